@@ -1,0 +1,1 @@
+"""Woundbook, a ledger of wounds and medicine. Programs import from `ledger.api`."""

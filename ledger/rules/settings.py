@@ -1,0 +1,46 @@
+"""The house settings, and the rules that they switch."""
+
+from typing import Literal, get_args
+
+from ledger.rules.model import Frozen
+from ledger.rules.track import LIGHTEST_FIRST, NEXT_WORSE, WORST_FIRST, Damage, Track
+
+
+class Settings(Frozen):
+    healing_order: Literal["lightest-first", "worst-first"] = "lightest-first"
+    wound_penalties: Literal["last-three", "none", "pain-boxes"] = "last-three"
+    glowing_bonus: Literal[0, 1, 2, 3, 4, 5] = 0
+    mishap: Literal["one-wound", "whole-type"] = "one-wound"
+    first_aid: Literal["unlimited", "once-per-injury"] = "unlimited"
+    roll_limit: Literal["none", "pool"] = "none"
+
+    def named(self) -> dict[str, str | int]:
+        return {field.replace("_", "-"): value for field, value in self}
+
+    def changed(self, setting: str, value: str | int) -> "Settings":
+        return self.model_validate({**dict(self), setting.replace("-", "_"): value})
+
+    def healing_type(self, track: Track) -> Damage | None:
+        return track.first(WORST_FIRST if self.healing_order == "worst-first" else LIGHTEST_FIRST)
+
+    def wound_penalty(self, track: Track) -> int:
+        if self.wound_penalties == "none" or not track.marked:
+            return 0
+        if self.wound_penalties == "pain-boxes":
+            # Wounds sit worst-first, so the second box decides the extra point.
+            return -(track.marked // 2) - (track.lethal + track.aggravated >= 2)
+        return min(0, track.boxes - track.marked - 3)
+
+    def mishap_on(self, track: Track) -> tuple[int, Damage, Damage] | None:
+        """The points that a medical mishap upgrades, from what and to what."""
+        lightest = track.first(LIGHTEST_FIRST)
+        if lightest is None or lightest not in NEXT_WORSE:
+            return None
+        amount = track.of(lightest) if self.mishap == "whole-type" else 1
+        return amount, lightest, NEXT_WORSE[lightest]
+
+
+CHOICES: dict[str, tuple[str | int, ...]] = {
+    name.replace("_", "-"): get_args(field.annotation)
+    for name, field in Settings.model_fields.items()
+}

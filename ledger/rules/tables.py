@@ -1,0 +1,120 @@
+"""The page's tables, as data. Play and forecasts both read them."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from ledger.rules.dice import Again
+from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
+from ledger.rules.track import Damage, Track
+
+DYING = "dying"
+POISONED = "poisoned"
+HEALTH_CRISIS = "health-crisis"
+FRUSTRATED = "frustrated"
+GLOWING_HEALTH = "glowing-health"
+
+WILLPOWER_DICE = 3
+SPECIALTY_DICE = 1
+UNSKILLED = -3
+SELF_TREATMENT = -2
+FRUSTRATION = -2
+PAIN_THRESHOLD = 6
+
+Activity = Literal["bed-rest", "light", "regular", "strenuous", "violent"]
+ACTIVITY: dict[Activity, int] = {
+    "bed-rest": 1,
+    "light": 0,
+    "regular": -1,
+    "strenuous": -2,
+    "violent": -3,
+}
+
+HEALING_INTERVALS: dict[Damage, tuple[int, ...]] = {
+    "bashing": (15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 4 * HOUR),
+    "lethal": (DAY, 2 * DAY, 4 * DAY, 8 * DAY),
+    "aggravated": (WEEK, 2 * WEEK, 4 * WEEK, 8 * WEEK, 16 * WEEK),
+}
+CRISIS_INTERVALS = (DAY, 2 * DAY, 4 * DAY)
+CRISIS_TARGET = 5
+
+QUICK_HEALER_AGAIN: dict[int, Again] = {0: 10, 2: 9, 4: 8}
+QUICK_HEALER_STAMINA = 3
+
+Severity = Literal["moderate", "grave"]
+POISON_DAMAGE: dict[Severity, Damage] = {"moderate": "bashing", "grave": "lethal"}
+POISON_EXERTION: dict[Activity, int] = {"strenuous": -3, "violent": -3}
+
+Boon = Literal["glowing", "willpower", "faster"]
+EMERGENCY_TAKES = 30 * MINUTE
+EMERGENCY_FASTER = 20 * MINUTE
+
+Staff = Literal["nurses", "doctor", "hospital", "specialist"]
+STAFF: dict[Staff, int] = {"nurses": 4, "doctor": 5, "hospital": 6, "specialist": 7}
+
+DISTRACTIONS = ("noise", "jostling", "danger")
+
+
+class Circumstances(NamedTuple):
+    equipment: dict[str, int]
+    penalties: dict[str, int]
+
+    def counted(self, named: Iterable[str]) -> list[tuple[str, int]]:
+        """Each penalty counts once, and of the distractions only the worst."""
+        present = set(named)
+        distractions = sorted(present.intersection(DISTRACTIONS), key=self.penalties.__getitem__)
+        present.difference_update(distractions[1:])
+        return [(name, dice) for name, dice in self.penalties.items() if name in present]
+
+
+FIELD = Circumstances(
+    {"first-aid-kit": 1, "field-kit": 2, "facility": 3},
+    {
+        "insufficient-tools": -1,
+        "no-tools": -2,
+        "bad-weather": -2,
+        "noise": -1,
+        "jostling": -2,
+        "danger": -4,
+    },
+)
+WARD = Circumstances(
+    {"basic-facility": 1, "typical-facility": 2, "cutting-edge-facility": 3},
+    {"home-care": -1, "no-tools": -1, "third-world": -2, "wilderness": -3},
+)
+
+
+class Medicine(NamedTuple):
+    """One use of the Medicine Skill."""
+
+    title: str
+    attribute: str
+    circumstances: Circumstances
+
+
+TREATMENTS = {
+    "first-aid": Medicine("first aid", "dexterity", FIELD),
+    "dying": Medicine("aid for Dying", "dexterity", FIELD),
+    "poison": Medicine("aid for poison", "dexterity", FIELD),
+    "emergency": Medicine("emergency care", "wits", FIELD),
+    "crisis": Medicine("crisis treatment", "intelligence", WARD),
+}
+CARE = Medicine("extended care", "intelligence", WARD)
+
+
+def interval(lengths: tuple[int, ...], rolls: int) -> int:
+    """The wait after this many rolls. The last length repeats for good."""
+    return lengths[min(rolls, len(lengths) - 1)]
+
+
+def activity_term(activity: Activity) -> str:
+    return activity if activity == "bed-rest" else f"{activity}-activity"
+
+
+def care_hours_needed(track: Track) -> int:
+    if track.aggravated:
+        return 24
+    return min(track.marked, 24) if track.lethal else 1
+
+
+def pain(stamina: int) -> int:
+    return min(0, stamina - PAIN_THRESHOLD)

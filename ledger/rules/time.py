@@ -1,0 +1,19 @@
+"""Game time, in whole seconds."""
+
+TURN = 3
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+YEAR = 365 * DAY + 6 * HOUR
+END_OF_TIME = 1000 * YEAR
+
+
+def spell(seconds: int) -> str:
+    """A duration as `advance` would accept it: 1d15m."""
+    words = ""
+    for unit, length in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", 1)):
+        count, seconds = divmod(seconds, length)
+        if count:
+            words += f"{count}{unit}"
+    return words or "0s"

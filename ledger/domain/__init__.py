@@ -1,0 +1,1 @@
+"""Commands, events and aggregates. No I/O, no wall clock and no random source."""

@@ -1,0 +1,62 @@
+"""The commands that correct other entries."""
+
+from ledger.domain.commands import Command, Dice, StoredCommand
+from ledger.domain.text import Remark, Text
+
+
+class Correction(Command):
+    entry: int
+
+
+class Step(Correction):
+    """A bare undo or redo. The two stacks are linked lists that run through the seals."""
+
+    reason: Text = ""
+    reverses: int  # the entry whose effect is reversed: `entry` itself, or its last undo or redo
+    beneath: int | None  # what the same step would reverse next
+
+
+class Undo(Step):
+    pass
+
+
+class Redo(Step):
+    pass
+
+
+class Patch(Correction):
+    """A change to one slot of the story, after which the later slots are decided again."""
+
+    reason: Remark
+
+
+class Void(Patch):
+    pass
+
+
+class Reinstate(Patch):
+    pass
+
+
+class Rewrite(Patch):
+    command: StoredCommand
+    dice: tuple[Dice, ...]
+    note: Text | None
+
+
+class Amend(Rewrite):
+    pass
+
+
+class Insert(Rewrite):
+    """Brings in a slot before `entry`."""
+
+
+CORRECTIONS: dict[str, type[Command]] = {
+    "undo.v1": Undo,
+    "redo.v1": Redo,
+    "void.v1": Void,
+    "reinstate.v1": Reinstate,
+    "amend.v1": Amend,
+    "insert.v1": Insert,
+}

@@ -1,0 +1,1 @@
+"""Facts in the past tense. Each carries its result, so that folding runs no rule."""

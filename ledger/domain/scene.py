@@ -1,0 +1,93 @@
+"""One command being decided: the world as it changes, and the facts so far."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypedDict
+
+from ledger.domain.character import Character
+from ledger.domain.events.base import CharacterFact, Fact
+from ledger.domain.events.character import Rolled
+from ledger.domain.medic import Who
+from ledger.domain.rolls import Check, Roll, Term, Throw
+from ledger.domain.world import World
+from ledger.errors import Refused
+from ledger.rules.settings import Settings
+
+
+class DiceSource(Protocol):
+    """Chance is passed in: from the table, or from the record when a slot is decided again."""
+
+    def keep(self, check: Check, scene: "Scene") -> Throw | None:
+        """The dice, if any, that were typed for a treatment that is beginning."""
+
+    def roll(self, check: Check, kept: Throw | None, scene: "Scene") -> Roll: ...
+
+
+class Wait(NamedTuple):
+    """What a command moves the clock for."""
+
+    until: Callable[[], int | None]  # the time to head for; None once the wait is over
+    cut_short: Callable[[], str | None] = lambda: None
+    patient: int | None = None  # of the treatment that is waited for
+    open_ended: bool = False
+
+
+class Stamp(TypedDict):
+    entry: int
+    at: int
+
+
+class CharacterStamp(Stamp):
+    character: int
+
+
+class Scene:
+    def __init__(self, world: World, entry: int, dice: DiceSource) -> None:
+        self.world = world.copy()
+        self.entry = entry
+        self.dice = dice
+        self.now = world.campaign.clock
+        self.facts: list[Fact] = []
+        self.touched: dict[int, None] = {}  # whose aftermath is still to come, in order
+        self.alarm: str | None = None  # a reason to stop the clock
+        self.stopped: str | None = None
+        self.rolls = 0
+
+    def __getitem__(self, id: int) -> Character:
+        return self.world.characters[id]
+
+    @property
+    def settings(self) -> Settings:
+        return self.world.campaign.settings
+
+    def living(self, who: Who) -> Character:
+        her = self.world.characters.get(who) if isinstance(who, int) else None
+        if her is None:
+            raise Refused(
+                f"The character of entry {who} is not in the story at this point.",
+                "`woundbook log` shows when she was added.",
+            )
+        if her.dead:
+            raise Refused(f"{her.name} is dead.", "If that is a mistake, use `woundbook undo`.")
+        return her
+
+    def stamp(self) -> Stamp:
+        return {"entry": self.entry, "at": self.now}
+
+    def on(self, id: int) -> CharacterStamp:
+        return {"entry": self.entry, "at": self.now, "character": id}
+
+    def term(self, name: str, dice: int) -> Term:
+        """A term that the present command brings to a pool."""
+        return Term(name=name, dice=dice, entry=self.entry)
+
+    def emit(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        self.world.apply(fact)
+        if isinstance(fact, CharacterFact):
+            self.touched[fact.character] = None
+
+    def roll(self, id: int, check: Check, kept: Throw | None = None) -> Roll:
+        roll = self.dice.roll(check, kept, self)
+        self.rolls += 1
+        self.emit(Rolled(**self.on(id), roll=roll, track=self[id].track))
+        return roll

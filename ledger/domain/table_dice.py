@@ -1,0 +1,128 @@
+"""The dice of a command as it is typed: supplied, asked for, or thrown by the ledger."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ledger.domain.commands import Dice
+from ledger.domain.rolls import Check, Roll, Throw, arithmetic
+from ledger.domain.scene import Scene
+from ledger.domain.text import counted
+from ledger.errors import Refused
+
+
+@dataclass(frozen=True)
+class Call:
+    """A roll that is called for, and not yet made."""
+
+    title: str
+    check: Check
+    roller: str
+    patient: str | None
+    clock: int
+
+    @classmethod
+    def of(cls, check: Check, scene: Scene) -> "Call":
+        name = scene.world.name
+        patient = None if check.patient is None else name(check.patient)
+        return cls(check.title(name), check, name(check.roller), patient, scene.now)
+
+    @property
+    def pool(self) -> int:
+        return self.check.pool.size
+
+    @property
+    def arithmetic(self) -> str:
+        return arithmetic(self.check.terms, self.check.pool)
+
+    def accept(self, dice: Dice) -> Throw:
+        """Refuses dice that this pool cannot have shown."""
+        pool, called_for = self.check.pool, f"{self.title}: {self.arithmetic}."
+        if pool.chance and (dice.successes or 0) > 1:
+            raise Refused(f"{called_for} It gives 1 success at most.", "Call 0 or 1.")
+        if not dice.faces:
+            return Throw(called=dice.successes, dramatic=dice.dramatic)
+        thrown, over = pool.deal(dice.faces)
+        if over:
+            fault = f"{over} too many" if over > 0 else f"{-over} missing"
+            raise Refused(
+                f"{called_for} You gave {counted(len(dice.faces), 'face')}: {fault}.",
+                "Give the pool's dice first, then each round of rethrows.",
+            )
+        return Throw(dice=thrown, typed=tuple(map(len, thrown)), dramatic=dice.dramatic)
+
+
+class Unthrown(Exception):
+    """A rehearsal reached a die that nobody has thrown."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+
+
+Ask = Callable[[Call], Dice | None]
+
+
+class TableDice:
+    def __init__(
+        self,
+        entry: int,
+        supplied: Iterable[Dice],
+        throw_die: Callable[[], int] | None,
+        ask: Ask | None = None,
+    ) -> None:
+        """With no `throw_die` this is a rehearsal, which stops at the first die to be thrown."""
+        self.entry = entry
+        self.unused = list(supplied)
+        self.throw_die = throw_die
+        self.ask = ask
+        self.rolls = 0
+        self.thrown = 0
+        self._secret_care: int | None = None  # the patient whose care roll the ledger just threw
+
+    def keep(self, check: Check, scene: Scene) -> Throw | None:
+        return self.supplied(check, scene)
+
+    def roll(self, check: Check, kept: Throw | None, scene: Scene) -> Roll:
+        throw = self.asked(check, kept or self.supplied(check, scene) or Throw(), scene)
+        throw = self.complete(check, throw, scene)
+        return Roll.of(self.next_id(), check, throw.fitted(check.pool))
+
+    def next_id(self) -> str:
+        self.rolls += 1
+        return f"{self.entry}.{self.rolls}"
+
+    def supplied(self, check: Check, scene: Scene) -> Throw | None:
+        """The next dice that were given with the command for this roll."""
+        wanted = (None, None) if check.begun == scene.entry else (check.patient, check.purpose)
+        dice = next((d for d in self.unused if (d.character, d.purpose) == wanted), None)
+        if dice is None:
+            return None
+        self.unused.remove(dice)
+        call = Call.of(check, scene)
+        if dice.faces and check.purpose == "healing" and self._secret_care == check.patient:
+            raise Refused(
+                f"{call.patient}'s care roll comes first, so nobody knows her healing pool yet.",
+                f"Supply that too (--roll {call.patient}:care=2s), or use --ask.",
+            )
+        return call.accept(dice)
+
+    def asked(self, check: Check, throw: Throw, scene: Scene) -> Throw:
+        """The throw, with the table's answer in it if it has no dice yet."""
+        if not (self.ask and throw.blank):
+            return throw
+        call = Call.of(check, scene)
+        answer = call.accept(self.ask(call) or Dice())
+        return answer.but(dramatic=answer.dramatic or throw.dramatic)
+
+    def complete(self, check: Check, throw: Throw, scene: Scene) -> Throw:
+        """Throws what the pool still needs."""
+
+        def throw_die() -> int:
+            if self.throw_die is None:
+                raise Unthrown(Call.of(check, scene))
+            return self.throw_die()
+
+        completed = throw.completed(check.pool, throw_die)
+        threw = completed is not throw
+        self.thrown += threw
+        self._secret_care = check.patient if threw and check.purpose == "care" else None
+        return completed

@@ -1,0 +1,31 @@
+"""Stores one model inside another under its versioned name, from a closed table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, GetPydanticSchema
+from pydantic_core import core_schema
+
+
+def tagged(table: Mapping[str, type[BaseModel]]) -> GetPydanticSchema:
+    """An annotation for `{"topic": "injured.v1", "data": {...}}`.
+
+    A union would do the same, but would build every member's validator at start-up.
+    """
+    topics = {model: topic for topic, model in table.items()}
+
+    def load(value: Any) -> Any:
+        match value:
+            case {"topic": str(topic), "data": data} if topic in table and len(value) == 2:
+                return table[topic].model_validate(data)
+            case _ if type(value) in topics:
+                return value
+        raise ValueError("is not of a kind that this release knows")
+
+    def dump(value: BaseModel) -> dict[str, Any]:
+        return {"topic": topics[type(value)], "data": value.model_dump(mode="json")}
+
+    schema = core_schema.no_info_plain_validator_function(
+        load, serialization=core_schema.plain_serializer_function_ser_schema(dump)
+    )
+    return GetPydanticSchema(lambda _type, _handler: schema)

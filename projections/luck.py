@@ -1,0 +1,57 @@
+"""Successes against expectation, and whether the faces look fair."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ledger.rules import odds
+from ledger.rules.dice import Pool
+from projections.rolls import RollRecord
+
+FEWEST_FACES = 100  # ten of each expected, which the chi-squared test needs to mean much
+SUSPICIOUS = 0.01
+
+
+@dataclass(slots=True)
+class Luck:
+    """One roller's dice from one source."""
+
+    roller: str
+    source: str
+    rolls: int
+    successes: int
+    expected: float
+    faces: list[int]  # how often 1, 2 ... 10 came up
+    p_value: float | None  # the chance that fair dice fall this unevenly; None with too few
+    verdict: str
+
+
+def luck(rolls: Iterable[RollRecord]) -> list[Luck]:
+    """A voided roll was still thrown, and counts. One whose dice went on to another does not."""
+    groups: dict[tuple[str, str], Luck] = {}
+    faces: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+    for roll in rolls:
+        if roll.replaced_by is None:
+            key = roll.roller, roll.source
+            group = groups.setdefault(key, Luck(*key, 0, 0, 0.0, [], None, ""))
+            group.rolls += 1
+            group.successes += roll.successes
+            group.expected += odds.expected_successes(Pool(roll.pool, roll.again, roll.rote))
+            faces[key].update(roll.faces)
+    for key, group in groups.items():
+        group.faces = [faces[key][face] for face in range(1, 11)]
+        if sum(group.faces) >= FEWEST_FACES:
+            group.p_value = unevenness(group.faces)
+            group.verdict = "uneven" if group.p_value < SUSPICIOUS else "looks fair"
+        else:
+            group.verdict = "too few to tell" if any(group.faces) else "no faces to test"
+    return [groups[key] for key in sorted(groups)]
+
+
+def unevenness(counts: list[int]) -> float:
+    """Pearson's chi-squared test on ten faces: the tail for nine degrees of freedom."""
+    expected = sum(counts) / 10
+    x = sum((count - expected) ** 2 for count in counts) / expected
+    series = 1 + x / 3 + x**2 / 15 + x**3 / 105
+    return math.erfc(math.sqrt(x / 2)) + math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * series

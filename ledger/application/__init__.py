@@ -1,0 +1,1 @@
+"""Load, decide, append; queries; corrections. Nothing here prints."""

@@ -1,0 +1,96 @@
+"""The JSON Lines export, written and read. docs/format.md describes it."""
+
+import codecs
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from pydantic import BaseModel, StrictInt, ValidationError
+
+from ledger.application.journal import Journal, check_format
+from ledger.application.new_file import new_file
+from ledger.domain.campaign import FORMAT
+from ledger.errors import Damaged, Refused, Unavailable
+from ledger.rules.model import Frozen
+from ledger.store.chain import Row
+from ledger.store.store import Progress
+
+LONGEST_LINE = 64 * 2**20
+
+
+class _Header(BaseModel):
+    woundbook: StrictInt  # the format
+    receipt: str = ""
+
+
+class _Line(Frozen):
+    aggregate: str
+    version: StrictInt
+    topic: str
+    payload: str
+
+
+def write_export(journal: Journal, path: Path) -> str:
+    head = journal.head()
+    with new_file(path) as file:
+        file.write(json.dumps({"woundbook": FORMAT, "receipt": head.receipt}) + "\n")
+        for aggregate, version, topic, payload in journal.store.rows(0, head.entry):
+            try:
+                text = payload.decode()
+            except UnicodeDecodeError:
+                raise Damaged(f"Event {version} of {aggregate} is not text.") from None
+            line = {"aggregate": aggregate, "version": version, "topic": topic, "payload": text}
+            file.write(json.dumps(line) + "\n")
+    return head.receipt
+
+
+class ExportFile:
+    def __init__(self, path: Path, progress: Progress) -> None:
+        self.path, self.progress = path, progress
+        self.unreadable: list[int] = []  # the lines that `rows` had to leave out
+        try:
+            header = _Header.model_validate_json(next(self._lines(), (0, b""))[1])
+        except ValidationError:
+            raise Refused(
+                f"{path} is no Woundbook export in UTF-8.",
+                "`woundbook export -o FILE.jsonl` writes one. A CSV cannot be read back, "
+                "and a backup is opened as it is, with -f.",
+            ) from None
+        check_format(header.woundbook, str(path))
+        self.receipt = header.receipt
+
+    @staticmethod
+    def is_database(path: Path) -> bool:
+        with _opened(path) as file:
+            return file.read(6) == b"SQLite"
+
+    def _lines(self) -> Iterator[tuple[int, bytes]]:
+        with _opened(self.path) as file:
+            size = self.path.stat().st_size
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
+                if line := line.removeprefix(codecs.BOM_UTF8).strip():
+                    yield number, line
+                if number % 1000 == 0:
+                    self.progress(file.tell(), size)
+
+    def rows(self) -> Iterator[Row]:
+        self.unreadable, lines = [], self._lines()
+        next(lines, None)
+        for number, text in lines:
+            try:
+                line = _Line.model_validate_json(text)
+            except ValidationError:
+                self.unreadable.append(number)
+            else:
+                yield line.aggregate, line.version, line.topic, line.payload.encode()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise Unavailable(f"Cannot read {path}: {error.strerror}.", "Check the name.") from None

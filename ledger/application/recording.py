@@ -1,0 +1,119 @@
+"""Load, decide, append."""
+
+import secrets
+import time
+from collections.abc import Sequence
+
+from ledger.application.journal import Draft, Journal
+from ledger.application.orders import Order, as_stored, cast_of
+from ledger.application.outcome import Outcome
+from ledger.domain import clock
+from ledger.domain.commands import Dice
+from ledger.domain.decide import decide
+from ledger.domain.events.record import Sealed
+from ledger.domain.scene import Scene
+from ledger.domain.table_dice import Ask, Call, TableDice, Unthrown
+from ledger.domain.world import World
+from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
+
+RETRY_SECONDS = 15
+
+
+def throw_die() -> int:
+    return secrets.randbelow(10) + 1
+
+
+def load_unchanged(journal: Journal, after: int | None) -> tuple[Sealed, World]:
+    """`after` is the last entry that the caller saw, if it matters."""
+    head, world = journal.load()
+    if after is not None and after != head.entry:
+        raise Raced(
+            f"Someone else recorded entry {head.entry} meanwhile, so nothing was recorded.",
+            "Look at `woundbook log`, then give the command again.",
+        )
+    return head, world
+
+
+def record(
+    journal: Journal,
+    orders: Sequence[Order],
+    dry_run: bool = False,
+    ask: Ask | None = None,
+    after: int | None = None,
+) -> Outcome:
+    """Records all the orders or none. A lost race is run again, unless somebody was asked."""
+    if not orders:
+        raise Invalid("There is no command to record.", "Give one at least.")
+    deadline = time.monotonic() + RETRY_SECONDS
+    while True:
+        head, world = load_unchanged(journal, after)
+        try:
+            return Batch(journal, head, world, dry_run, ask).play(orders)
+        except Raced:
+            if ask or after is not None:
+                raise
+        if time.monotonic() > deadline:
+            raise Unavailable(
+                f"Other writers kept the campaign busy for {RETRY_SECONDS} seconds.", "Try again."
+            )
+        time.sleep(secrets.randbelow(20) / 1000)
+
+
+class Batch:
+    """Orders decided one after another in memory, to be stored together."""
+
+    def __init__(
+        self,
+        journal: Journal,
+        head: Sealed | None,
+        world: World,
+        dry_run: bool = False,
+        ask: Ask | None = None,
+    ) -> None:
+        self.journal, self.head, self.world = journal, head, world
+        self.dry_run, self.ask = dry_run, ask
+        self.last = head.entry if head else 0
+        self.drafts: list[Draft] = []
+        self.warnings: list[str] = []
+        self.unused: list[Dice] = []
+        self.pending: Call | None = None
+
+    def play(self, orders: Sequence[Order]) -> Outcome:
+        for done, order in enumerate(orders, 1):
+            try:
+                self._decide(order)
+            except Refused as error:
+                raise error.at(order.where) from None
+            if self.pending:
+                break
+            self.journal.store.progress(done, len(orders))
+        outcome = Outcome.of(self.journal, self.head, self.drafts, self.world, dry_run=self.dry_run)
+        outcome.warnings, outcome.unused, outcome.pending = self.warnings, self.unused, self.pending
+        return outcome
+
+    def _decide(self, order: Order) -> None:
+        def confirm(warning: str) -> None:
+            if not (order.yes or (self.dry_run and not order.where)):
+                raise NeedsConfirmation(warning, after=self.last)
+            self.warnings.append(warning)
+
+        number = self.last + len(self.drafts) + 1
+        command, dice = as_stored(order, self.world, cast_of(self.world))
+        table = TableDice(number, dice, None if self.dry_run else throw_die, self.ask)
+        scene = Scene(self.world, number, table)
+        try:
+            decide(scene, command, confirm)
+            self.unused += table.unused
+        except Unthrown as unthrown:
+            self.pending = unthrown.call
+            clock.come_to_rest(scene)
+        if scene.stopped and order.where and not order.yes:
+            # The lines after it were written for a clock that got further.
+            raise Refused(
+                f"The clock stopped early. {scene.stopped}",
+                "Put --yes on that line to go on from there, or end the file before it.",
+            )
+        self.world = scene.world
+        self.drafts.append(
+            Draft(command, scene.facts, scene.now, dice, order.note or "", scene.stopped)
+        )

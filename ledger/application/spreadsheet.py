@@ -1,0 +1,41 @@
+"""The corrected history as CSV, a row for each event."""
+
+import csv
+from pathlib import Path
+
+from ledger.application.new_file import new_file
+from ledger.application.reading import Reader
+from ledger.rules.time import spell
+
+_COLUMNS = (
+    *("entry", "seconds", "time", "command", "character", "event", "text"),
+    *("health", "bashing", "lethal", "aggravated"),
+    *("roll", "pool", "faces", "successes", "note", "corrections"),
+)
+_FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+def write_spreadsheet(reader: Reader, path: Path) -> str:
+    # The byte-order mark is how Excel knows UTF-8.
+    with new_file(path, "utf-8-sig") as file:
+        sheet = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        sheet.writerow(_COLUMNS)
+        for chapter in reader.replay(None, None, None, as_recorded=False):
+            for moment in chapter.moments:
+                roll = moment.roll
+                cells = [
+                    *(moment.entry, moment.clock, spell(moment.clock), chapter.command),
+                    *(moment.character, moment.event, moment.text),
+                    *(moment.track or [None] * 4),
+                    # The # and the spaces keep 7.10 and 8,3 from being read as numbers.
+                    *(roll and f"#{roll.id}", roll and roll.pool),
+                    *(roll and " ".join(map(str, roll.faces)), roll and roll.successes),
+                    *(chapter.note, "; ".join(chapter.remarks)),
+                ]
+                sheet.writerow(map(_inert, cells))
+    return reader.head.receipt
+
+
+def _inert(cell: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from reading text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA) else cell

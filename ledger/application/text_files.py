@@ -1,0 +1,41 @@
+"""Reads a text file that a user brings."""
+
+import io
+from contextlib import nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from ledger.errors import Invalid, Refused
+
+MOST_BYTES = 20_000_000
+MOST_LINES = 100_000
+
+
+def read_text(source: Path | str | BinaryIO) -> str:
+    """UTF-8, with or without a byte-order mark. Every line ending becomes a line feed."""
+    label = str(source) if isinstance(source, Path | str) else "The input"
+    try:
+        with (
+            Path(source).open("rb")
+            if isinstance(source, Path | str)
+            else nullcontext(source) as file
+        ):
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"Cannot read {label}: {error.strerror}.", "Check the file name.") from None
+    if len(data) > MOST_BYTES:
+        raise Invalid(f"{label} is larger than the limit of 20 MB.", "Split it into smaller files.")
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise Refused(
+            f"{label} is not UTF-8 text.",
+            'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8").',
+        )
+    if text.rstrip("\n").count("\n") >= MOST_LINES:
+        raise Invalid(
+            f"{label} has more than the limit of 100,000 lines.", "Split it into smaller files."
+        )
+    return text

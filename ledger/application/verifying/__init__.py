@@ -1,0 +1,1 @@
+"""Checks a record, and reports every fault with what was expected beside what was found."""

@@ -1,0 +1,1 @@
+"""Words in, a command out; results on screen or as a page. No rule lives here."""

@@ -1,0 +1,65 @@
+"""activity, advance and recover."""
+
+import click
+
+from ledger.api import Advance, AdvanceTo, Recover, SetActivity
+from ledger.cli import options, words
+from ledger.cli.recorder import recorder
+from ledger.cli.session import Session
+from ledger.rules.tables import ACTIVITY, Activity
+
+
+@recorder()
+@options.character("names", nargs=-1, required=True, metavar="NAME...")
+@click.argument("level", type=options.Choice(ACTIVITY))
+def activity(names: tuple[str, ...], level: Activity) -> SetActivity:
+    """Say how hard characters live, from bed-rest (+1) to violent (-3).
+
+    \b
+    Example:
+      woundbook activity Bo Ana bed-rest
+    """
+    return SetActivity(characters=names, activity=level)
+
+
+@recorder()
+@click.argument("duration", nargs=-1, metavar="[DURATION|next]")
+@click.option("--to", metavar="TIME", help="A story date, or a duration from the start.")
+@options.rolls_on_the_way()
+@options.asking()
+@click.pass_obj
+def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Advance | AdvanceTo:
+    """Move the clock, and settle all that falls due.
+
+    It stops early if someone begins Dying or enters a Health Crisis.
+
+    \b
+    Examples:
+      woundbook advance 3d
+      woundbook advance next
+      woundbook advance 1d --roll Bo:care=2s --roll Bo:healing=8,3,4,4,1
+    """
+    if bool(duration) == (to is not None):
+        raise click.UsageError("Give one of DURATION, next, or --to TIME.")
+    if to is not None:
+        return AdvanceTo(clock=session.time(to))
+    text = " ".join(duration)
+    return AdvanceTo() if text.lower() == "next" else Advance(seconds=words.duration(text))
+
+
+@recorder()
+@options.character()
+@options.flag("--fully", "Go on until she is well, or cannot heal.")
+@options.own_roll()
+@options.rolls_on_the_way()
+@options.asking()
+def recover(name: str, fully: bool) -> Recover:
+    """Move the clock to a character's next healing roll.
+
+    \b
+    Examples:
+      woundbook recover Bo --dry-run
+      woundbook recover Bo --dice 8,3,5
+      woundbook recover Bo --fully
+    """
+    return Recover(character=name, fully=fully)

@@ -1,0 +1,99 @@
+"""The `woundbook` command: finds the subcommand, and turns errors into exit codes."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from ledger.cli import screen
+from ledger.cli.options import Group
+from ledger.cli.session import Session
+from ledger.cli.words import as_invalid
+from ledger.errors import Invalid, Unavailable, WoundbookError
+
+# Section, module, commands. A module is imported only when one of its commands runs.
+FAMILIES = (
+    ("Starting", "campaign", "init"),
+    ("Starting", "sheets", "add edit"),
+    ("Recording", "wounds", "injure heal poison condition willpower"),
+    ("Recording", "medicine", "treat care"),
+    ("Recording", "time", "activity advance recover"),
+    ("Recording", "campaign", "roll note rules"),
+    ("Recording", "run", "run"),
+    ("Correcting", "correcting", "undo redo amend insert"),
+    ("Reading", "reading", "status log replay rolls audit"),
+    ("Keeping", "keeping", "verify rebuild export restore backup"),
+)
+_MODULES = {name: module for _, module, names in FAMILIES for name in names.split()}
+
+
+class Woundbook(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(import_module(f"ledger.cli.commands.{_MODULES[cmd_name]}"))
+        command: click.Command = members.get(cmd_name) or members[f"{cmd_name}_"]
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for section, _, names in FAMILIES:
+            for name in names.split():
+                if command := self.get_command(ctx, name):
+                    row = (name.ljust(9), command.get_short_help_str(66))
+                    sections.setdefault(section, []).append(row)
+        for section, rows in sections.items():
+            with formatter.section(section):
+                formatter.write_dl(rows)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except (WoundbookError, ValidationError) as problem:
+            error = as_invalid(problem) if isinstance(problem, ValidationError) else problem
+            screen.complain(error)
+            ctx.exit(
+                3 if isinstance(error, Unavailable) else 2 if isinstance(error, Invalid) else 1
+            )
+        except OSError as error:
+            # Only printing is left to fail, and exit code 0 must go with whatever was recorded.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                screen.complain(Unavailable(f"Cannot print the result: {error.strerror}."))
+                ctx.exit(0 if ctx.obj.recorded else 3)
+            ctx.exit(0)
+        return result
+
+
+@click.group(cls=Woundbook, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-f",
+    "--file",
+    metavar="FILE_OR_URL",
+    envvar="WOUNDBOOK_FILE",
+    default="campaign.woundbook",
+    type=click.Path(readable=False),
+    help="The campaign: a file, or a postgresql:// URL. Without it, WOUNDBOOK_FILE, "
+    "and then campaign.woundbook in this folder.",
+)
+@click.version_option(package_name="woundbook")
+@click.pass_context
+def woundbook(ctx: click.Context, file: str) -> None:
+    """A ledger of wounds and medicine for Chronicles of Darkness.
+
+    \b
+    Examples:
+      woundbook init
+      woundbook add Bo --stamina 3
+      woundbook injure Bo 3 lethal
+      woundbook recover Bo --dice 8,3,5
+      woundbook undo
+    """
+    ctx.obj = ctx.with_resource(Session(file))

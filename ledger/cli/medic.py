@@ -1,0 +1,53 @@
+"""The options that name a medic."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ledger.api import Medic
+from ledger.cli.options import Choice, F, character, flag, number, together
+from ledger.rules.tables import STAFF, Circumstances
+
+
+def medic_options(circumstances: Circumstances) -> Callable[[F], F]:
+    def listed(dice: dict[str, int]) -> str:
+        return ", ".join(f"{name} {count:+}" for name, count in dice.items())
+
+    equipment, penalties = circumstances
+    pools = ", ".join(f"{role} {pool}" for role, pool in STAFF.items())
+    return together(
+        character("--by", metavar="NAME", help="The medic is this character."),
+        click.option(
+            "--staff", type=Choice(STAFF), metavar="ROLE", help=f"The medic is staff: {pools}."
+        ),
+        number("--pool", "Another pool for the staff."),
+        click.option(
+            "--with",
+            "equipment",
+            type=Choice(equipment),
+            metavar="EQUIPMENT",
+            help=f"{listed(equipment)}.",
+        ),
+        click.option(
+            "--penalty",
+            "penalties",
+            type=Choice(penalties),
+            multiple=True,
+            metavar="NAME",
+            help=f"{listed(penalties)}. Repeatable.",
+        ),
+        number("--modifier", "Any other dice, plus or minus."),
+        flag("--specialty", "A specialty applies: +1."),
+    )
+
+
+def take_medic(options: dict[str, Any]) -> Medic | None:
+    """Takes the options of `medic_options` out of a command's. None if none was given."""
+    values = {name: options.pop(name) for name in Medic.model_fields}
+    given = {
+        name: value
+        for name, value in values.items()
+        if value or (value == 0 and value is not False)
+    }
+    return Medic(**given) if given else None

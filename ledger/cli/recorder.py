@@ -1,0 +1,76 @@
+"""Commands that record. Each only turns its words into a command; this does the rest."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from ledger.api import Invalid, Order
+from ledger.application.outcome import Outcome
+from ledger.cli import options
+from ledger.cli.session import Session, ask_the_table
+from ledger.cli.views.outcome import show_outcome
+
+
+class Recorder(click.Command):
+    """Its callback returns a command. So `run`, `amend` and `insert` can read the same words."""
+
+    bare: Callable[[Session, bool], None] | None = None  # what it does if it returns none
+
+    def order(self, ctx: click.Context) -> Order | None:
+        given = dict(ctx.params)
+        note, yes, dice = given.pop("note"), given.pop("yes"), options.take_dice(given)
+        for name in ("dry_run", "as_json", "ask"):
+            given.pop(name, None)
+        assert self.callback
+        command = ctx.invoke(self.callback, **given)
+        return command and Order(command=command, dice=dice, note=note, yes=yes)
+
+    def invoke(self, ctx: click.Context) -> None:
+        session: Session = ctx.obj
+        if (order := self.order(ctx)) is None:
+            assert self.bare
+            self.bare(session, ctx.params["as_json"])
+            return
+
+        def attempt(yes: bool, after: int | None) -> Outcome:
+            return session.book.record(
+                order.command,
+                *order.dice,
+                note=order.note,
+                yes=yes or order.yes,
+                dry_run=ctx.params["dry_run"],
+                ask=ask_the_table if ctx.params.get("ask") else None,
+                after=after,
+            )
+
+        as_json = ctx.params["as_json"]
+        show_outcome(session.confirmed(attempt, as_json), as_json)
+
+
+def recorder(name: str | None = None, **settings: Any) -> Callable[[Callable[..., Any]], Recorder]:
+    def decorate(function: Callable[..., Any]) -> Recorder:
+        command = click.command(name, cls=Recorder, **settings)(function)
+        return options.recording()(command)
+
+    return decorate
+
+
+def parse_order(ctx: click.Context, words: Sequence[str]) -> tuple[Order, dict[str, Any]]:
+    """A recording command inside another, and the options that it was given."""
+    ctx, args = ctx.find_root(), list(words)
+    command: click.Command | None = ctx.command
+    if args[:1] == ["woundbook"]:
+        del args[0]
+    while isinstance(command, click.Group) and args:
+        name, command, args = command.resolve_command(ctx, args)
+        if isinstance(command, Recorder):
+            inner = command.make_context(name, args, ctx, help_option_names=[])
+            if order := command.order(inner):
+                return order, inner.params
+        elif command:
+            ctx = click.Context(command, ctx, name)
+    raise Invalid(
+        f"{' '.join(words[:2])[:60]!r} is not a command that records one entry.",
+        "Use one such as `injure Bo 2 lethal`; `woundbook --help` lists them.",
+    )

@@ -1,0 +1,149 @@
+"""A correction, to be read out: deaths and revivals first, then each change."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from ledger.application.correcting.changes import Changes
+from ledger.application.outcome import Outcome
+from ledger.cli.screen import boxes, say, when
+from ledger.cli.views.status import care, conditions
+from ledger.domain.text import counted
+from projections.status import CharacterStatus
+
+MOST_LISTED = 12
+
+
+def show_changes(outcome: Outcome) -> None:
+    changes = outcome.changes
+    assert changes
+    [chapter] = outcome.chapters()
+    say(
+        f"{f'#{outcome.entry}' if outcome.entry else 'Preview:'} {chapter.command}",
+        hang=4,
+        bold=True,
+    )
+    _show(changes, outcome.start)
+    if call := outcome.pending:
+        say(
+            f"The preview stops at #{changes.stops_at}, which needs a die not yet thrown:",
+            2,
+            bold=True,
+        )
+        say(f"{call.title}: {call.arithmetic}", 4)
+    if outcome.entry:
+        for roll in outcome.rolls:
+            for remark in roll.remarks if roll.rethrow_of else ():
+                say(f"Roll {roll.id} is {remark}", 2, fg="yellow")
+    if changes.drift:
+        say()
+        _show(changes.drift, outcome.start)
+
+
+def _show(changes: Changes, start: datetime | None) -> None:
+    say(changes.headline, 2)
+    by_then = f" before #{changes.stops_at}" if changes.stops_at else ""
+    for name in changes.deaths:
+        say(f"{name} DIES{by_then}.", 2, fg="red", bold=True)
+    for name in changes.revivals:
+        say(
+            f"{name} LIVES{f', as far as #{changes.stops_at}' if changes.stops_at else ''}.",
+            2,
+            fg="green",
+            bold=True,
+        )
+    for entry in _listed(
+        sorted(changes.entries, key=lambda e: e["change"] == "changed"), "entry", "entries"
+    ):
+        _show_entry(entry)
+    # A roll that has become a chance die is the likeliest to hurt.
+    for roll in _listed(
+        sorted(changes.rolls, key=lambda r: not _new_chance_die(r)), "roll", "rolls"
+    ):
+        _show_roll(roll)
+    for roll in _listed(changes.unused_rolls, "unused roll", "unused rolls"):
+        say(f"Roll {roll['id']} is left unused ({roll['title']}): {_dice(roll)}", 2)
+    for was, now in changes.characters:
+        _show_character(was, now, start, by_then)
+    for setting, (old, new) in changes.settings.items():
+        say(f"Setting {setting}: {old} -> {new}", 2)
+    if changes.clock[0] != changes.clock[1]:
+        say(
+            f"Clock{by_then}: {when(changes.clock[0], start)} -> {when(changes.clock[1], start)}", 2
+        )
+    elif not (changes.characters or changes.settings or changes.stops_at):
+        say("Everyone ends up as they stand now.", 2)
+
+
+def _listed(items: list[Any], one: str, many: str) -> Iterator[Any]:
+    yield from items[:MOST_LISTED]
+    if len(items) > MOST_LISTED:
+        more = counted(len(items) - MOST_LISTED, f"more {one}", f"more {many}")
+        say(f"... and {more}; --json lists all.", 2, dim=True)
+
+
+def _show_entry(entry: dict[str, Any]) -> None:
+    lead = f"#{entry['entry']} {entry['command']}"
+    if entry["change"] == "impossible":
+        say(f"{lead}: IMPOSSIBLE now. {entry['refusal']}", 2, fg="yellow")
+    else:
+        change = "possible again" if entry["change"] == "revived" else "comes out otherwise"
+        say(f"{lead}: {change}", 2)
+    for track in entry["tracks"]:
+        was, now = (boxes(t) if t else "no change" for t in (track["before"], track["after"]))
+        if was != now:
+            say(f"{track['character']} {was} -> {now}", 6)
+
+
+def _new_chance_die(roll: dict[str, Any]) -> bool:
+    return bool(roll["after"]["pool"] <= 0 and not (roll["before"] and roll["before"]["pool"] <= 0))
+
+
+def _show_roll(roll: dict[str, Any]) -> None:
+    was, now = roll["before"], roll["after"]
+    chance = ", now a CHANCE DIE" if _new_chance_die(roll) else ""
+    lead = f"Roll {was['id']} becomes {now['id']}" if was else f"Roll {now['id']} is new"
+    say(f"{lead} ({roll['title']}){chance}", 2, fg="yellow" if chance else None)
+    say(f"{_dice(was)} -> {_dice(now)}" if was else _dice(now), 6)
+
+
+def _dice(roll: dict[str, Any]) -> str:
+    return f"pool {roll['pool']}, {','.join(map(str, roll['faces'])) or 'called'}: {roll['result']}"
+
+
+def _show_character(
+    was: CharacterStatus | None, now: CharacterStatus | None, start: datetime | None, by_then: str
+) -> None:
+    if was is None or now is None:
+        her = was or now
+        assert her
+        say(f"{her.name} {'joins' if now else 'leaves'} the story.", 2, bold=True)
+        return
+    say(f"{now.name}{by_then or ', in the end'}:", 2, bold=True)
+    old, new = _aspects(was, start), _aspects(now, start)
+    for aspect, before in old.items():
+        if before != new[aspect]:
+            say(f"{aspect} {before} -> {new[aspect]}", 6)
+
+
+def _aspects(her: CharacterStatus, start: datetime | None) -> dict[str, object]:
+    def time(clock: int | None) -> str:
+        return "none" if clock is None else f"at {when(clock, start)}"
+
+    tests = (f"{test['kind']} {test['successes']} of {test['target']}" for test in her.tests)
+    under_way = (f"{t['kind']} (pool {t['pool']}) {time(t['lands_at'])}" for t in her.treatments)
+    return {
+        "name": her.name,
+        "track": boxes(her.track),
+        "Conditions": "dead" if her.dead else ", ".join(conditions(her)) or "none",
+        "Willpower": her.willpower,
+        "activity": her.activity,
+        "care:": care(her),
+        "next healing roll": time(her.next_healing_at),
+        "next bleeding": time(her.bleeds_at),
+        "next dose": time(her.poison["due"] if her.poison else None),
+        "open tests": ", ".join(tests) or "none",
+        "under way": ", ".join(under_way) or "nothing",
+        "emergency care": "barred" if her.barred else "allowed",
+        **{trait.replace("_", " ").title(): dots for trait, dots in her.sheet.items()},
+    }

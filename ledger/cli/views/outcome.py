@@ -1,0 +1,64 @@
+"""What a recording or a correction did."""
+
+from typing import Any
+
+from ledger.application.outcome import Outcome
+from ledger.cli.screen import emit, say, when
+from ledger.cli.views.history import show_chapters
+from ledger.cli.views.status import show_character
+from projections.spelling import spelled_dice
+
+
+def show_outcome(outcome: Outcome, as_json: bool) -> None:
+    if as_json:
+        emit(_fields(outcome))
+        return
+    if outcome.changes:
+        from ledger.cli.views.changes import show_changes
+
+        show_changes(outcome)
+    else:
+        show_chapters(outcome.chapters(), outcome.start, every_track=False)
+    _show_remarks(outcome)
+    if not outcome.pending:
+        for her in outcome.patients:
+            say()
+            show_character(her, outcome.clock, outcome.start)
+    say()
+    if outcome.entry is None:
+        say("Dry run: nothing was recorded, and no die was thrown.", bold=True)
+    else:
+        say(f"Clock {when(outcome.clock, outcome.start)}. Receipt {outcome.receipt}", dim=True)
+
+
+def _show_remarks(outcome: Outcome) -> None:
+    if (call := outcome.pending) and not outcome.changes:
+        say(f"To roll at {when(call.clock, outcome.start)}: {call.title}", 2, bold=True)
+        say(call.arithmetic, 4, bold=True)
+    if outcome.stopped:
+        say(f"The clock stopped early. {outcome.stopped}", 2, fg="red", bold=True)
+    for dice in outcome.unused:
+        say(f"No roll came to use {spelled_dice(dice, outcome.name)}.", 2, fg="yellow")
+    if outcome.entry is None:
+        for warning in outcome.warnings:
+            say(f"Needs confirmation: {warning}", 2, fg="yellow")
+
+
+def _fields(outcome: Outcome) -> dict[str, Any]:
+    names = ("entry", "clock", "receipt", "stopped", "rolls", "characters", "warnings", "changes")
+    call = outcome.pending
+    return {
+        **{name: getattr(outcome, name) for name in names},
+        "unused_dice": [spelled_dice(dice, outcome.name) for dice in outcome.unused],
+        "pending": call
+        and {
+            "purpose": call.check.purpose,
+            "roller": call.roller,
+            "patient": call.patient,
+            "clock": call.clock,
+            "pool": call.pool,
+            "again": call.check.again,
+            "rote": call.check.rote,
+            "arithmetic": call.arithmetic,
+        },
+    }

@@ -1,0 +1,99 @@
+"""Drives one campaign through the real command line, as a Storyteller would."""
+
+import json
+import shlex
+import sys
+from contextlib import closing
+
+from click.testing import CliRunner
+
+from ledger.application.journal import Journal
+from ledger.cli.main import woundbook
+from ledger.cli.words import duration
+
+PROGRAM = [sys.executable, "-m", "ledger"]  # for tests that need a process of its own
+
+
+class Table:
+    def __init__(self, location):
+        self.location = str(location)
+        self.last = None  # the JSON of the last command that `play` ran
+
+    def run(self, line, input=None):
+        """`line` is a string to split as a shell would, or a list. A traceback fails the test."""
+        words = shlex.split(line) if isinstance(line, str) else list(map(str, line))
+        return CliRunner().invoke(
+            woundbook,
+            ["-f", self.location, *words],
+            input=input,
+            catch_exceptions=False,
+            prog_name="woundbook",
+        )
+
+    def ok(self, line, input=None):
+        result = self.run(line, input)
+        assert result.exit_code == 0, f"{line}\n{result.output}"
+        return result.stdout
+
+    def json(self, line, input=None):
+        words = shlex.split(line) if isinstance(line, str) else list(line)
+        words.insert(words.index("--") if "--" in words else len(words), "--json")
+        return json.loads(self.ok(words, input))
+
+    def refused(self, line, code=1, input=None):
+        """Gives the message, on one line, having checked that nothing was recorded."""
+        before = self.rows()
+        result = self.run(line, input)
+        assert result.exit_code == code, f"{line}\n{result.output}"
+        assert self.rows() == before
+        return unwrapped(result.stderr)
+
+    def her(self, name):
+        [her] = self.json(["status", name])["characters"]
+        return her
+
+    def rows(self):
+        with closing(Journal.open(self.location).store) as store:
+            return list(store.rows())
+
+    def play(self, script):
+        """Runs a script, in which a line is one of these.
+
+        injure Bo 2 lethal    a command that must succeed
+        ! recover Bo          a command that must be refused, and record nothing
+        = Bo 0/2/0 dying      her bashing/lethal/aggravated, and all her Conditions (or "dead")
+        = clock 1d            the clock
+        = next Bo 2d          when her next healing roll is due (or "none")
+        = willpower Bo 3      her Willpower; `= penalty Bo -1` is her wound penalty
+        = pool 4              the pool of the last command's last roll
+        """
+        for line in filter(None, map(str.strip, script.splitlines())):
+            if line.startswith("!"):
+                self.refused(line[1:])
+            elif line.startswith("="):
+                found, expected = self._look_up(line[1:].split())
+                assert found == expected, f"{line}, but found {found}"
+            else:
+                self.last = self.json(line)
+        return self
+
+    def _look_up(self, words):
+        match words:
+            case ["clock", time]:
+                return self.json("status")["clock"], duration(time)
+            case ["next", name, time]:
+                return self.her(name)["next_healing_at"], None if time == "none" else duration(time)
+            case ["willpower", name, points]:
+                return self.her(name)["willpower"], int(points)
+            case ["penalty", name, dice]:
+                return self.her(name)["wound_penalty"], int(dice)
+            case ["pool", dice]:
+                return self.last["rolls"][-1]["pool"], int(dice)
+        name, track, *conditions = words
+        her = self.her(name)
+        found = "{bashing}/{lethal}/{aggravated}".format(**her)
+        return (found, {*her["conditions"], *["dead"] * her["dead"]}), (track, set(conditions))
+
+
+def unwrapped(text):
+    return " ".join(text.split())

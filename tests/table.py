@@ -1,10 +1,12 @@
 """Drives one campaign through the real command line, as a Storyteller would."""
 
 import json
+import os
 import shlex
 import sys
 from contextlib import closing
 
+import pytest
 from click.testing import CliRunner
 
 from ledger.application.journal import Journal
@@ -97,3 +99,8 @@ class Table:
 
 def unwrapped(text):
     return " ".join(text.split())
+
+
+def lacking(what):
+    """Skips a test that needs a program which is not here. In CI, that is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench reference clean
+
+demo: $(VENV)/.has-core
+	@rm -rf .demo && mkdir .demo
+	@$(BIN)/woundbook -f .demo/demo.woundbook demo
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/.has-test $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict -p ledger -p projections
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-core
+	$(BIN)/python -m tests.bench
+
+reference: $(VENV)/.has-core
+	$(BIN)/python -m tests.docs.reference
+
+clean:
+	rm -rf .venv .demo .bench
+
+$(VENV)/.has-core: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+$(VENV)/.has-%: $(VENV)/.has-core
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[$*]'
+	@touch $@

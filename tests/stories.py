@@ -1,0 +1,111 @@
+"""Random orders that suit the party as it stands, so that most are allowed."""
+
+from ledger import api
+from ledger.rules.settings import CHOICES
+from ledger.rules.tables import ACTIVITY, STAFF
+from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
+
+NAMES = ("Bo", "Ana", "Cy", "Di")
+TYPES = ("bashing", "bashing", "lethal", "lethal", "aggravated")
+
+
+def random_order(rng, status):
+    living = [her for her in status.characters if not her.dead]
+    if len(living) < 2 or rng.random() < 0.03:
+        return api.Order(command=_newcomer(rng, len(status.characters)))
+    her, other = rng.choice(living), rng.choice(living)
+    moves = [_injure, _injure, _wait, _wait, _aside]
+    if her.track.marked or her.conditions:
+        moves += [_treat, _treat, _treat, _recover, _recover, _care]
+    command, *dice = rng.choice(moves)(rng, her, other)
+    return api.Order(command=command, dice=dice, yes=True)
+
+
+def _newcomer(rng, count):
+    stamina = rng.randint(1, 4)
+    sheet = api.Sheet(
+        stamina=stamina,
+        medicine=rng.choice([0, 2, 4]),
+        quick_healer=rng.choice([0, 2, 4]) * (stamina > 2),
+    )
+    return api.Add(name=NAMES[count] if count < len(NAMES) else f"Extra {count}", sheet=sheet)
+
+
+def _own_dice(rng):
+    """Faces fit only some pools, so they are refused often, which is worth trying too."""
+    faces = tuple(rng.randint(1, 9) for _ in range(rng.choice([1, 2, 3, 4, 5])))
+    return rng.choice(
+        [
+            *[[]] * 4,
+            [api.Dice(successes=rng.choice([0, 1, 1, 2, 5]))],
+            [api.Dice(faces=faces)],
+            [api.Dice(dramatic=True)],
+        ]
+    )
+
+
+def _on_the_way(rng, her):
+    purposes = rng.choices(["healing", "healing", "care", "resistance"], k=rng.choice([0, 0, 1, 2]))
+    return [api.Dice(character=her.name, purpose=p, successes=rng.randint(0, 1)) for p in purposes]
+
+
+def _medic(rng, other):
+    who = {"by": other.name} if rng.random() < 0.6 else {"staff": rng.choice(list(STAFF))}
+    return api.Medic(**who, modifier=rng.choice([0, 0, 0, 3, -4]))
+
+
+def _injure(rng, her, other):
+    return [api.Injure(character=her.name, amount=rng.randint(1, 4), type=rng.choice(TYPES))]
+
+
+def _wait(rng, her, other):
+    lengths = [20, MINUTE, 90, 20 * MINUTE] + [3 * HOUR, DAY, 3 * DAY, 2 * WEEK] * (not her.poison)
+    return [api.Advance(seconds=rng.choice(lengths)), *_on_the_way(rng, her)]
+
+
+def _recover(rng, her, other):
+    return [api.Recover(character=her.name, fully=rng.random() < 0.2), *_own_dice(rng)]
+
+
+def _treat(rng, her, other):
+    urgent = {"dying": "dying", "poisoned": "poison", "health-crisis": "crisis"}
+    kinds = [kind for condition, kind in urgent.items() if condition in her.conditions]
+    kind = rng.choice(kinds or ["first-aid", "emergency"])
+    if (her.tests or her.treatments) and rng.random() < 0.2:
+        return [api.StopTreatment(character=her.name, kind=kind)]
+    treat = api.Treat(
+        character=her.name,
+        kind=kind,
+        medic=_medic(rng, other),
+        willpower=rng.random() < 0.15,
+        rote=rng.random() < 0.1,
+        boon=rng.choice(["glowing", "faster", "willpower"]) if kind == "emergency" else None,
+        begin=rng.random() < 0.3,
+    )
+    return [treat, *_own_dice(rng)]
+
+
+def _care(rng, her, other):
+    if her.care and rng.random() < 0.5:
+        return [api.EndCare(character=her.name)]
+    hours = rng.choice([None, None, 2, 24])
+    return [api.BeginCare(character=her.name, medic=_medic(rng, other), hours=hours)]
+
+
+def _aside(rng, her, other):
+    name, setting = her.name, rng.choice(list(CHOICES))
+    poison = {"every": rng.choice([MINUTE, MINUTE, 45, HOUR]), "wears_off": rng.choice([2, 6])}
+    return rng.choice(
+        [
+            [api.SetActivity(characters=(name,), activity=rng.choice(list(ACTIVITY)))],
+            [api.SetActivity(characters=(name, other.name), activity="bed-rest")],
+            [api.Poison(character=name, severity=rng.choice(["moderate", "grave"]), **poison)],
+            [api.Heal(character=name, amount=1, type=rng.choice(TYPES))],
+            [api.Edit(character=name, stamina=rng.randint(1, 5))],
+            [api.SetRule(setting=setting, value=rng.choice(CHOICES[setting]))],
+            [api.FreeRoll(character=name, pool=rng.randint(0, 5)), *_own_dice(rng)],
+            [api.GainWillpower(character=name, amount=2)],
+            [api.AddCondition(character=name, condition=rng.choice(["blinded", "frustrated"]))],
+            [api.ResolveCondition(character=name, condition=rng.choice([*her.conditions, "x"]))],
+        ]
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ledger.application.journal import Draft, Journal
 from ledger.application.reading import Reader
-from ledger.domain.commands import Dice, named_in
+from ledger.domain.commands import Advance, Dice, Recover, named_in
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed, facts_in, rolls_in
@@ -92,18 +92,19 @@ class Outcome:
 
     @property
     def patients(self) -> list[CharacterStatus]:
-        """Those whom the table should look at now: once time has passed, all who are unwell."""
-        moved = any(
-            type(event) is ClockMoved for draft in self._drafts for event in draft.events[-1:]
-        )
-        if not moved:
-            return self.characters
+        """Those whom the table should look at now: also any in danger, and all who waited."""
         involved = {her.name for her in self.characters}
+        timed = [draft for draft in self._drafts if ClockMoved in map(type, draft.events[-1:])]
+        if not timed:
+            return self.characters
+        waited = any(isinstance(draft.command, Advance | Recover) for draft in timed)
         return [
             her
             for her in status(self._reader.party, self._first).characters
             if her.name in involved
-            or (not her.dead and (her.track.marked or her.poison or her.bleeds_at))
+            or her.poison
+            or her.bleeds_at
+            or (waited and her.track.marked and not her.dead)
         ]
 
     def chapters(self) -> Iterable[Chapter]:

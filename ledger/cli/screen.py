@@ -21,7 +21,7 @@ from ledger.rules.track import Track
 
 _BOXES = {"[*]": "magenta", "[X]": "red", "[/]": "yellow"}
 _GLUE = "\x00"  # a space at which a line must not break
-_BREAKS = re.compile(r"(?<=\[) (?=\])")
+_UNBROKEN = re.compile(r"(?<=\[) (?=\])|(?<==) (?=-?\d)|(?<=\d) (?=dic?e\b)")
 
 
 class _Terminal:
@@ -54,7 +54,7 @@ def say(text: str = "", indent: int = 0, hang: int = 2, **style: Any) -> None:
     text = " " * indent + (text if text.isprintable() else CONTROL.sub("?", text))
     if len(text) > terminal.width:
         lines = textwrap.fill(
-            _BREAKS.sub(_GLUE, text),
+            _UNBROKEN.sub(_GLUE, text),
             terminal.width,
             subsequent_indent=" " * (indent + hang),
             break_on_hyphens=False,

@@ -1,22 +1,33 @@
-"""`woundbook`, and `python -m ledger`."""
+"""`woundbook`, and `python -m ledger`. Starting and stopping are most of a command's time."""
 
 import gc
 import io
+import os
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
-    # Imports make many objects and no garbage; collecting among them costs a tenth of a command.
+    # Pydantic would search every installed package for plugins.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
+    # Imports make many objects and no garbage, so collecting among them is wasted.
     gc.disable()
     from ledger.cli.main import woundbook
 
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     gc.enable()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    woundbook(prog_name="woundbook")
+    streams = [s for s in (sys.stdout, sys.stderr) if isinstance(s, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(errors="backslashreplace", write_through=False)
+    try:
+        woundbook(prog_name="woundbook")
+    except SystemExit as exit:
+        for stream in streams:
+            with suppress(OSError):
+                stream.flush()
+        # The campaign is closed by now, and freeing every object would only keep the table waiting.
+        os._exit(exit.code if isinstance(exit.code, int) else 1)
 
 
 if __name__ == "__main__":

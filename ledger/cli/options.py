@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import click
-from click.shell_completion import CompletionItem
 
 from ledger.api import Dice, Woundbook, WoundbookError
 from ledger.cli import words
@@ -46,13 +45,13 @@ class Choice(click.Choice[str]):
         return self.aliases.get(word, word)
 
 
-def _complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+def _complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
         with Woundbook.open(ctx.find_root().params["file"] or "campaign.woundbook") as book:
             names = [her.name for her in book.status().characters]
     except WoundbookError:
         return []
-    return [CompletionItem(name) for name in names if folded(name).startswith(folded(typed))]
+    return [name for name in names if folded(name).startswith(folded(typed))]
 
 
 def character(name: str = "name", **settings: Any) -> Callable[[F], F]:

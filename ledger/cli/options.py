@@ -25,7 +25,8 @@ class Group(click.Group):
             from difflib import get_close_matches
 
             near = get_close_matches(name[:40], names, 2)
-            hint = f" Did you mean {' or '.join(near)}?" if near else ""
+            choices = f" Choose from {', '.join(names)}." if ctx.parent else ""
+            hint = f" Did you mean {' or '.join(near)}?" if near else choices
             ctx.fail(f"No such command {args[0][:40]!r}.{hint}")
         return super().resolve_command(ctx, args)
 

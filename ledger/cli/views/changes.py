@@ -90,7 +90,7 @@ def _show_entry(entry: dict[str, Any]) -> None:
         change = "possible again" if entry["change"] == "revived" else "comes out otherwise"
         say(f"{lead}: {change}", 2)
     for track in entry["tracks"]:
-        was, now = (boxes(t) if t else "no change" for t in (track["before"], track["after"]))
+        was, now = (boxes(t) if t else "(not touched)" for t in (track["before"], track["after"]))
         if was != now:
             say(f"{track['character']} {was} -> {now}", 6)
 

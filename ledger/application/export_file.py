@@ -90,6 +90,8 @@ class ExportFile:
 @contextmanager
 def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
+        if path.exists() and not path.is_file():  # an export is read more than once
+            raise Unavailable(f"{path} is a folder or a pipe.", "Name a file.")
         with path.open("rb") as file:
             yield file
     except OSError as error:

@@ -85,12 +85,14 @@ class Journal:
 
     def seal(self, entry: int) -> Sealed:
         rows = self.store.stream(SEALS, entry) if 0 < entry < 2**62 else []
-        if not rows:
-            raise Refused(
-                f"There is no entry {entry}: the last is {self.head().entry}.",
-                "`woundbook log` lists them.",
-            )
-        return self._sealed(rows[0])
+        if rows:
+            return self._sealed(rows[0])
+        last = self.head().entry
+        if 0 < entry < last:
+            raise Damaged(f"Entry {entry} is missing.")
+        raise Refused(
+            f"There is no entry {entry}: the last is {last}.", "`woundbook log` lists them."
+        )
 
     def _sealed(self, row: Row) -> Sealed:
         seal = self.decode(*row[2:])
@@ -109,8 +111,11 @@ class Journal:
                 events.append(event)
 
     def entry(self, number: int) -> Entry:
-        self.seal(number)
-        return list(self.entries(number - 1, number))[-1]
+        seal = self.seal(number)
+        for entry in self.entries(number - 1, number):
+            if entry.seal == seal:
+                return entry
+        raise Damaged(f"Entry {number} is out of place.")
 
     def story(self, through: int) -> Story:
         events = (self.decode(*row[2:]) for row in self.store.stream(STORY))
@@ -184,8 +189,12 @@ class Journal:
 
 
 def check_format(format: Any, label: str) -> None:
-    if format != FORMAT:
+    if type(format) is not int or format < 1:
         raise Unavailable(
-            f"{label} is in format {format!r}, and this Woundbook reads format {FORMAT}.",
+            f"{label} does not say what format it is in.", "Go back to a backup or an export."
+        )
+    if format > FORMAT:
+        raise Unavailable(
+            f"{label} is in format {format}, and this Woundbook reads format {FORMAT}.",
             "Upgrade Woundbook to open it.",
         )

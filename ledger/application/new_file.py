@@ -19,6 +19,8 @@ def new_file(path: Path, encoding: str = "utf-8", overwrite: bool = False) -> It
         try:
             with file:
                 yield file
+                file.flush()
+                os.fsync(file.fileno())
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

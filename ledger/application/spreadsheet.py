@@ -1,6 +1,7 @@
 """The corrected history as CSV, a row for each event."""
 
 import csv
+import re
 from pathlib import Path
 
 from ledger.application.new_file import new_file
@@ -12,7 +13,8 @@ _COLUMNS = (
     *("health", "bashing", "lethal", "aggravated"),
     *("roll", "pool", "faces", "successes", "note", "corrections"),
 )
-_FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+# Where decimals take a comma, Excel also starts a cell at each semicolon, quoted or not.
+_BEFORE_FORMULA = re.compile(r'(?:^|(?<=;)(?!\s))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 
 
 def write_spreadsheet(reader: Reader, path: Path) -> str:
@@ -38,4 +40,4 @@ def write_spreadsheet(reader: Reader, path: Path) -> str:
 
 def _inert(cell: object) -> object:
     """A leading apostrophe keeps a spreadsheet from reading text as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA) else cell
+    return _BEFORE_FORMULA.sub("'", cell) if isinstance(cell, str) else cell

@@ -25,17 +25,20 @@ class Caches:
         self.unreadable = False  # a snapshot was, so the next writer is to rebuild them
 
     def create_tables(self) -> None:
-        self.database.query(
-            "CREATE TABLE IF NOT EXISTS checkpoints (name TEXT PRIMARY KEY, entry BIGINT NOT NULL, "
-            f"seal TEXT NOT NULL, state {self.database.blob} NOT NULL)"
-        )
+        if "checkpoints" not in self.store.tables:
+            self.database.query(
+                "CREATE TABLE IF NOT EXISTS checkpoints (name TEXT PRIMARY KEY, "
+                f"entry BIGINT NOT NULL, seal TEXT NOT NULL, state {self.database.blob} NOT NULL)"
+            )
         if self.store.snapshots is None:
-            self.store.snapshots = self.store.construct_snapshot_store()
             with self.database.explained():
-                self.store.snapshots.recorder.create_table()  # type: ignore[attr-defined]
+                snapshots = self.store.construct_snapshot_store()
+                snapshots.recorder.create_table()  # type: ignore[attr-defined]
+            self.store.snapshots = self.store.repository.snapshot_store = snapshots
         self.store.tables |= {"checkpoints", "stored_snapshots"}
 
     def clear(self) -> None:
+        self.store.check_writable()
         self.create_tables()
         self.database.query("DELETE FROM checkpoints")
         self.database.query("DELETE FROM stored_snapshots")

@@ -11,6 +11,8 @@ from eventsourcing.persistence import InfrastructureFactory
 
 Location = str | os.PathLike[str]
 
+LOCK_SECONDS = 5  # how long to wait for another program's lock
+
 
 class Database(ABC):
     """One campaign's tables: stored_events, stored_snapshots, checkpoints and woundbook."""
@@ -54,3 +56,8 @@ class Database(ABC):
 
 def is_url(location: Location) -> bool:
     return isinstance(location, str) and bool(re.match(r"[A-Za-z][\w+]+://", location))
+
+
+def without_password(text: str) -> str:
+    """For a message that quotes what was typed, which may be a URL in the wrong place."""
+    return re.sub(r"(?is)(postgres[\w+]*:/+|password=)[^\s'\"]*(?:[^\n]*@\S*)?", r"\1...", text)

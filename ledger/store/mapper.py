@@ -26,7 +26,7 @@ class Envelope(NamedTuple):
 class UnknownEvent(Unavailable):
     def __init__(self, topic: str) -> None:
         super().__init__(
-            f"The campaign holds an event of an unknown kind, {topic[:80]!r}.",
+            f"The campaign holds an event of an unknown kind, {topic!r:.80}.",
             "If a newer Woundbook wrote it, upgrade. If not, run `woundbook verify`.",
         )
 

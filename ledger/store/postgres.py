@@ -12,13 +12,22 @@ from eventsourcing.postgres import PostgresFactory
 from psycopg.conninfo import conninfo_to_dict
 
 from ledger.errors import Invalid, Refused, Unavailable
-from ledger.store.database import Database
+from ledger.store.database import LOCK_SECONDS, Database, without_password
 
 CONNECT_SECONDS = 4
+_PREFIX = "woundbook_"
+_ATTEMPTS = 10  # the library makes so many at each read and write, a fifth of a second apart
 _FORM = (
     "Write it as postgresql://USER@HOST:PORT/DATABASE?campaign=NAME, "
     "with any @ / ? % in a password percent-encoded."
 )
+_HINTS = {
+    "lock timeout": "Another program holds a lock on it. Close that, and try again.",
+    "permission denied": "Ask the database's owner to grant you that right.",
+    # The library can lose the error that came before this one.
+    "pipeline aborted": "The server refused the entry. Check your rights, and the server's log.",
+    "No space left": "Free some space on the server, and try again.",
+}
 
 
 class PostgresSchema(Database):
@@ -28,13 +37,16 @@ class PostgresSchema(Database):
 
     def __init__(self, url: str, create: bool) -> None:
         campaign, self.settings = _parse(url)
-        self.schema = f"woundbook_{campaign.replace('-', '_')}"
-        self.label = f"campaign {campaign} on PostgreSQL"
+        # The library does not always quote a schema, and $ is the only other sign that needs none.
+        self.schema = _PREFIX + campaign.replace("-", "$")
+        self.label = f'PostgreSQL campaign "{campaign}"'
+        self._hint = "Check the URL's host, port, database, user and password."
         # The library's pool would retry a wrong password for half a minute; this fails at once.
         with self.explained():
             self.connection = psycopg.connect(**self.settings, autocommit=True)
+        self._hint = "Check the server. Then see in `woundbook log` whether anything was recorded."
         try:
-            self.query(f"SET search_path = {self.schema}; SET lock_timeout = '5s'")
+            self.query(f"SET search_path = {self.schema}; SET lock_timeout = '{LOCK_SECONDS}s'")
             self._claim() if create else self._find()
         except BaseException:
             self.close()
@@ -49,8 +61,8 @@ class PostgresSchema(Database):
             "POSTGRES_PASSWORD": info.password,
             "POSTGRES_SCHEMA": self.schema,
             "POSTGRES_POOL_SIZE": "1",
-            "POSTGRES_CONNECT_TIMEOUT": "1",  # the library makes ten attempts at each of these
-            "POSTGRES_LOCK_TIMEOUT": "1",
+            "POSTGRES_MAX_OVERFLOW": "0",
+            "POSTGRES_CONNECT_TIMEOUT": "1",  # for each attempt, once the first connection is made
             "POSTGRES_IDLE_IN_TRANSACTION_SESSION_TIMEOUT": "60",
         }
 
@@ -65,22 +77,39 @@ class PostgresSchema(Database):
                 ) from None
 
     def _find(self) -> None:
-        names = self.query(
-            "SELECT nspname FROM pg_namespace WHERE starts_with(nspname, 'woundbook_')"
+        usable = dict(
+            self.query(
+                "SELECT nspname, has_schema_privilege(oid, 'USAGE') FROM pg_namespace "
+                "WHERE starts_with(nspname, ?) ORDER BY nspname",
+                [_PREFIX],
+            )
         )
-        if (self.schema,) not in names:
-            others = ", ".join(sorted(name.removeprefix("woundbook_") for (name,) in names))
+        if self.schema not in usable:
+            others = ", ".join(name.removeprefix(_PREFIX).replace("$", "-") for name in usable)
             raise Unavailable(
                 f"There is no {self.label}. That database holds: {others or 'none'}.",
                 "Start one with `woundbook init`, or name another with ?campaign=NAME.",
             )
+        if not usable[self.schema]:
+            raise Unavailable(
+                f"Cannot use {self.label}: permission denied for schema {self.schema}.",
+                _HINTS["permission denied"],
+            )
+        [(self.writable,)] = self.query(
+            "SELECT current_setting('transaction_read_only') = 'off' "
+            "AND has_table_privilege(to_regclass('stored_events'), 'INSERT')"
+        )
 
     def prepare(self, factory: InfrastructureFactory[Any]) -> None:
-        # The library has no setting for the rest of a URL, such as sslmode.
         assert isinstance(factory, PostgresFactory)
-        arguments = factory.datastore.pool.kwargs
+        datastore, arguments = factory.datastore, factory.datastore.pool.kwargs
         assert isinstance(arguments, dict)
-        arguments.update(self.settings | arguments)
+        arguments.update(self.settings | arguments)  # the rest of the URL, such as sslmode
+        datastore.pool.open(wait=True, timeout=2 * CONNECT_SECONDS)
+        # The library's setting is in whole seconds, and covers only the insertion of events.
+        datastore.lock_timeout = wait = LOCK_SECONDS / _ATTEMPTS  # type: ignore[assignment]
+        with datastore.cursor() as cursor:
+            cursor.execute(f"SET lock_timeout = '{wait}s'".encode())
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         with self.explained():
@@ -95,13 +124,10 @@ class PostgresSchema(Database):
     def explained(self) -> Iterator[None]:
         try:
             yield
-        except (psycopg.Error, PersistenceError) as error:
+        except (psycopg.Error, PersistenceError, UnicodeError) as error:
             why = " ".join(str(error).partition("\n")[0].split()).rpartition("failed: ")[2]
-            hint = (
-                "Another program holds a lock on it. Close that, and try again."
-                if "lock timeout" in why
-                else "Check the URL's host, port, database, user and password."
-            )
+            why = without_password(why.removeprefix("FATAL: ").rstrip("."))
+            hint = next((hint for words, hint in _HINTS.items() if words in why), self._hint)
             raise Unavailable(f"Cannot use {self.label}: {why}.", hint) from None
 
     def forbid_changes(self) -> None:

@@ -10,15 +10,14 @@ from typing import Any
 from eventsourcing.persistence import PersistenceError
 
 from ledger.errors import Refused, Unavailable
-from ledger.store.database import Database, Location
-
-LOCK_SECONDS = 5
+from ledger.store.database import LOCK_SECONDS, Database, Location, without_password
 
 _HINTS = {
     "locked": "Another program is writing to it. Close that, and try again.",
     "full": "Free some space, and try again. Nothing was recorded.",
     "I/O error": "The disk may be full or failing. Nothing was recorded.",
-    "not a database": "It is no Woundbook campaign: check the file name.",
+    "not a database": "It is no Woundbook campaign. Check the name, or `restore` an export.",
+    "decode": "The file is damaged. Go back to a backup or an export.",
     "malformed": "The file is damaged. Go back to a backup or an export.",
 }
 
@@ -26,14 +25,16 @@ _HINTS = {
 class SQLiteFile(Database):
     position = "rowid"
     blob = "BLOB"
-    # SQLite lets a forged row hold any type, or none.
+    # SQLite lets a forged row hold any type, or none. A key of the wrong type hides its row from
+    # a look-up, so it must not be cast into one that passes for the original.
     row = (
-        "CAST(coalesce(originator_id, '') AS TEXT), CAST(coalesce(originator_version, 0) AS INT), "
+        "CASE typeof(originator_id) WHEN 'text' THEN originator_id ELSE '' END, "
+        "CASE typeof(originator_version) WHEN 'integer' THEN originator_version ELSE 0 END, "
         "CAST(coalesce(topic, '') AS TEXT), CAST(coalesce(state, '') AS BLOB)"
     )
 
     def __init__(self, location: Location, create: bool) -> None:
-        self.label = os.fspath(location)
+        self.label = without_password(os.fspath(location))
         with self.explained():
             self.path = Path(os.path.realpath(location))
             if create:
@@ -65,29 +66,26 @@ class SQLiteFile(Database):
             return self.connection.execute(sql, parameters).fetchall()
 
     def tables(self) -> set[str]:
-        schema = self.query("SELECT type, name, sql FROM sqlite_master")
+        schema = self.query("SELECT lower(type), name, sql FROM sqlite_master")
+        tables = {name for type, name, _ in schema if type == "table"}
         # Views and triggers are programs, and a stranger's are not to be run.
-        for type, name, sql in schema:
-            if (
-                type in ("view", "trigger")
-                and sql not in _TRIGGERS
-                and "woundbook" in {r[1] for r in schema}
-            ):
+        for type, name, sql in schema if "woundbook" in tables else ():
+            if type not in ("table", "index") and sql not in _TRIGGERS:
                 raise Unavailable(
                     f"{self.label} holds a {type} that Woundbook did not make, {name!r}.",
                     f"Woundbook will not run it. Drop that {type}, or ask for an export.",
                 )
-        return {name for type, name, _ in schema if type == "table"}
+        return tables
 
     @contextmanager
     def explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, PersistenceError, OSError) as error:
+        except (sqlite3.Error, PersistenceError, OSError, UnicodeError) as error:
             why = getattr(error, "strerror", None) or str(error)
             hints = (hint for words, hint in _HINTS.items() if words in why)
             hint = next(hints, "Check the file, and that you may use it and its folder.")
-            raise Unavailable(f"Cannot use {self.label}: {why}.", hint) from error
+            raise Unavailable(f"Cannot use {self.label}: {why[:200]}.", hint) from error
 
     def forbid_changes(self) -> None:
         for trigger in _TRIGGERS:

@@ -101,11 +101,7 @@ class Store(Application[str], Generic[E]):
 
     def append(self, rows: Sequence[Row]) -> Sequence[int]:
         """Stores all the rows or none. A seal's version is the lock on the whole campaign."""
-        if not self.database.writable:
-            raise Unavailable(
-                f"{self.database.label} is read-only.",
-                "To record, copy it to a folder that you can write, with `woundbook backup`.",
-            )
+        self.check_writable()
         with self.database.explained():
             try:
                 return self.recorder.insert_events([StoredEvent(*row) for row in rows]) or ()
@@ -118,17 +114,28 @@ class Store(Application[str], Generic[E]):
                     "Look at `woundbook log`, then give the command again.",
                 ) from None
 
-    def _version(self, stream: str) -> int:
-        with self.database.explained():
-            last = self.recorder.select_events(stream, desc=True, limit=1)
-        return last[0].originator_version if last else 0
+    def check_writable(self) -> None:
+        if not self.database.writable:
+            raise Unavailable(
+                f"{self.database.label} is read-only for you, so nothing was changed.",
+                "Get the right to write to it, or work on a copy: `woundbook backup FILE`.",
+            )
 
-    def stream(self, id: str, version: int | None = None) -> list[Row]:
-        """One aggregate's rows, or just the one with this version."""
+    def _version(self, stream: str) -> int:
+        rows = self.database.query(
+            f"SELECT {self.database.row} FROM stored_events WHERE originator_id = ? "
+            "ORDER BY originator_version DESC LIMIT 1",
+            [stream],
+        )
+        return int(rows[0][1]) if rows else 0
+
+    def stream(self, id: str, version: int | None = None, end: int = 2**63 - 1) -> list[Row]:
+        """One aggregate's rows up to a position, or just the one with this version."""
         sql = f"SELECT {self.database.row} FROM stored_events WHERE originator_id = ?"
-        if version is None:
-            return self.database.query(f"{sql} ORDER BY originator_version", [id])
-        return self.database.query(f"{sql} AND originator_version = ?", [id, version])
+        if version is not None:
+            return self.database.query(f"{sql} AND originator_version = ?", [id, version])
+        sql += f" AND {self.database.position} <= ? ORDER BY originator_version"
+        return self.database.query(sql, [id, end])
 
     def load(self, id: str, version: int | None = None) -> Any:
         """An aggregate's state, from its nearest snapshot. None before its first event."""
@@ -137,19 +144,24 @@ class Store(Application[str], Generic[E]):
                 folded: Folded = self.repository.get(id, version=version, projector_func=_fold)
             except AggregateNotFoundError:
                 return None
+            except (TypeError, LookupError):  # the library trusts the columns and their types
+                raise Damaged(f"A stored event of {id} is malformed.") from None
         return folded.state
 
     def rows(self, after: int = 0, through: int | None = None) -> Iterator[Row]:
-        """The rows of the entries in this range, in the order stored, a page at a time."""
+        """The rows of the entries in this range, in the order stored."""
+        end = self.end() if through is None else self._position(through)
+        return self.between(self._position(after) if after else None, end)
+
+    def end(self) -> int:
+        """The position of the last row. Entries are stored whole, so it is a seal's."""
+        sql = f"SELECT coalesce(max({self.database.position}), 0) FROM stored_events"
+        return int(self.database.query(sql)[0][0])
+
+    def between(self, start: int | None, end: int) -> Iterator[Row]:
+        """The rows after one position and up to another, a page at a time."""
         # The library's notification log would do, but wrapping a row costs more than reading it.
         columns, position = self.database.row, self.database.position
-        if through is None:
-            [(end,)] = self.database.query(
-                f"SELECT coalesce(max({position}), 0) FROM stored_events"
-            )
-        else:
-            end = self._position(through)
-        start = self._position(after) if after else None
         if start is None:
             [(start,)] = self.database.query(
                 f"SELECT coalesce(min({position}), 1) - 1 FROM stored_events"

@@ -34,7 +34,7 @@ class CacheCheck:
         world: World,
         projections: Sequence[Projection],
     ) -> None:
-        for stream in [s for s, row in self.next.items() if row[1] <= versions.get(s, 0)]:
+        for stream in [s for s, row in self.next.items() if row[1] <= versions.get(s, -1)]:
             while (row := self.next.get(stream)) and row[1] <= versions[stream]:
                 self._check_snapshot(row, seal.entry, versions[stream], world)
                 if following := next(self.snapshots[stream], None):

@@ -11,7 +11,6 @@ from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.scene import Scene
 from ledger.domain.table_dice import TableDice, Unthrown
 from ledger.domain.world import World
-from ledger.errors import WoundbookError
 from projections.story import Passage
 
 
@@ -42,7 +41,7 @@ def check_rules(verdict: Verdict, world: World, passage: Passage, where: str) ->
     except Unthrown as unthrown:
         call = unthrown.call
         verdict.fault(entry, "rules", what, f"{call.title}: {call.arithmetic}", "too few dice")
-    except (WoundbookError, LookupError) as error:
+    except Exception as error:  # a forged command or state can fail in any way
         verdict.fault(entry, "rules", what, "a command that can be decided", error)
     else:
         if bool(refusal) != bool(passage.refusal):

@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from ledger.errors import WoundbookError
+
 
 @dataclass(slots=True)
 class Fault:
@@ -35,7 +37,10 @@ class Verdict:
     def fault(
         self, entry: int | None, check: str, what: str, expected: object, found: object
     ) -> None:
-        self.faults.append(Fault(entry, check, what, str(expected)[:300], str(found)[:300]))
+        """An error can stand for what was found."""
+        if isinstance(found, Exception):
+            found = found.cause if isinstance(found, WoundbookError) else repr(found)
+        self.faults.append(Fault(entry, check, what[:300], str(expected)[:300], str(found)[:300]))
 
     def compare(
         self, entry: int | None, check: str, what: str, expected: object, found: object

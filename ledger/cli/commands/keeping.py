@@ -14,6 +14,12 @@ from ledger.store.database import is_url
 _path = click.Path(readable=False)
 
 
+def _file_only(_ctx: click.Context, _parameter: click.Parameter, name: str) -> str:
+    if is_url(name):
+        raise click.BadParameter("An export is a file. A campaign's URL goes after -f.")
+    return name
+
+
 def _report(as_json: bool, sentence: str, **fields: object) -> None:
     if as_json:
         screen.emit(fields)
@@ -86,7 +92,13 @@ def rebuild(session: Session, as_json: bool) -> None:
 
 @click.command()
 @click.option(
-    "-o", "--output", type=_path, required=True, metavar="FILE", help="A new file to write."
+    "-o",
+    "--output",
+    type=_path,
+    callback=_file_only,
+    required=True,
+    metavar="FILE",
+    help="A new file to write.",
 )
 @click.option(
     "--format",
@@ -111,7 +123,7 @@ def export(
 
 
 @click.command()
-@click.argument("file", type=_path)
+@click.argument("file", type=_path, callback=_file_only)
 @options.as_json()
 @click.pass_obj
 def restore(session: Session, file: str, as_json: bool) -> None:

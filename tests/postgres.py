@@ -1,0 +1,83 @@
+"""A real, throwaway PostgreSQL server on loopback, one for each test process."""
+
+import atexit
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+from tests.table import lacking
+
+PASSWORD = "hunter2-swordfish"
+
+
+class Server:
+    def __init__(self, programs):
+        self.programs, self.campaigns = programs, count(1)
+        # PostgreSQL will not run as root, and nobody else can reach root's test folders.
+        self.user = "nobody" if os.geteuid() == 0 else None
+        self.folder = Path(tempfile.mkdtemp(prefix="woundbook-"))
+        (self.folder / "password").write_text(PASSWORD)
+        if self.user:
+            shutil.chown(self.folder, self.user)
+            shutil.chown(self.folder / "password", self.user)
+
+    def start(self):
+        self._run("initdb -D data -U keeper -A password --pwfile password -E UTF8 --no-locale -N")
+        self.port = free_port()
+        with (self.folder / "data" / "postgresql.conf").open("a") as settings:
+            settings.write(
+                f"listen_addresses = '127.0.0.1'\nport = {self.port}\n"
+                "unix_socket_directories = ''\nfsync = off\n"
+            )
+        self._run("pg_ctl -D data -l log -w start")
+
+    def stop(self):
+        if (self.folder / "data" / "postmaster.pid").exists():
+            self._run("pg_ctl -D data -m immediate -w stop")
+        shutil.rmtree(self.folder)
+
+    def _run(self, line):
+        program, *words = line.split()
+        done = subprocess.run(
+            [self.programs / program, *words],
+            cwd=self.folder,
+            user=self.user,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    def url(self, database="postgres", user="keeper", password=PASSWORD):
+        return f"postgresql://{user}:{password}@127.0.0.1:{self.port}/{database}"
+
+    def connect(self, database="postgres"):
+        return psycopg.connect(self.url(database), autocommit=True)
+
+    def new_campaign(self):
+        """The URL of a campaign that is not there yet."""
+        return f"{self.url()}?campaign=test{next(self.campaigns)}"
+
+
+@cache
+def server():
+    on_path = filter(None, [shutil.which("initdb")])
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    initdb = next(iter([*on_path, *debian]), None)
+    if initdb is None:
+        lacking("PostgreSQL")
+    started = Server(Path(initdb).resolve().parent)
+    atexit.register(started.stop)
+    started.start()
+    return started
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]

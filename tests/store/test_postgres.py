@@ -1,0 +1,174 @@
+import socket
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from ledger.api import Note, Unavailable, Woundbook
+from ledger.store import postgres
+from ledger.store.connect import connect
+from tests.postgres import PASSWORD, free_port
+from tests.postgres import server as shared_server
+from tests.table import PROGRAM, Table, unwrapped
+from tests.trust.forging import STORY, checks, faults
+
+
+@pytest.fixture
+def server():
+    return shared_server()
+
+
+@pytest.fixture
+def hosted(server):
+    return Table(server.new_campaign()).play("init")
+
+
+def failure(url, line="status", code=3):
+    result = Table(url).run(line)
+    assert result.exit_code == code, result.output
+    assert "swordfish" not in result.output
+    return unwrapped(result.stderr)
+
+
+def test_a_campaign_plays_and_reads_there_as_in_a_file(hosted, table, ledger_dice):
+    def shown(table):
+        ledger_dice(*[8] * 100)
+        table.play(STORY).play("undo 5 --reason no --yes\nundo\nredo\nrebuild\nverify --rules")
+        views = ("status", "status --at 5", "status --at-time 9m", "replay", "rolls --stats")
+        log = [(entry["command"], entry["voided"]) for entry in table.json("log Bo")["entries"]]
+        return log, [table.ok(view) for view in (*views, "rolls")]
+
+    assert shown(hosted) == shown(table)
+    assert "free roll" in hosted.ok("audit 6.1")
+
+
+def test_campaigns_in_one_database_are_apart(server):
+    names = ["ash-fall", "ash_fall", "ashfall", "1-" + "x" * 48]
+    tables = [Table(f"{server.url()}?campaign={name}") for name in names]
+    for name, table in zip(names, tables, strict=True):
+        table.play(f"init\nadd {name}")
+    assert [[her["name"] for her in t.json("status")["characters"]] for t in tables] == [
+        [name] for name in names
+    ]
+    assert "ash-fall, ash_fall, ashfall" in failure(f"{server.url()}?campaign=ash")
+
+
+@pytest.mark.parametrize("name", ["", "a;b", "a%24b", "x" * 51])
+def test_a_campaigns_name_is_plain(server, name):
+    assert "50 letters" in failure(f"{server.url()}?campaign={name}", "init", 2)
+
+
+def test_a_campaign_moves_both_ways_with_the_same_receipts(table, server):
+    table.play(STORY).ok("export -o there.jsonl")
+    hosted, home = Table(server.new_campaign()), Table("home.woundbook")
+    hosted.play("restore there.jsonl")
+    assert hosted.rows() == table.rows()
+    hosted.play("injure Bo 1 lethal\nexport -o back.jsonl")
+    home.play("restore back.jsonl\nverify --rules")
+    assert home.json("log") == hosted.json("log")
+    copy = Table(server.new_campaign())
+    assert "swordfish" not in home.ok(["backup", copy.location])
+    assert copy.rows() == home.rows()
+
+
+def test_a_broken_export_leaves_no_schema(table, server, tmp_path):
+    table.play("add Bo\nexport -o all.jsonl")
+    export = tmp_path / "all.jsonl"
+    export.write_text(export.read_text().replace("Bo", "Al"))
+    url = server.new_campaign()
+    assert "nothing was restored" in failure(url, "restore all.jsonl", 1)
+    Table(url).ok("init")
+
+
+def test_an_edit_by_the_servers_owner_is_found(hosted):
+    hosted.play("add Bo\ninjure Bo 2 lethal")
+    with closing(connect(hosted.location)) as database:
+        database.query("ALTER TABLE stored_events DISABLE TRIGGER no_change")
+        database.query("UPDATE stored_events SET state = NULL WHERE topic = 'injured.v1'")
+    assert {(3, "chain"), (3, "schema")} <= checks(faults(hosted))
+    assert "woundbook verify" in hosted.refused("injure Bo 1 lethal", 3)
+
+
+def test_a_wrong_port_database_user_or_password_is_named(server):
+    closed = server.url().replace(str(server.port), str(free_port()))
+    assert "Connection refused" in failure(closed)
+    assert 'database "nope" does not exist' in failure(server.url("nope"))
+    assert "password authentication failed" in failure(server.url(user="nope"))
+    assert "password authentication failed" in failure(server.url(password="a-swordfish"))
+
+
+def test_a_host_that_never_answers_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(postgres, "CONNECT_SECONDS", 2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"postgresql://keeper:{PASSWORD}@127.0.0.1:{silent.getsockname()[1]}/games"
+        assert "timeout expired" in failure(url)
+
+
+@pytest.mark.parametrize(
+    ("url", "code"),
+    [
+        ("postgresql://keeper:a@swordfish@{at}/postgres", 2),
+        ("postgresql://keeper:a/swordfish@{at}/postgres", 2),
+        ("postgresql://keeper:a?swordfish@{at}/postgres", 2),
+        ("postgresql://keeper:%swordfish@{at}/postgres", 2),
+        ("postgresql://keeper:%ffswordfish@{at}/postgres", 2),
+        ("postgresql://127.0.0.1:swordfish/postgres", 2),
+        ("postgresql://keeper@{at}/postgres?password=a&swordfish", 2),
+        ("postgresql://keeper:{password}@{at}/postgres&password=swordfish", 3),
+        ("postgresql+psycopg://keeper:swordfish@{at}/postgres", 2),
+        ("postgresql:/keeper:swordfish@{at}/postgres", 3),
+        ("host=127.0.0.1 password=swordfish", 3),
+    ],
+)
+def test_a_mistyped_url_does_not_show_its_password(server, url, code):
+    url = url.format(at=f"127.0.0.1:{server.port}", password=PASSWORD)
+    assert failure(url, code=code).startswith("Error: ")
+
+
+@pytest.mark.parametrize("line", ["restore", "export -o"])
+def test_a_url_in_place_of_an_export_is_refused_and_not_shown(hosted, line):
+    assert "URL goes after -f" in failure(hosted.location, f"{line} {hosted.location}", 2)
+
+
+def test_a_real_process_prints_no_password_and_no_log_line(hosted, server):
+    def run(url):
+        return subprocess.run([*PROGRAM, "-f", url, "add", "Bo"], capture_output=True, text=True)
+
+    done, failed = run(hosted.location), run(server.url(password="a-swordfish"))
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (failed.returncode, failed.stderr[:7]) == (3, "Error: ")
+    assert "swordfish" not in done.stdout + failed.stdout + failed.stderr
+    assert "swordfish" not in repr(hosted.rows())
+
+
+def test_the_password_may_come_from_the_shell(hosted, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    Table(hosted.location.replace(f":{PASSWORD}", "")).play("add Bo\nverify")
+
+
+def test_another_storyteller_needs_only_the_documented_grants(hosted, server):
+    guest = Table(hosted.location.replace("keeper", "ana"))
+    with closing(connect(hosted.location)) as owner:
+        owner.query(f"CREATE ROLE ana LOGIN PASSWORD '{PASSWORD}'")
+        assert "permission denied" in failure(guest.location)
+        schema = owner.schema
+        owner.query(f"GRANT USAGE ON SCHEMA {schema} TO ana")
+        owner.query(f"GRANT SELECT ON ALL TABLES IN SCHEMA {schema} TO ana")
+        guest.play("status\nverify --rules\nexport -o mine.jsonl")
+        assert "is read-only" in guest.refused("add Bo", 3)
+        owner.query(f"GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA {schema} TO ana")
+        owner.query(f"GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO ana")
+    guest.play("add Bo\nrebuild\nverify")
+
+
+def test_a_lost_connection_is_a_clear_error(hosted, server):
+    with Woundbook.open(f"{hosted.location}&application_name=doomed") as book:
+        with server.connect() as owner:
+            ended = owner.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+                "WHERE application_name = 'doomed'"
+            ).fetchall()
+        assert len(ended) == 2  # the library's connection has the URL's options too
+        with pytest.raises(Unavailable, match="Check the server"):
+            book.record(Note(text="Anyone there?"))
+    assert hosted.json("verify")["entries"] == 1

@@ -1,0 +1,120 @@
+"""Many writers, and writers that fail: whole entries only, each of them once."""
+
+import os
+import random
+import resource
+import time
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from ledger.api import Note, Order, Woundbook
+from ledger.store import postgres, sqlite
+from ledger.store.connect import connect
+from tests.store.processes import child, results
+from tests.table import Table, unwrapped
+
+KILLS = int(os.environ.get("WOUNDBOOK_KILLS", "8"))
+
+
+def notes(table):
+    return [entry["note"] for entry in table.json("log --all")["entries"] if entry["note"]]
+
+
+def sound(table, receipts=()):
+    return table.json(["verify", "--rules", *(f"--receipt={kept}" for kept in receipts)])["ok"]
+
+
+def test_eight_processes_at_once_lose_and_double_nothing(anywhere):
+    def write(tell, writer):
+        for turn in range(6):
+            tell(anywhere.json(f"roll Bo 3 --note {writer}-{turn}")["receipt"])
+
+    anywhere.ok("add Bo")
+    anywhere.ok("run -", input="roll Bo 3\n" * 30)  # so that caches fall due during the race
+    with ExitStack() as stack:
+        writers = [stack.enter_context(child(write, writer)) for writer in range(8)]
+        receipts = [receipt for _, told in writers for receipt in told]
+    assert len(set(receipts)) == 48
+    assert sorted(notes(anywhere)) == [f"{w}-{turn}" for w in range(8) for turn in range(6)]
+    assert sound(anywhere, receipts)
+
+
+def write_in_threes(tell, table):
+    """Each call stores three entries together, and opens and closes the campaign."""
+    while True:
+        with Woundbook.open(table.location) as book:
+            orders = [Order(command=Note(text="word " * 300), note=part) for part in "abc"]
+            tell(book.record_all(orders).receipt)
+
+
+def test_a_writer_killed_at_any_moment_leaves_whole_entries_and_all_that_it_reported(anywhere):
+    moments, receipts = random.Random(1), []
+    for _ in range(KILLS):
+        with child(write_in_threes, anywhere) as (writer, told):
+            receipts.append(next(told))
+            began = time.monotonic()
+            receipts.append(next(told))
+            time.sleep(moments.uniform(0, time.monotonic() - began))  # any point of one round
+            writer.kill()
+            receipts += told
+        assert sound(anywhere, receipts)
+    parts = "".join(notes(anywhere))
+    assert parts == "abc" * (len(parts) // 3)
+    assert len(receipts) <= len(parts) // 3 <= len(receipts) + KILLS
+
+
+def test_backup_export_and_verify_are_safe_while_others_write(anywhere):
+    with child(write_in_threes, anywhere) as (writer, told):
+        for copy in range(2):
+            before = next(told)
+            receipt = anywhere.json(f"backup {copy}.woundbook")["receipt"]
+            assert sound(Table(f"{copy}.woundbook"), [before, receipt])
+            anywhere.ok(f"export -o {copy}.jsonl")
+            anywhere.ok(f"verify {copy}.jsonl --receipt {receipt}")
+            assert sound(anywhere, [receipt])
+        assert writer.is_alive()
+
+
+def test_a_held_lock_gives_a_clear_message_and_does_not_stop_readers(anywhere, monkeypatch):
+    for module in (sqlite, postgres):
+        monkeypatch.setattr(module, "LOCK_SECONDS", 1)
+    with closing(connect(anywhere.location)) as other:
+        on_file = isinstance(other, sqlite.SQLiteFile)
+        other.query("BEGIN IMMEDIATE" if on_file else "BEGIN; LOCK stored_events IN SHARE MODE")
+        assert "Another program" in anywhere.refused("add Bo", 3)
+        anywhere.play("status\nverify")
+    assert anywhere.json("add Bo")["entry"] == 2
+
+
+def fill_the_disk(tell, table, lines, room):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    for line in lines:
+        result = table.run(line)
+        tell((result.exit_code, unwrapped(result.stderr)))
+        if result.exit_code:
+            return
+
+
+@pytest.mark.parametrize("room", [0, 40_000, 70_000])
+def test_a_full_disk_gives_a_clear_message_and_leaves_whole_entries(table, room):
+    lines = (f"note {'x' * 2000} --note {number}" for number in count())
+    *done, (code, message) = results(fill_the_disk, table, lines, room)
+    assert (code, "disk may be full" in message) == (3, True), message
+    assert notes(table) == [str(number) for number in range(len(done))]
+    assert sound(table)
+    table.ok("add Bo")
+
+
+@pytest.mark.parametrize(
+    "line", ["backup copy", "export -o copy", "export -o copy.csv", "-f copy restore all.jsonl"]
+)
+def test_a_copy_that_fills_the_disk_leaves_no_file(table, line):
+    table.ok("run -", input=f"note {'x' * 2000}\n" * 40)
+    table.ok("export -o all.jsonl")
+    before = set(Path().iterdir())
+    [(code, message)] = results(fill_the_disk, table, [line], 60_000)
+    assert (code, "copy" in message) == (3, True), message
+    assert set(Path().iterdir()) == before

@@ -1,0 +1,36 @@
+import shutil
+
+import pytest
+
+from tests.table import Table
+from tests.trust import forging
+
+
+@pytest.fixture(scope="session")
+def original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("original") / "original.woundbook"
+    return Table(path).play(f"init {forging.STORY}")
+
+
+@pytest.fixture
+def played(original, tmp_path):
+    """A copy of a campaign with rolls, corrections, a snapshot and checkpoints."""
+    return Table(shutil.copy(original.location, tmp_path / "played.woundbook"))
+
+
+@pytest.fixture(scope="session")
+def rows(original):
+    return original.rows()
+
+
+@pytest.fixture(scope="session")
+def receipts(original):
+    return {entry["entry"]: entry["receipt"] for entry in original.json("log")["entries"]}
+
+
+@pytest.fixture(params=["campaign", "export"])
+def forge(request, played):
+    """Writes rows as a campaign's file, and then as an export. Gives the file's name."""
+    if request.param == "export":
+        return forging.export_of
+    return lambda rows: forging.rewrite(played, rows)

@@ -1,0 +1,13 @@
+import re
+from pathlib import Path
+
+from ledger.domain.commands import COMMANDS
+from ledger.domain.corrections import CORRECTIONS
+from ledger.domain.events.table import EVENTS
+
+PAGE = Path(__file__).parents[2] / "docs" / "format.md"
+
+
+def test_the_manual_lists_every_stored_name_and_no_other():
+    events = PAGE.read_text("utf-8").partition("## Events")[2].partition("## Versions")[0]
+    assert set(re.findall(r"`([\w-]+\.v\d+)`", events)) == {*EVENTS, *COMMANDS, *CORRECTIONS}

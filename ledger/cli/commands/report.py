@@ -1,0 +1,37 @@
+"""report."""
+
+from pathlib import Path
+
+import click
+
+from ledger.cli import options, screen
+from ledger.cli.session import Session
+
+
+@click.command()
+@options.character("names", nargs=-1, metavar="[NAME]...")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    required=True,
+    metavar="FILE.html",
+    help="The page to write. It may replace an earlier report, and no other file.",
+)
+@options.as_json()
+@click.pass_obj
+def report(session: Session, names: tuple[str, ...], output: str, as_json: bool) -> None:
+    """Write a medical chart for the players, as one web page.
+
+    It works offline, and can be posted in a chat. With names, it holds only those
+    characters' sheets and histories.
+
+    \b
+    Examples:
+      woundbook report -o chart.html
+      woundbook report Bo Ana -o players.html
+    """
+    from ledger.cli.report.page import write_report
+
+    write_report(session.book, names, Path(output))
+    screen.say(f"Wrote {output}.")

@@ -66,6 +66,17 @@ def test_a_writer_killed_at_any_moment_leaves_whole_entries_and_all_that_it_repo
     assert len(receipts) <= len(parts) // 3 <= len(receipts) + KILLS
 
 
+def test_a_backup_that_is_killed_does_not_pass_for_a_campaign(table, nowhere):
+    def copy(tell):
+        book = Woundbook.open(table.location)
+        book.on_progress(lambda done, total: os._exit(0))
+        book.backup(nowhere.location)
+
+    assert results(copy) == []
+    result = nowhere.run("status")
+    assert (result.exit_code, "did not finish" in unwrapped(result.stderr)) == (3, True)
+
+
 def test_backup_export_and_verify_are_safe_while_others_write(anywhere):
     with child(write_in_threes, anywhere) as (writer, told):
         for copy in range(2):

@@ -12,12 +12,15 @@ from ledger.cli import screen
 from ledger.cli.options import Group
 from ledger.cli.session import Session
 from ledger.cli.words import as_invalid
-from ledger.errors import Invalid, Unavailable, WoundbookError
+from ledger.errors import Damaged, Invalid, Unavailable, WoundbookError
+from ledger.store.database import without_password
 
 # Section, module, commands. A module is imported only when one of its commands runs.
 FAMILIES = (
     ("Starting", "campaign", "init"),
+    ("Starting", "demo", "demo"),
     ("Starting", "sheets", "add edit"),
+    ("Starting", "importing", "import"),
     ("Recording", "wounds", "injure heal poison condition willpower"),
     ("Recording", "medicine", "treat care"),
     ("Recording", "time", "activity advance recover"),
@@ -25,6 +28,8 @@ FAMILIES = (
     ("Recording", "run", "run"),
     ("Correcting", "correcting", "undo redo amend insert"),
     ("Reading", "reading", "status log replay rolls audit"),
+    ("Reading", "forecast", "forecast"),
+    ("Reading", "report", "report"),
     ("Keeping", "keeping", "verify rebuild export restore backup"),
 )
 _MODULES = {name: module for _, module, names in FAMILIES for name in names.split()}
@@ -56,8 +61,12 @@ class Woundbook(Group):
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
+        except click.UsageError as misuse:
+            misuse.message = without_password(misuse.message)
+            raise
         except (WoundbookError, ValidationError) as problem:
             error = as_invalid(problem) if isinstance(problem, ValidationError) else problem
+            error.cause = without_password(error.cause)
             screen.complain(error)
             ctx.exit(
                 3 if isinstance(error, Unavailable) else 2 if isinstance(error, Invalid) else 1
@@ -69,6 +78,12 @@ class Woundbook(Group):
                 screen.complain(Unavailable(f"Cannot print the result: {error.strerror}."))
                 ctx.exit(0 if ctx.obj.recorded else 3)
             ctx.exit(0)
+        except (LookupError, AttributeError, TypeError, ValueError, AssertionError):
+            # The rules trust their state. If the record is sound, this is a bug, and must show.
+            if "book" not in vars(ctx.obj) or ctx.obj.book.verify(rules=True).ok:
+                raise
+            screen.complain(Damaged("The campaign is damaged."))
+            ctx.exit(0 if ctx.obj.recorded else 3)
         return result
 
 

@@ -172,3 +172,9 @@ def test_a_lost_connection_is_a_clear_error(hosted, server):
         with pytest.raises(Unavailable, match="Check the server"):
             book.record(Note(text="Anyone there?"))
     assert hosted.json("verify")["entries"] == 1
+
+
+@pytest.mark.parametrize("line", ["", "rebuild", "status", "advance", "log -n", "run", "audit"])
+def test_a_url_in_the_wrong_place_does_not_show_its_password(table, line):
+    result = table.run(f"{line} postgresql://a:swordfish@127.0.0.1:1/games")
+    assert (result.exit_code != 0, "swordfish" in result.output) == (True, False)

@@ -115,3 +115,9 @@ def test_damaged_bytes_give_no_traceback(played, seed):
         content[at : at + 300] = chance.randbytes(300)
     path.write_bytes(content if seed else content[: len(content) // 2])
     assert try_everything(played)["verify --rules"] != 0
+
+
+def test_a_state_that_the_rules_cannot_have_left_is_called_damage(table):
+    table.play("add Bo\npoison Bo moderate\ntreat poison Bo --staff doctor --begin")
+    rewrite(table, resealed(without(table.rows(), "test-opened", 4)))
+    assert "is damaged" in table.refused("advance 1h --yes", 3)

@@ -68,6 +68,16 @@ class Story:
             self.retold.get(n, entry) for n in reversed(numbers) if n in self.retold or n == own
         ]
 
+    def passes_over(self, entry: Entry) -> bool:
+        """Steps past an entry that no correction touched, for a reader who has it already."""
+        number = entry.seal.entry
+        if isinstance(entry.seal.command, Correction) or any(
+            number in touched for touched in (self.undone, self.retold, self._inserted)
+        ):
+            return False
+        self._clock = entry.seal.clock
+        return True
+
     def passages_at(self, entry: Entry) -> list[Passage]:
         """To be called once for each entry, in order."""
         passages = []

@@ -4,6 +4,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
+_set = object.__setattr__
+
 
 class Frozen(BaseModel):
     # A command needs few of the models, so each builds its validator on first use.
@@ -11,6 +13,10 @@ class Frozen(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed, and not validated again."""
-        copy = self.__copy__()
-        copy.__dict__.update(changes)
+        # Every fold comes through here, and `model_copy` takes three times as long.
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", self.__dict__ | changes)
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
         return copy

@@ -15,7 +15,7 @@ injure Bo 4 lethal --note ambush
 treat first-aid Bo --by Ana --successes 1
 roll Ana 3 --dice 8,3,5
 poison Ana moderate --every 1m
-advance 30m --yes {resisted}
+advance 30m --yes --roll Bo:healing=1s {resisted}
 amend 4 --reason typo --yes -- injure Bo 3 lethal
 note "The night ends."
 undo

@@ -16,25 +16,34 @@ from projections.story import Story
 
 
 class StoryCheck:
-    def __init__(self, verdict: Verdict, corrections: Iterable[Row], rules: bool) -> None:
-        self.verdict, self.rules, self.world = verdict, rules, World()
+    """Folds the story only where it has parted from the record. Elsewhere they are one fold."""
+
+    def __init__(
+        self, verdict: Verdict, recorded: World, corrections: Iterable[Row], rules: bool
+    ) -> None:
+        self.verdict, self.recorded, self.rules = verdict, recorded, rules
+        self.apart: World | None = None
         decode, events = TableMapper(EVENTS).decode, []
         for row in corrections:
             with suppress(Unavailable):  # the check of the record reports it
                 events.append(decode(*row[2:]))
-        self.story = Story(events) if events else None  # with no corrections, it is the record
+        self.story = Story(events)
 
     def tell(self, entry: Entry) -> None:
+        """Takes each entry just before the record's fold does."""
+        if self.apart and entry.seal.entry % 50 == 0 and self.apart == self.recorded:
+            self.apart = None
         if isinstance(entry.seal.command, Correction):
             self._check_target(entry, entry.seal.command)
-        if self.story is None:
+        if self.apart is None and self.story.passes_over(entry):
             return
+        world = self.apart = self.apart or self.recorded.copy()
         try:
             for passage in self.story.passages_at(entry):
                 if self.rules:
-                    check_rules(self.verdict, self.world, passage, "in the corrected story")
+                    check_rules(self.verdict, world, passage, "in the corrected story")
                 for fact in passage.facts:
-                    self.world.apply(fact)
+                    world.apply(fact)
         except Exception as error:  # a forged slot can fail in any way
             what = "the corrected story cannot be followed"
             self.verdict.fault(entry.seal.entry, "story", what, "events that apply", error)
@@ -54,7 +63,7 @@ class StoryCheck:
         what = "the entry that it corrects is not the one that its command names"
         self.verdict.compare(entry.seal.entry, "story", what, command.entry, found)
 
-    def finish(self, last: int, recorded: World) -> None:
-        if self.story:
+    def finish(self, last: int) -> None:
+        if self.apart:
             what = "the corrected story and the record lead to different states"
-            self.verdict.compare(last, "story", what, vars(self.world), vars(recorded))
+            self.verdict.compare(last, "story", what, vars(self.apart), vars(self.recorded))

@@ -83,13 +83,14 @@ class Verification:
     ) -> None:
         verdict, world, marks = self.verdict, self.world, Marks()
         record = RecordCheck(verdict, (receipt.entry for receipt in self.receipts))
-        story = StoryCheck(verdict, corrections, self.rules)
+        story = StoryCheck(verdict, world, corrections, self.rules)
         projections = (Party(), marks)
         folds, number = folds_for(world, projections), 0
         for entry in record.entries(rows):
             seal, number = entry.seal, entry.seal.entry
             if self.rules and not isinstance(seal.command, Correction):
                 check_rules(verdict, world, as_typed(entry), "as it was recorded")
+            story.tell(entry)
             for event in entry.events:
                 try:
                     for fold in folds[type(event)]:
@@ -102,7 +103,6 @@ class Verification:
                 verdict.fault(number, "fold", what, world.campaign.clock, seal.clock)
             if caches:
                 caches.after(seal, record.versions, world, projections)
-            story.tell(entry)
-        story.finish(number, world)
+        story.finish(number)
         for receipt in self.receipts:
             check_receipt(verdict, receipt, record, marks)

@@ -59,7 +59,7 @@ class Comparison:
             entries.append(
                 {
                     "entry": new.number,
-                    "command": spelled(new.wording.command, new.wording.dice, name),
+                    "command": spelled(new.wording.command, (), name),
                     "change": change,
                     "refusal": new.refusal,
                     "tracks": tracks,

@@ -1,11 +1,12 @@
 """init, note, rules and roll."""
 
 import os
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from ledger.api import FreeRoll, Invalid, Note, Refused, SetRule, Woundbook
+from ledger.api import FreeRoll, Invalid, Note, Refused, SetRule, Unavailable, Woundbook
 from ledger.cli import options, screen, words
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
@@ -40,8 +41,8 @@ def init(
     if not dry_run:
         session.book = Woundbook.create(session.location, **dict(opening), note=note)
         session.recorded, receipt = True, next(session.book.log()).receipt
-    elif os.path.lexists(session.location):
-        raise Refused(f"{session.location} exists already.", "Choose another file name.")
+    elif _taken(session.location):
+        raise Refused(f"{session.location} exists already.", "Choose another name.")
     if as_json:
         nothing_yet: dict[str, Any] = {"stopped": None, "rolls": [], "characters": []}
         screen.emit({"entry": receipt and 1, "clock": 0, "receipt": receipt, **nothing_yet})
@@ -53,6 +54,12 @@ def init(
         )
         screen.say("Next, bring in a character: woundbook add Bo --stamina 3")
         screen.say(f"Receipt {receipt}", dim=True)
+
+
+def _taken(location: str) -> bool:
+    with suppress(Unavailable), Woundbook.open(location):
+        return True
+    return os.path.lexists(location)
 
 
 @recorder()

@@ -11,9 +11,9 @@ MOST_BYTES = 20_000_000
 MOST_LINES = 100_000
 
 
-def read_text(source: Path | str | BinaryIO) -> str:
+def read_text(source: Path | str | BinaryIO, label: str = "") -> str:
     """UTF-8, with or without a byte-order mark. Every line ending becomes a line feed."""
-    label = str(source) if isinstance(source, Path | str) else "The input"
+    label = label or (str(source) if isinstance(source, Path | str) else "The input")
     try:
         with (
             Path(source).open("rb")
@@ -22,7 +22,8 @@ def read_text(source: Path | str | BinaryIO) -> str:
         ):
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise Refused(f"Cannot read {label}: {error.strerror}.", "Check the file name.") from None
+        cause = f"{label} cannot be read: {error.strerror}."
+        raise Refused(cause, "Check the file name.") from None
     if len(data) > MOST_BYTES:
         raise Invalid(f"{label} is larger than the limit of 20 MB.", "Split it into smaller files.")
     try:

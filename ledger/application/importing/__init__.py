@@ -1,0 +1,1 @@
+"""Turns the character files that tables already have into ordinary entries."""

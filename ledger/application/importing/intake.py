@@ -1,0 +1,110 @@
+"""Reads every file, finds every fault, and records all the characters or none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ledger.application.importing.foundry import read_actor
+from ledger.application.importing.newcomer import Newcomer, Source
+from ledger.application.importing.roster import read_roster
+from ledger.application.orders import Order
+from ledger.application.outcome import Outcome
+from ledger.application.text_files import read_text
+from ledger.application.woundbook import Woundbook
+from ledger.domain.campaign import MOST_CHARACTERS
+from ledger.domain.text import counted, folded
+from ledger.errors import Invalid, Refused, WoundbookError
+from projections.spelling import quoted
+
+
+@dataclass
+class Intake:
+    """What was understood, and what came of recording it."""
+
+    sources: list[Source]
+    newcomers: list[Newcomer]
+    outcome: Outcome
+
+
+def import_files(
+    book: Woundbook, files: Sequence[str], *, note: str | None = None, dry_run: bool = False
+) -> Intake:
+    sources, newcomers = [Source(file) for file in files], list[Newcomer]()
+    room = MOST_CHARACTERS - len(book.status().characters)
+    for her in (her for source in sources for her in _read(source)):
+        room -= bool(her.name or her.line)  # an unreadable file takes none
+        newcomers.append(her)
+        if room < 0:
+            cause = f"A campaign holds {MOST_CHARACTERS} characters at most, and she is one more."
+            her.faults.append(Refused(cause, "Start another for her and the rest."))
+            break
+    _check_together(newcomers)
+    _ask_the_rules(book, [her for her in newcomers if not her.faults])
+    if faults := [(her.where, fault) for her in newcomers for fault in her.faults]:
+        raise _listed(faults)
+    for her in newcomers:
+        her.warnings += _dangers(her)
+    outcome = book.record_all(_orders(newcomers, note), dry_run=dry_run)
+    return Intake(sources, newcomers, outcome)
+
+
+def _orders(newcomers: list[Newcomer], note: str | None = None) -> list[Order]:
+    return [Order(command=it, note=note) for her in newcomers for it in her.commands()]
+
+
+def _read(source: Source) -> Iterator[Newcomer]:
+    """A file that cannot be read gives one nameless newcomer, to carry its fault."""
+    try:
+        text = read_text(source.file, "The file")
+        is_json = source.file.lower().endswith(".json") or re.match(r'[\s\[]*\{\s*"', text)
+        found = (read_actor if is_json else read_roster)(text, source)
+        if (first := next(found, None)) is None:
+            raise Invalid("It has a header, and no characters.", "Give each a row below it.")
+        yield first
+        yield from found
+    except (Invalid, Refused) as error:
+        yield Newcomer(source.file, faults=[error])
+
+
+def _check_together(newcomers: list[Newcomer]) -> None:
+    seen: dict[str, Newcomer] = {}
+    for her in newcomers:
+        if not her.faults:
+            her.check_track()
+        if her.name and (first := seen.setdefault(folded(her.name), her)) is not her:
+            cause = f"The name {her.name} is taken already, by {first.where}."
+            her.faults.append(Refused(cause, "Rename or remove one of the two."))
+
+
+def _ask_the_rules(book: Woundbook, newcomers: list[Newcomer]) -> None:
+    """A dry run stops at its first refusal, so a refused group is halved until each is found."""
+    if not newcomers:
+        return
+    try:
+        book.record_all(_orders(newcomers), dry_run=True)
+    except Refused as refusal:
+        if half := len(newcomers) // 2:
+            _ask_the_rules(book, newcomers[:half])
+            _ask_the_rules(book, newcomers[half:])
+        else:
+            newcomers[0].faults.append(refusal)
+
+
+def _listed(faults: list[tuple[str, WoundbookError]]) -> WoundbookError:
+    """A line for each fault. A hint is given the first time only."""
+    lines, hinted = [f"Nothing was imported: {counted(len(faults), 'fault')}."], set[str]()
+    for where, fault in faults:
+        lines.append(f"{where}: {fault.cause if fault.hint in hinted else fault}")
+        hinted.add(fault.hint)
+    kind = Invalid if any(isinstance(fault, Invalid) for _, fault in faults) else Refused
+    return kind("\n".join(lines), "Mend that, and import again.")
+
+
+def _dangers(her: Newcomer) -> Iterator[str]:
+    if her.track.fatal:
+        yield "Every box is aggravated, so she is dead."
+    elif her.track.mortal:
+        yield (
+            "Her track is full and holds no bashing, so she is Dying. If she is stable: "
+            f"`woundbook condition resolve {quoted(her.name)} dying`."
+        )

@@ -1,0 +1,136 @@
+"""A spreadsheet roster: a header with a `name` column, and then a row for each character."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
+from reprlib import repr as shown
+from typing import NamedTuple
+
+from ledger.application.importing.cells import letters
+from ledger.application.importing.newcomer import Newcomer, Source
+from ledger.domain.text import counted
+from ledger.errors import Invalid
+from ledger.rules.sheet import Sheet
+from ledger.rules.track import LIGHTEST_FIRST
+
+COLUMNS = {letters(name): name for name in ("name", *Sheet.model_fields, *LIGHTEST_FIRST)}
+HEADER_WITHIN = 50  # rows that are not empty
+MOST_COLUMNS = 16_384  # as many as a spreadsheet has
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    unreadable: bool = False
+
+    @property
+    def fields(self) -> list[str | None]:
+        """What each column holds, if this row is the header."""
+        return [COLUMNS.get(letters(cell)) for cell in self.cells]
+
+    @property
+    def doubt(self) -> tuple[bool, int, int]:
+        """Least for the first row with two known columns, as split into the most cells."""
+        return sum(map(bool, self.fields)) < 2, self.line, -len(self.cells)
+
+
+def read_roster(text: str, source: Source) -> Iterator[Newcomer]:
+    delimiter, header = _find_header(text)
+    fields = header.fields
+    for name in COLUMNS.values():
+        if fields.count(name) > 1:
+            cause = f"The header, on line {header.line}, has {fields.count(name)} {name} columns."
+            raise Invalid(cause, "Delete or rename all but one.")
+    for heading, field in zip(header.cells, fields, strict=True):
+        if heading and not field:
+            _ignore(heading, fields, source)
+    for row in _rows(text, delimiter):
+        if row.line < header.line:
+            source.warnings.append(f"Line {row.line} is above the header, and was passed over.")
+        elif row.cells != header.cells:  # a long sheet may repeat its header
+            yield _character(row, header.cells, fields, source)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """Those that hold anything, each with the line on which it starts."""
+    # Strictly, or one unclosed quotation would swallow the rows below it without a word.
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            yield Row(line, [], unreadable=True)
+        else:
+            if len(cells) > MOST_COLUMNS:
+                cause = f"Line {line} has more than the limit of {MOST_COLUMNS:,} cells."
+                raise Invalid(cause, "Give each character a line.")
+            cells = [cell.strip() for cell in cells]
+            if any(cells) and not (line == 1 and cells[0].lower().startswith("sep=")):
+                yield Row(line, cells)
+
+
+def _find_header(text: str) -> tuple[str, Row]:
+    """The separator, and the header that it gives."""
+    stated = re.match(r'(?i)sep=([^\w\s"])', text)
+    candidates = [
+        (delimiter, row)
+        for delimiter in (stated[1] if stated else ",;\t")
+        for row in islice(_rows(text, delimiter), HEADER_WITHIN)
+        if "name" in row.fields
+    ]
+    if not candidates:
+        raise Invalid(
+            "It is neither a roster with a `name` column nor a Foundry actor.",
+            "Begin a roster with a header such as: name,stamina,lethal",
+        )
+    return min(candidates, key=lambda candidate: candidate[1].doubt)
+
+
+def _ignore(heading: str, fields: list[str | None], source: Source) -> None:
+    source.ignored[heading[:80]] = None
+    word = letters(heading[:80])
+    absent = [key for key, name in COLUMNS.items() if name not in fields]
+    near = get_close_matches(word, absent, 1, 0.8) or [
+        key for key in absent if len(word) > 2 and (key.startswith(word) or key in word)
+    ]
+    if near:
+        meant = COLUMNS[near[0]].replace("_", "-")
+        source.warnings.append(f"If the column {shown(heading)} means {meant}, rename it so.")
+
+
+def _character(row: Row, headings: list[str], fields: list[str | None], source: Source) -> Newcomer:
+    her = Newcomer(source.file, row.line)
+    if row.unreadable:
+        her.odd(
+            "A cell is far too long, or its quotation marks do not pair up.",
+            'Quote the whole cell, and double the marks inside it: """Doc"" Vale".',
+        )
+        return her
+    sizes = f"{counted(len(row.cells), 'cell')}, and the header has {len(fields)}"
+    if any(row.cells[len(fields) :]):
+        her.odd(f"It has {sizes}.", "Put quotation marks round a cell that holds the separator.")
+        return her
+    if any(fields[len(row.cells) :]):
+        her.warnings.append(f"Her row has {sizes}. The rest count as empty.")
+    place = fields.index("name")
+    her.call(row.cells[place] if place < len(row.cells) else "")
+    for column, (cell, heading, field) in enumerate(zip(row.cells, headings, fields, strict=False)):
+        if cell and field and field != "name":
+            _fill_in(her, field, cell)
+        elif cell and not heading:
+            source.ignored[f"column {column + 1}"] = None
+    return her
+
+
+def _fill_in(her: Newcomer, field: str, cell: str) -> None:
+    label = field.replace("_", " ").title()
+    if field in LIGHTEST_FIRST:
+        her.wound(field, label, her.number(label, cell))
+    else:
+        her.rate(field, label, her.number(label, cell))

@@ -1,0 +1,187 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.table import Table, unwrapped
+
+CLEAN = "name,stamina,extra-health,lethal\nBo,3,,2\nZoë Vale,4,1,0\n"
+AS_ENTRIES = ["add Bo --stamina 3", "injure Bo 2 lethal"]
+AS_ENTRIES += ['add "Zoë Vale" --stamina 4 --extra-health 1']
+
+SAVED = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "a sep line": "sep=|\n" + CLEAN.replace(",", "|"),
+    "a byte-order mark": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "capitals": CLEAN.replace("name,stamina,extra-health", "NAME,Stamina,Extra Health"),
+    "options as headings": CLEAN.replace("stamina,extra-health", "--stamina,extra_health"),
+    "empty rows": "\n,,,\n" + CLEAN.replace("\n", "\n\n, ,,\n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "a title": "The Night Shift; spring, 2014\n\n" + CLEAN,
+    "a title that says name": "Name,The Night Shift\n" + CLEAN,
+    "spaces": CLEAN.replace(",", " , "),
+    "quotes": 'name;"stamina";"extra-health";"lethal"\n"Bo";"3";"";"2"\n"Zoë Vale";"4";"1";"0"',
+    "decimals": "name;stamina;extra-health;lethal\nBo;3.0;;2,00\nZoë Vale;4.00;1,0;0.0",
+    "dots": "name,stamina,extra-health,lethal\nBo,•••,○○○,● ●\nZoë Vale,●●●●○,•,",
+    "another order": "lethal,extra-health,stamina,name\n2,,3,Bo\n,1,4,Zoë Vale",
+    "short rows": CLEAN.replace("1,0", "1"),
+    "a repeated header": CLEAN.replace("Zoë", CLEAN.split()[0] + "\nZoë"),
+    "decomposed accents": CLEAN.replace("ë", "e\u0308"),
+}
+
+
+def saved(text, name="party.csv"):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return f"import {name}"
+
+
+def commands(table):
+    return [entry["command"] for entry in table.json("log --all")["entries"][1:]]
+
+
+@pytest.mark.parametrize("text", [CLEAN, *SAVED.values()], ids=["clean", *SAVED])
+def test_however_it_is_saved_a_roster_gives_the_entries_that_one_would_type(table, text):
+    table.ok(saved(text))
+    assert commands(table) == commands(
+        Table("typed.woundbook").play("\n".join(["init", *AS_ENTRIES]))
+    )
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_empty_columns_do_not_become_part_of_a_lone_name(table, separator):
+    table.ok(saved("name,,\nBo,,".replace(",", separator)))
+    assert table.her("Bo")["name"] == "Bo"
+
+
+def test_every_option_of_add_is_a_column(table):
+    sheet = {"stamina": 3, "dexterity": 4, "wits": 5, "intelligence": 6, "resolve": 7}
+    sheet |= {"composure": 8, "medicine": 9, "size": 10, "extra_health": 1, "quick_healer": 2}
+    table.ok(saved(f"name,{','.join(sheet)}\nBo,{','.join(map(str, sheet.values()))}"))
+    assert table.her("Bo")["sheet"] == sheet
+
+
+@pytest.mark.parametrize(
+    ("cells", "state", "said"),
+    [
+        ("3,2,1", "3/2/1", "1 aggravated, 2 lethal, 3 bashing"),
+        ("1,5,1", "1/5/1", "1 aggravated, 5 lethal, 1 bashing"),
+        (",6,1", "0/6/1 dying", "condition resolve Bo dying"),
+        (",,7", "0/0/7 dead", "she is dead"),
+    ],
+)
+def test_wounds_arrive_as_they_are_written(table, cells, state, said):
+    assert said in unwrapped(table.ok(saved(f"name,bashing,lethal,aggravated\nBo,{cells}\nCy,,,")))
+    table.play(f"= Bo {state}\n= Cy 0/0/0")
+    assert table.json("verify --rules")["faults"] == []
+
+
+def test_all_that_is_passed_over_is_named(table):
+    done = table.json(saved("Spring\nname,Player,Stamnia,Dex,size,\nBo,Sam,3,4,5,owes Cy\nCy,Kim"))
+    assert done["files"] == [
+        {
+            "file": "party.csv",
+            "characters": [{"name": "Bo", "line": 3}, {"name": "Cy", "line": 4}],
+            "ignored": ["Player", "Stamnia", "Dex", "column 6"],
+        }
+    ]
+    assert done["warnings"] == [
+        "party.csv: If the column 'Stamnia' means stamina, rename it so.",
+        "party.csv: If the column 'Dex' means dexterity, rename it so.",
+        "party.csv: Line 1 is above the header, and was passed over.",
+        "party.csv, line 4: Her row has 2 cells, and the header has 6. The rest count as empty.",
+    ]
+    assert [her["sheet"]["stamina"] for her in done["characters"]] == [2, 2]
+    assert (done["entry"], done["rolls"], done["stopped"]) == (3, [], None)
+
+
+def test_a_dry_run_shows_the_same_and_records_nothing(table):
+    line = saved("name,stamina,lethal,player\nBo,3,2,Sam")
+    understood = (
+        "party.csv\n"
+        "  Bo  [X][X][ ][ ][ ][ ][ ][ ]  2 lethal, Willpower 4/4\n"
+        "    Stamina 3\n"
+        "  Ignored: player.\n\n"
+    )
+    assert table.ok(f"{line} --dry-run").startswith(f"{understood}Dry run")
+    assert commands(table) == []
+    assert table.ok(line).startswith(f"{understood}Imported 1 character, as entries 2 to 3.")
+
+
+def test_a_note_goes_on_every_entry(table):
+    table.ok(f"{saved(CLEAN)} --note 'from the wiki' --yes")
+    assert [entry["note"] for entry in table.json("log")["entries"][1:]] == ["from the wiki"] * 3
+
+
+def test_every_bad_row_of_every_file_is_listed_at_once(table):
+    table.ok("add Ana")
+    rows = {
+        "ANA,,,": "There is already a character named Ana.",
+        "Cy,2,2,": "Quick Healer needs Stamina 3; Cy has 2.",
+        "Di,11,,": "Stamina must be 1 to 10, not 11.",
+        "Ed,3,3,": "Quick Healer must be 0, 2 or 4, not 3.",
+        "Flo,2.5,,": "Stamina is '2.5', not a whole number.",
+        "Gus,3.000,,": "Stamina is '3.000', not a whole number.",
+        "Hal,●○●,,": "Stamina is '●○●', not a whole number.",
+        "Ida,,,8": "Ida has 8 wounds, and only 7 Health boxes.",
+        "Jo,,,-1": "Lethal must be 0 or more, not -1.",
+        "bo,,,": "The name bo is taken already, by party.csv, line 2.",
+        ",3,,": "The name is missing.",
+        "K\x1b[2J,,,": "The name 'K\\x1b[2J' will not do.",
+        "Vale, Dr.,3,0,1": "It has 5 cells, and the header has 4.",
+        '"Lu,,,\nMo,,,': "A cell is far too long, or its quotation marks do not pair up.",
+    }
+    saved("\n".join(['name,stamina,quick healer,lethal\nFine,"3\n",,', *rows]), "bad.csv")
+    message = table.refused(f"{saved(CLEAN)} bad.csv lost.csv", code=2)
+    assert f"{len(rows) + 1} faults" in message
+    for line, cause in enumerate(rows.values(), 4):
+        assert f"bad.csv, line {line}: {cause}" in message
+    assert "lost.csv: The file cannot be read" in message
+
+
+def test_what_only_the_rules_refuse_exits_with_1(table):
+    assert "line 3" in table.refused(saved("name,quick-healer\nBo,0\nCy,2"), code=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "a `name` column"),
+        ("who,stamina\nBo,3", "a `name` column"),
+        ("name,stamina\n,\n", "no characters"),
+        ("name,Stamina,--stamina\nBo,3,4", "line 1, has 2 stamina columns"),
+        ("name" + "," * 20_000, "limit of 16,384 cells"),
+        ("name\n" + "Bo\n" * 100_000, "limit of 100,000 lines"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_file_that_is_no_roster_is_told_why(table, text, cause):
+    assert cause in table.refused(saved(text), code=2)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [*map(CLEAN.encode, ["latin-1", "utf-16", "utf-16-le"]), b"PK\x03\x04\x14\x00\x06\x00"],
+    ids=["latin-1", "utf-16", "utf-16 with no mark", "xlsx"],
+)
+def test_a_file_that_is_not_utf8_is_told_how_to_be_saved(table, data):
+    message = table.refused(saved(data))
+    assert "party.csv: The file is not UTF-8" in message
+    assert '"CSV UTF-8"' in message
+
+
+def test_reading_stops_at_the_first_character_too_many(table):
+    table.ok("add Ana")
+    message = table.refused(saved("name\n" + "\n".join(f"Extra {n}" for n in range(9000))))
+    assert "1 fault. party.csv, line 501: A campaign holds 500 characters at most" in message
+
+
+@given(st.lists(st.sampled_from([*',,;\t\n\n"•○-3 {', "name", "lethal", "size", "Bo", "sep="])))
+def test_no_text_gives_a_traceback(table, pieces):
+    line = saved("".join(pieces) + "\nname,lethal\n" + "".join(pieces))
+    result = table.run(f"{line} --dry-run")
+    assert ("Nothing was imported" if result.exit_code else "Dry run") in result.output

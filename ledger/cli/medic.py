@@ -9,10 +9,15 @@ from ledger.api import Medic
 from ledger.cli.options import Choice, F, character, flag, number, together
 from ledger.rules.tables import STAFF, Circumstances
 
+_NONE = Circumstances({}, {})
 
-def medic_options(circumstances: Circumstances) -> Callable[[F], F]:
-    def listed(dice: dict[str, int]) -> str:
-        return ", ".join(f"{name} {count:+}" for name, count in dice.items())
+
+def medic_options(
+    circumstances: Circumstances, if_dying: Circumstances = _NONE
+) -> Callable[[F], F]:
+    def listed(dice: dict[str, int], dying: dict[str, int] | None = None) -> str:
+        words = ", ".join(f"{name} {count:+}" for name, count in dice.items())
+        return f"{words}. If she is Dying: {listed(dying)}" if dying else words
 
     equipment, penalties = circumstances
     pools = ", ".join(f"{role} {pool}" for role, pool in STAFF.items())
@@ -25,17 +30,17 @@ def medic_options(circumstances: Circumstances) -> Callable[[F], F]:
         click.option(
             "--with",
             "equipment",
-            type=Choice(equipment),
+            type=Choice(equipment | if_dying.equipment),
             metavar="EQUIPMENT",
-            help=f"{listed(equipment)}.",
+            help=f"{listed(equipment, if_dying.equipment)}.",
         ),
         click.option(
             "--penalty",
             "penalties",
-            type=Choice(penalties),
+            type=Choice(penalties | if_dying.penalties),
             multiple=True,
             metavar="NAME",
-            help=f"{listed(penalties)}. Repeatable.",
+            help=f"{listed(penalties, if_dying.penalties)}. Repeatable.",
         ),
         number("--modifier", "Any other dice, plus or minus."),
         flag("--specialty", "A specialty applies: +1."),

@@ -1,0 +1,55 @@
+"""What a forecast assumes or leaves out, in words."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger.application.forecasting.regimen import Regimen
+from ledger.domain.character import Character
+from ledger.domain.procedures.care import carer_of
+from ledger.domain.text import counted
+from ledger.domain.world import World
+from ledger.rules.tables import TREATMENTS, activity_term, care_hours_needed
+
+
+def assumptions(world: World, regimen: Regimen, pool: int | None) -> str:
+    """bed rest, care by Ana (3 dice, 8 hours a day)."""
+    activity, care = activity_term(regimen.activity).replace("-", " "), regimen.care
+    if care is None:
+        return f"{activity}, no care"
+    details = ["no roll yet" if pool is None else dice(pool)]
+    if care.hours:
+        details.append(f"{counted(care.hours, 'hour')} a day")
+    return f"{activity}, care by {world.name(care.medic.roller)} ({', '.join(details)})"
+
+
+def dice(pool: int) -> str:
+    return counted(pool, "die", "dice") if pool > 0 else "a chance die"
+
+
+def on_patient(her: Character) -> Iterator[str]:
+    if her.dying and her.track.marked:
+        yield "She is Dying. Times assume that she is saved now, and bleeds no more."
+    if her.in_crisis:
+        yield (
+            "She is in a Health Crisis, and nothing heals until it is treated. Times run from "
+            "when it ends, and the risk is of another."
+        )
+    if her.poison:
+        yield "She is Poisoned. The damage that the poison may yet do is left out."
+    if others := [TREATMENTS[kind].title for kind in her.treatments if kind != "dying"]:
+        yield f"Treatment under way is left out: {', '.join(others)}."
+
+
+def on_care(world: World, her: Character, regimens: Iterable[Regimen]) -> Iterator[str]:
+    needed = care_hours_needed(her.track)
+    for care in filter(None, (regimen.care for regimen in regimens)):
+        if care.hours and care.hours < needed:
+            yield (
+                f"Her wounds need {needed} hours of care a day, so {care.hours} count only once "
+                "she has healed enough."
+            )
+        carer = carer_of(world, care)
+        if carer and carer.id != her.id:
+            if carer.down:
+                yield f"{carer.name} cannot act, so that care is left out."
+            else:
+                yield f"{carer.name}'s pool is as it stands now: a carer's own healing is left out."

@@ -1,0 +1,51 @@
+"""forecast."""
+
+from typing import Any
+
+import click
+
+from ledger.cli import options, screen
+from ledger.cli.medic import medic_options, take_medic
+from ledger.cli.session import Session
+from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
+
+
+@click.command()
+@options.character()
+@click.option(
+    "--activity",
+    type=options.Choice(ACTIVITY),
+    metavar="ACTIVITY",
+    help=f"What if she kept to this: {', '.join(ACTIVITY)}.",
+)
+@medic_options(WARD, if_dying=FIELD)
+@options.number("--hours", "Hours of care a day, 1 to 24.")
+@options.as_json()
+@click.pass_obj
+def forecast(
+    session: Session,
+    /,
+    name: str,
+    activity: Activity | None,
+    hours: int | None,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Show when she will be well, and at what risk, under each plan.
+
+    The odds are exact, and nothing is recorded. The options add a what-if. The medic gives
+    care or, if she is Dying, tries to save her.
+
+    \b
+    Examples:
+      woundbook forecast Bo
+      woundbook forecast Bo --activity bed-rest --by Ana --penalty home-care
+      woundbook forecast Bo --by Ana --with field-kit      (while Bo is Dying)
+    """
+    from ledger.cli.views.forecast import show_forecast
+
+    result = session.book.forecast(name, activity=activity, medic=take_medic(rest), hours=hours)
+    if as_json:
+        screen.emit(screen.fields_of(result))
+    else:
+        show_forecast(result)

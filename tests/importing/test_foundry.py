@@ -63,9 +63,10 @@ def merit(name, rating):
         str,
         lambda text: text.replace('"system"', '"data"'),
         lambda text: re.sub(r": (\d+)", r': "\1"', text),
+        lambda text: text.replace("merit", "Merit ").replace('"character', '"CHARACTER'),
         lambda text: "\ufeff" + text.replace(", ", ",\r\n"),
     ],
-    ids=["today's", "data for system", "numbers as strings", "a byte-order mark and CRLF"],
+    ids=["today's", "data for system", "numbers as strings", "case", "a byte-order mark and CRLF"],
 )
 def test_an_actor_arrives_with_her_sheet_wounds_willpower_and_items(table, rewrite):
     items = [merit("Quick Healer", 4), merit("Resources", 2), {"type": "firearm", "name": "Colt"}]
@@ -76,7 +77,7 @@ def test_an_actor_arrives_with_her_sheet_wounds_willpower_and_items(table, rewri
         **{"stamina": 3, "dexterity": 4, "intelligence": 5, "wits": 1, "resolve": 2},
         **{"composure": 6, "medicine": 7, "size": 5, "extra_health": 0, "quick_healer": 4},
     }
-    assert (done["warnings"], done["files"][0]["ignored"]) == ([], ["Resources"])
+    assert (done["warnings"], done["files"][0]["ignored"]) == ([], ["Resources", "firearm items"])
     assert table.json("verify --rules")["faults"] == []
 
 
@@ -156,6 +157,7 @@ def test_a_missing_field_is_named(table, path):
         (health(8, 1, 2, 3), 2, "system.health has max 8, aggravated 1, lethal 2, value 3"),
         (health(8, 8, 8, -1), 2, "value -1"),
         (health(10, 10, 10, 1), 1, "Bo has 9 wounds, and only 8 Health boxes"),
+        ({"items": [{"name": "Blinded"}]}, 2, "items[0].type is missing"),
         ({"items": {}}, 2, "items is not a list"),
         (tilts("Blinded", " "), 2, "items[1].name is ' '"),
         ({"items": [merit("Quick Healer", 3)]}, 2, "items[0].system.rating) must be 0, 2 or 4"),

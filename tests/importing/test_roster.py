@@ -99,6 +99,11 @@ def test_all_that_is_passed_over_is_named(table):
     assert (done["entry"], done["rolls"], done["stopped"]) == (3, [], None)
 
 
+def test_a_row_of_totals_is_pointed_out(table):
+    [warning] = table.json(saved(CLEAN + "Total,7,1,2"))["warnings"]
+    assert warning.startswith("party.csv, line 4: This row is read as a character.")
+
+
 def test_a_dry_run_shows_the_same_and_records_nothing(table):
     line = saved("name,stamina,lethal,player\nBo,3,2,Sam")
     understood = (

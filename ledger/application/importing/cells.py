@@ -1,6 +1,7 @@
 """Numbers and labels as people write them in their own files."""
 
 import re
+import unicodedata
 from functools import cache
 
 from ledger.rules.sheet import Sheet
@@ -20,7 +21,7 @@ def whole_number(value: object) -> int | None:
 
 def letters(label: str) -> str:
     """The same for Extra Health, extra_health, ExtraHealth and --extra-health."""
-    return re.sub(r"[\W_]+", "", label.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", label).casefold())
 
 
 @cache

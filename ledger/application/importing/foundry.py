@@ -38,6 +38,7 @@ class Document:
     def __init__(self, json: dict[str, Any], her: Newcomer, path: str = "") -> None:
         self.json, self.her, self.path = json, her, path
         self.root = "data" if "data" in json and "system" not in json else "system"
+        self.kind = letters(kind[:80]) if isinstance(kind := json.get("type"), str) else None
 
     def label(self, path: str) -> str:
         return f"{self.path}{self.root}.{path}"
@@ -61,20 +62,21 @@ class Document:
 def read_actor(text: str, source: Source) -> Iterator[Newcomer]:
     her = Newcomer(source.file)
     actor = Document(_parsed(text), her)
-    kind = actor.json.get("type")
     if not any(map(actor.get, ATTRIBUTES.values())):
         raise Invalid(
-            f"It has no {actor.label('attributes_physical')}, and its type is {shown(kind)}.",
+            f"It has no {actor.label('attributes_physical')}, and its type is {shown(actor.kind)}.",
             "Only an actor with Attributes, from the Chronicles of Darkness system, can be read. "
             "Bring in any other with `woundbook add`.",
         )
     her.call(actor.json.get("name"))
     for trait, group in ATTRIBUTES.items():
         actor.rate(trait, f"{group}.{trait}.value")
-    if kind == "character":
+    if actor.kind == "character":
         actor.rate("medicine", "skills_mental.medicine.value")
     else:
-        her.warnings.append(f"Her type is {shown(kind)}, which has no Skills, so Medicine is 0.")
+        her.warnings.append(
+            f"Her type is {shown(actor.kind)}, which has no Skills, so Medicine is 0."
+        )
     if (mod := actor.number(path := "derivedTraits.size.mod")) is not None:
         her.rate("size", f"Size ({BASE_SIZE} + {actor.label(path)})", BASE_SIZE + mod)
     _read_willpower(actor, her)
@@ -147,11 +149,16 @@ def _read_items(items: object, her: Newcomer, source: Source) -> None:
         her.odd(f"items holds more than the limit of {MOST_ITEMS:,}.", _EXPORT_AGAIN)
     else:
         for index, item in enumerate(items):
-            if item.get("type") in ("merit", "condition", "tilt"):
-                _read_item(Document(item, her, f"items[{index}]."), her, source)
+            _read_item(Document(item, her, f"items[{index}]."), her, source)
 
 
 def _read_item(item: Document, her: Newcomer, source: Source) -> None:
+    if not item.kind:
+        her.odd(f"{item.path}type is missing, or not a word.", _EXPORT_AGAIN)
+        return
+    if item.kind not in ("merit", "condition", "tilt"):
+        source.ignored[f"{item.kind} items"] = None
+        return
     name: Any = item.json.get("name")
     try:
         key = AddCondition(character=0, condition=name).condition
@@ -159,7 +166,7 @@ def _read_item(item: Document, her: Newcomer, source: Source) -> None:
         her.odd(f"{item.path}name is {shown(name)}, not a line of 1 to 80 characters.")
         return
     words = re.findall(r"[^\W\d]+", key)  # without the dots or brackets in "Poisoned (Grave)"
-    if item.json["type"] != "merit":
+    if item.kind != "merit":
         if _POISONED.fullmatch(key):
             _read_poison(name, words, her)
         elif key == FRUSTRATED or key not in her.conditions:

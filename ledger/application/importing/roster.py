@@ -120,6 +120,8 @@ def _character(row: Row, headings: list[str], fields: list[str | None], source: 
         her.warnings.append(f"Her row has {sizes}. The rest count as empty.")
     place = fields.index("name")
     her.call(row.cells[place] if place < len(row.cells) else "")
+    if letters(her.name) in ("total", "totals", "sum", "average"):
+        her.warnings.append("This row is read as a character. If it is a total, delete it.")
     for column, (cell, heading, field) in enumerate(zip(row.cells, headings, fields, strict=False)):
         if cell and field and field != "name":
             _fill_in(her, field, cell)

@@ -33,5 +33,17 @@ def report(session: Session, names: tuple[str, ...], output: str, as_json: bool)
     """
     from ledger.cli.report.page import write_report
 
-    write_report(session.book, names, Path(output))
-    screen.say(f"Wrote {output}.")
+    casebook = write_report(session.book, names, Path(output))
+    shown = [case.status.name for case in casebook.cases]
+    if as_json:
+        screen.emit({"file": output, "receipt": casebook.receipt, "characters": shown})
+        return
+    if not shown:
+        screen.say(f"Wrote {output}, but nobody is in it yet. `woundbook add` brings someone in.")
+    elif casebook.whole:
+        screen.say(f"Wrote {output}, with every character and every note in it.")
+    else:
+        screen.say(f"Wrote {output}, with only {', '.join(shown)} in it.")
+    if casebook.first_entry > 1:
+        screen.say(f"The campaign is long, so its histories begin at entry {casebook.first_entry}.")
+    screen.say(f"Receipt {casebook.receipt}", dim=True)

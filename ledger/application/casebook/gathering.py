@@ -1,0 +1,175 @@
+"""Walks the corrected story once, and files what it finds under each character."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ledger.application.auditing import roll_audits
+from ledger.application.casebook import cases
+from ledger.application.casebook.cases import (
+    Beat,
+    Case,
+    Casebook,
+    CaseRoll,
+    Corrected,
+    Step,
+    Vitals,
+)
+from ledger.application.casebook.discretion import DiscreetReader
+from ledger.application.journal import Journal
+from ledger.domain.commands import Command, Dice, Note, SetRule, named_in
+from ledger.domain.corrections import Correction, Insert
+from ledger.domain.events.base import Fact
+from ledger.domain.events.character import Rolled
+from ledger.domain.events.record import Sealed, rolls_in
+from ledger.domain.slot import Span
+from projections.narration import sentence
+from projections.party import Party
+from projections.status import character_status, status
+from projections.story import Passage
+
+
+def casebook(journal: Journal, names: Sequence[str]) -> Casebook:
+    reader = DiscreetReader(journal, names)
+    head, party = reader.head, reader.party
+    first = max(1, head.entry - cases.MOST_ENTRIES + 1)
+    steps = _Clerk(reader, first).file_story()
+    return Casebook(
+        status(party, head.entry, reader.shown),
+        head.receipt,
+        reader.whole,
+        first,
+        [Case(id, character_status(party, id), steps[id]) for id in reader.shown],
+    )
+
+
+class _Clerk:
+    def __init__(self, reader: DiscreetReader, first: int) -> None:
+        self.reader, self.first = reader, first
+        self.party = Party()  # as of the passage in hand
+        self.steps: dict[int, list[Step]] = {id: [] for id in reader.shown}
+        self.rolls: dict[str, CaseRoll] = {}
+        self.voided_rolls: dict[int, dict[int, list[CaseRoll]]] = {}  # by slot, and character
+
+    def file_story(self) -> dict[int, list[Step]]:
+        journal, last = self.reader.journal, self.reader.head.entry
+        self._audit_rolls()  # beforehand, since a correction records rolls for earlier slots
+        story = journal.story(last)
+        for entry in journal.entries(0, last):
+            for passage in story.passages_at(entry):
+                if entry.seal.entry < self.first:
+                    self._follow(passage.facts)
+                else:
+                    self._file(passage, entry.seal)
+            if entry.seal.entry >= self.first and (voided := self._if_voided(entry.seal)):
+                self._file(voided, entry.seal)
+        return self.steps
+
+    def _audit_rolls(self) -> None:
+        reader = self.reader
+        for entry in reader.journal.entries(self.first - 1, reader.head.entry):
+            recorded = rolls_in(entry.events, entry.seal.entry)
+            for rolled, audit in zip(recorded, roll_audits(reader, entry), strict=True):
+                if concerned := self._concerned(rolled):
+                    roll = reader.roll(audit, rolled.roll.check, entry.seal)
+                    self.rolls[rolled.roll.id] = roll
+                    for id in concerned if roll.record.voided else ():
+                        slot = self.voided_rolls.setdefault(rolled.entry, {})
+                        slot.setdefault(id, []).append(roll)
+
+    def _concerned(self, fact: Fact) -> set[int]:
+        roller = fact.roll.check.roller if type(fact) is Rolled else None
+        ids = (vars(fact).get("character"), roller)
+        return {id for id in ids if isinstance(id, int) and id in self.steps}
+
+    def _if_voided(self, seal: Sealed) -> Passage | None:
+        """The story passes over a voided slot. A case shows it, with nothing coming of it."""
+        if isinstance(seal.command, Correction) and not isinstance(seal.command, Insert):
+            return None
+        if not self.reader.marks.voided(seal.entry):
+            return None
+        clock = self.party.campaign.clock
+        return Passage(seal.entry, *_first_wording(seal), seal.note, Span(), None, clock, ())
+
+    def _follow(self, facts: Sequence[Fact]) -> None:
+        for fact in facts:
+            if type(fact) in Party.reads:
+                self.party.apply(fact)
+
+    def _file(self, passage: Passage, seal: Sealed) -> None:
+        reader, number, command = self.reader, passage.entry, passage.command
+        beats = self._beats(passage.facts)
+        voided_rolls = self.voided_rolls.get(number, {})
+        typed = _first_wording(seal if seal.entry == number else reader.journal.seal(number))
+        concerned = {*beats, *voided_rolls, *named_in(command), *named_in(typed[0])}
+        if isinstance(command, Note | SetRule):
+            concerned |= {id for id, chart in self.party.charts.items() if not chart.dead}
+        words, was = reader.command(number, command, passage.dice), reader.command(number, *typed)
+        about = (number, command), (number, typed[0])
+        corrections = list(self._corrections(passage, about))
+        heading = isinstance(command, Note) and not corrections and words is not None
+        note = command.text if heading and isinstance(command, Note) else passage.note
+        for id in self.steps:
+            if id not in concerned or id not in self.party.charts:
+                continue
+            if words or was or id in beats or id in voided_rolls:
+                step = Step(
+                    number,
+                    words,
+                    None if was == words else was,
+                    reader.remark(note, *about),
+                    heading,
+                    corrections,
+                    beats.get(id) or [Beat(passage.start, [], self._vitals(id))],
+                    voided_rolls.get(id, []),
+                )
+                self.steps[id].append(step)
+
+    def _beats(self, facts: Sequence[Fact]) -> dict[int, list[Beat]]:
+        beats = defaultdict(list)
+        for clock, group in groupby(facts, lambda fact: fact.at):
+            instant, lines = list(group), defaultdict(list)
+            self._follow(instant)
+            for fact in instant:
+                if (concerned := self._concerned(fact)) and (line := self._line(fact)):
+                    for id in concerned:
+                        lines[id].append(line)
+            for id, told in lines.items():
+                beats[id].append(Beat(clock, told, self._vitals(id)))
+        return beats
+
+    def _line(self, fact: Fact) -> str | CaseRoll:
+        if type(fact) is Rolled and fact.roll.id in self.rolls:
+            return self.rolls[fact.roll.id]
+        return self.reader.sentence(sentence(fact, self.reader.party.name) or "")
+
+    def _vitals(self, id: int) -> Vitals:
+        chart = self.party.charts[id]
+        return Vitals(
+            chart.track,
+            chart.willpower,
+            chart.activity,
+            chart.dead,
+            tuple(chart.conditions.items()),
+            self.reader.party.name(chart.care[0]) if chart.care else None,
+            tuple(chart.treatments),
+        )
+
+    def _corrections(
+        self, passage: Passage, about: Sequence[tuple[int, Command]]
+    ) -> Iterator[Corrected]:
+        reader, number = self.reader, passage.entry
+        if passage.before:
+            yield Corrected("inserted", reader.attribution(number))
+        if mark := reader.marks.amended(number):
+            yield Corrected("amended", reader.attribution(mark.by))
+        if mark := reader.marks.voided(number):
+            yield Corrected("voided", reader.attribution(mark.by))
+        elif mark := reader.marks.impossible(number):
+            why = reader.remark(mark.detail or "", *about)
+            yield Corrected("impossible", f"since #{mark.by}{': ' if why else ''}{why}")
+
+
+def _first_wording(seal: Sealed) -> tuple[Command, tuple[Dice, ...]]:
+    typed = seal.command if isinstance(seal.command, Insert) else seal
+    return typed.command, typed.dice

@@ -1,0 +1,213 @@
+import pytest
+
+from ledger.application import recording
+from tests.rules.looking import rolled, under_way
+
+
+def test_a_turn_is_3_seconds(play):
+    play("""
+        advance "2 turns"
+        = clock 6s
+    """)
+
+
+def test_at_one_instant_treatments_land_as_begun_and_then_each_character_as_added(play):
+    table = play("""
+        add Cy
+        add Di
+        injure Ana 1 bashing
+        injure Bo 1 bashing
+        advance 14m
+        poison Ana moderate
+        poison Bo moderate
+        poison Di moderate
+        injure Cy 1 lethal
+        treat poison Di --staff nurses --successes 1 --begin
+        treat first-aid Cy --staff doctor --successes 1 --begin
+        advance 1m
+    """)
+    assert rolled(table, "patient", "purpose") == [
+        ("Di", "poison"),
+        ("Di", "resistance"),
+        ("Cy", "first-aid"),
+        ("Bo", "resistance"),
+        ("Bo", "healing"),
+        ("Ana", "resistance"),
+        ("Ana", "healing"),
+    ]
+
+
+def test_she_bleeds_before_she_takes_her_dose(play):
+    play("""
+        condition add Bo dying
+        poison Bo grave
+        advance 1m --roll Bo:resistance=0s
+        = Bo 0/2/0 dying poisoned
+    """)
+
+
+def test_a_command_settles_what_is_due_at_the_present_instant(play):
+    table = play("""
+        injure Bo 2 lethal
+        advance 1410m
+        treat emergency Bo --staff doctor --successes 0
+    """)
+    assert rolled(table) == ["emergency"]  # the crisis came just as her interval was served
+    play("condition resolve Bo health-crisis")
+    assert rolled(table, "purpose", "clock") == [("healing", 86400)]
+
+
+def test_a_treatments_pool_and_length_are_fixed_as_it_begins(play):
+    play("""
+        injure Bo 2 lethal
+        treat first-aid Bo --by Ana --begin
+        injure Ana 6 lethal
+        injure Bo 3 lethal
+        advance next
+        = pool 5
+        = clock 2m
+    """)
+
+
+def test_willpower_is_spent_and_dice_are_checked_as_a_treatment_begins(play):
+    play("""
+        injure Bo 1 lethal
+        ! treat first-aid Bo --by Ana --begin --dice 8
+        treat first-aid Bo --by Ana --begin --willpower --dice 8,1,1,1,1,1,1,1
+        = willpower Ana 3
+        = Bo 0/1/0
+        advance 1m
+        = Bo 1/0/0
+    """)
+
+
+def test_a_treatment_acts_on_the_track_as_it_stands_on_landing(play):
+    play("""
+        injure Bo 2 bashing
+        treat first-aid Bo --by Ana --successes 1 --begin
+        injure Bo 1 lethal
+        advance 2m
+        = Bo 3/0/0
+    """)
+
+
+def test_a_patient_has_one_treatment_of_each_kind_under_way(play):
+    play("""
+        injure Bo 2 lethal
+        treat first-aid Bo --by Ana --begin
+        ! treat first-aid Bo --staff doctor --begin
+        treat emergency Bo --staff doctor --begin
+    """)
+
+
+def test_a_character_gives_one_treatment_at_a_time_besides_crisis_and_care(play):
+    play("""
+        add Cy
+        condition add Cy health-crisis
+        injure Bo 2 lethal
+        treat crisis Cy --by Ana --begin
+        care begin Bo --by Ana
+        treat first-aid Bo --by Ana --begin
+        ! treat emergency Bo --by Ana --begin
+        treat stop Cy crisis
+        treat crisis Cy --by Ana --begin
+    """)
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        "heal Bo 2 lethal",
+        "condition add Bo health-crisis",
+        "condition add Ana dying",
+        "treat stop Bo first-aid",
+    ],
+)
+def test_a_treatment_is_called_off_unrolled_and_with_no_refund(play, event):
+    table = play(f"injure Bo 2 lethal\ntreat first-aid Bo --by Ana --willpower --begin\n{event}")
+    assert under_way(table) == []
+    assert rolled(play("advance 2m --yes\n= willpower Ana 3")) == []
+
+
+def test_the_clock_stops_once_the_instant_is_settled_when_someone_begins_dying(play):
+    table = play("""
+        injure Bo 7 lethal
+        injure Ana 1 lethal
+        poison Bo grave
+        poison Ana moderate
+        treat emergency Ana --staff doctor --begin
+        advance 1h --roll Bo:resistance=0s --roll Ana:resistance=0s
+        = clock 1m
+        = Ana 1/1/0 poisoned
+    """)
+    assert "Bo began Dying" in table.last["stopped"]
+    assert under_way(table, "Ana") == ["emergency"]
+
+
+def test_the_clock_stops_when_someone_enters_a_health_crisis(play):
+    table = play("injure Bo 1 lethal\nadvance 1w --roll Bo:healing=dramatic\n= clock 1d")
+    assert "Health Crisis" in table.last["stopped"]
+
+
+def test_an_alarm_at_the_very_end_is_no_early_stop(play):
+    table = play("injure Bo 1 lethal\nadvance 1d --roll Bo:healing=dramatic")
+    assert table.last["stopped"] is None
+
+
+def test_the_clock_stops_when_the_awaited_treatment_is_called_off(play):
+    table = play("""
+        injure Bo 1 lethal
+        advance 1430m
+        treat emergency Bo --by Ana --roll Bo:healing=1s
+        = clock 1d
+    """)
+    assert "called off" in table.last["stopped"]
+    assert rolled(table) == ["healing"]
+
+
+def test_the_clock_stops_after_2000_rolls(play, monkeypatch):
+    monkeypatch.setattr(recording, "throw_die", lambda: 8)
+    table = play("poison Bo moderate\nadvance 1w\n= clock 2000m")
+    assert len(rolled(table)) == 2000
+    assert "2,000" in table.last["stopped"]
+
+
+@pytest.mark.parametrize(
+    "command", ["advance 61s", "recover Ana", "treat first-aid Ana --staff nurses"]
+)
+def test_more_than_a_minute_while_anyone_is_dying_needs_confirmation(play, command):
+    play(f"""
+        injure Ana 2 bashing
+        injure Bo 8 lethal
+        treat dying Bo --staff doctor --successes 1 --begin
+        ! {command}
+        {command} --yes
+    """)
+
+
+def test_a_minute_while_someone_is_dying_needs_none(play):
+    play("""
+        injure Bo 8 lethal
+        advance 60s
+        = Bo 0/7/1 dying
+    """)
+
+
+def test_a_treat_that_leaves_another_dying_character_unaided_needs_confirmation(play):
+    play("""
+        injure Ana 1 bashing
+        injure Bo 8 lethal
+        ! treat first-aid Ana --staff nurses
+        treat dying Bo --staff doctor --begin
+        treat first-aid Ana --staff nurses
+        = clock 1m
+    """)
+
+
+def test_beginning_a_treatment_moves_no_clock_and_needs_none(play):
+    play("""
+        injure Ana 2 lethal
+        injure Bo 8 lethal
+        treat emergency Ana --staff nurses --begin
+        = clock 0s
+    """)

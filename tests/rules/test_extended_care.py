@@ -1,0 +1,163 @@
+import pytest
+
+from tests.rules.looking import rolled
+
+CARE = "care begin Bo --by Ana"
+MISHAP = "recover Bo --roll Bo:care=dramatic --successes 0"
+
+
+@pytest.mark.parametrize(
+    ("roll", "pool", "after"),
+    [
+        pytest.param("5s", 7, "0/2/0 glowing-health", id="exceptional"),
+        pytest.param("4s", 7, "0/2/0", id="a die for each success, up to Stamina"),
+        pytest.param("2s", 6, "0/2/0", id="success"),
+        pytest.param("0s", 4, "0/2/0", id="failure"),
+        pytest.param("dramatic", 4, "0/1/1", id="dramatic failure"),
+    ],
+)
+def test_each_outcome_of_the_roll_just_before_hers(play, roll, pool, after):
+    table = play(f"""
+        injure Bo 2 lethal
+        activity Bo bed-rest
+        {CARE}
+        recover Bo --roll Bo:care={roll} --successes 0
+        = Bo {after}
+    """)
+    assert rolled(table, "purpose", "pool") == [("care", 7), ("healing", pool)]
+
+
+def test_care_is_for_the_wounded_and_ends_when_her_track_is_empty(play):
+    table = play(f"""
+        ! {CARE}
+        injure Bo 1 lethal
+        {CARE}
+        heal Bo 1 lethal
+        injure Bo 1 lethal
+        recover Bo
+    """)
+    assert rolled(table) == ["healing"]
+
+
+def test_care_stands_for_every_roll_until_it_is_ended(play):
+    table = play(f"injure Bo 1 lethal\n{CARE}\nadvance 3d" + " --roll Bo:healing=0s" * 2)
+    assert rolled(table) == ["care", "healing"] * 2
+    assert rolled(play("advance 95h\ncare end Bo\nrecover Bo")) == ["healing"]
+
+
+def test_new_care_replaces_the_old_with_no_break(play):
+    table = play(f"""
+        injure Bo 1 lethal
+        {CARE}
+        advance 23h
+        care begin Bo --staff nurses
+        recover Bo
+    """)
+    assert rolled(table, "roller") == [("nurses",), ("Bo",)]
+
+
+@pytest.mark.parametrize(
+    ("wounds", "hours"),
+    [("1 aggravated, 1 bashing", 24), ("2 lethal, 3 bashing", 5), ("30 lethal", 24)],
+)
+def test_the_hours_must_be_enough_for_her_wounds(play, wounds, hours):
+    play("edit Bo --size 30\n" + "\n".join(f"injure Bo {it}" for it in wounds.split(",")))
+    assert "care" not in rolled(play(f"{CARE} --hours {hours - 1}\nrecover Bo --successes 0"))
+    assert "care" in rolled(play(f"{CARE} --hours {hours}\nrecover Bo"))
+
+
+def test_an_hour_is_enough_for_any_bashing(play):
+    assert "care" in rolled(play(f"injure Bo 7 bashing\n{CARE} --hours 1\nrecover Bo"))
+
+
+def test_the_hours_are_measured_against_her_wounds_at_the_roll(play):
+    table = play(f"""
+        injure Bo 3 lethal
+        {CARE} --hours 2
+        advance 23h
+        heal Bo 1 lethal
+        recover Bo
+    """)
+    assert "care" in rolled(table)
+
+
+@pytest.mark.parametrize(
+    ("before", "counts"),
+    [("advance 12h", True), ("advance 12h1s", False), (f"{CARE}\nadvance 13h\ncare end Bo", False)],
+)
+def test_care_must_be_unbroken_for_half_of_the_interval(play, before, counts):
+    assert ("care" in rolled(play(f"injure Bo 1 lethal\n{before}\n{CARE}\nrecover Bo"))) == counts
+
+
+def test_a_dying_carer_makes_no_roll_and_takes_it_up_again(play):
+    table = play(f"""
+        injure Bo 1 bashing
+        {CARE}
+        advance 14m30s
+        condition add Ana dying
+        recover Bo --successes 0
+    """)
+    assert rolled(table) == ["healing"]
+    assert rolled(play("condition resolve Ana dying\nrecover Bo")) == ["care", "healing"]
+
+
+def test_a_mishap_upgrades_one_point_of_the_lightest_type(play):
+    play(f"""
+        injure Bo 1 lethal
+        injure Bo 3 bashing
+        {CARE}
+        {MISHAP}
+        = Bo 2/2/0
+        = pool 3
+    """)
+
+
+def test_a_mishap_changes_nothing_with_only_aggravated(play):
+    play(f"""
+        injure Bo 2 aggravated
+        {CARE}
+        {MISHAP}
+        = Bo 0/0/2
+        = pool 3
+    """)
+
+
+def test_a_mishap_is_new_damage_and_if_she_is_dying_the_interval_is_spent_unrolled(play):
+    table = play(f"""
+        injure Bo 8 lethal
+        condition resolve Bo dying
+        {CARE}
+        {MISHAP}
+        = Bo 0/7/1 dying
+    """)
+    assert rolled(table) == ["care"]
+    play("condition resolve Bo dying\n= next Bo 3d")
+
+
+def test_a_mishap_that_takes_the_last_of_the_type_clears_its_interval_unrolled(play):
+    table = play(f"""
+        injure Bo 1 bashing
+        {CARE}
+        {MISHAP}
+        = Bo 0/1/0
+        = next Bo 1d15m
+    """)
+    assert rolled(table) == ["care"]
+    play("injure Bo 1 bashing\n= next Bo 30m")
+
+
+def test_a_mishap_can_kill(play):
+    table = play(f"""
+        injure Bo 7 aggravated
+        injure Bo 1 lethal
+        condition resolve Bo dying
+        {CARE}
+        {MISHAP}
+        = Bo 0/0/8 dead
+    """)
+    assert rolled(table) == ["care"]
+
+
+def test_a_care_roll_takes_the_carer_as_she_is_then_and_clears_her_frustration(play):
+    play(f"injure Bo 1 lethal\n{CARE}\nedit Ana --medicine 5\ncondition add Ana frustrated")
+    assert rolled(play("recover Bo\n= Ana 0/0/0"), "pool")[0] == (8,)

@@ -3,10 +3,11 @@
 from ledger.application.forecasting import remarks
 from ledger.application.forecasting.chain import solve
 from ledger.application.forecasting.course import Course
+from ledger.application.forecasting.legs import TooTangled
 from ledger.application.forecasting.prognosis import Dying, Forecast, Plan
 from ledger.application.forecasting.regimen import Regimen, care_from, usual_regimens
 from ledger.application.forecasting.rescue import Rescue
-from ledger.application.forecasting.timeline import Timeline, TooTangled
+from ledger.application.forecasting.timeline import Timeline
 from ledger.application.journal import Journal
 from ledger.application.orders import Order, as_stored, cast_of, identify
 from ledger.domain.character import Character
@@ -58,7 +59,7 @@ def forecast_in(
     said += dict.fromkeys(remarks.on_care(world, her, regimens.values()))
     plans = [_plan(world, her, *named) for named in regimens.items()]
     if any(plan.median_seconds is None for plan in plans):
-        said.append("Mishaps make too many paths to find every median. The rest is exact.")
+        said.append("Mishaps make too many paths to work out each median and 90% time.")
     said.append("Every plan assumes no new wound or treatment, and no failure taken as dramatic.")
     first = plans[0]
     times = (first.mean_seconds, first.median_seconds, first.p90_seconds)

@@ -1,0 +1,157 @@
+"""Cases that are simple enough to work out on paper."""
+
+from itertools import product
+
+import pytest
+
+from ledger.api import AddCondition, Advance, BeginCare, Dice, Medic, SetActivity, Treat
+from ledger.application.forecasting import legs
+from ledger.rules.dice import Pool
+from ledger.rules.odds import outcomes
+from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
+from tests.forecast.playing import game
+
+BUNGLER = Medic(staff="nurses", pool=0)
+LETHAL, BASHING = (DAY, 2 * DAY, 4 * DAY, 8 * DAY), tuple(15 * MINUTE * 2**n for n in range(5))
+
+
+def exactly(value):
+    return pytest.approx(value, rel=1e-9, abs=1e-12)
+
+
+def one_point(waits, fails):
+    """The mean time until the first success: each wait is served if all before it failed."""
+    *doubling, last = waits
+    early = sum(wait * fails**rolls for rolls, wait in enumerate(doubling))
+    return early + last * fails ** len(doubling) / (1 - fails)
+
+
+def test_one_point_heals_on_the_first_success():
+    forecast = game("0/1/0", stamina=3).forecast()
+    assert forecast.mean_seconds == exactly(one_point(LETHAL, 0.7**3))
+    assert (forecast.median_seconds, forecast.p90_seconds) == (DAY, 7 * DAY)
+    assert (forecast.crisis_chance, forecast.fatal_mishap_chance) == (0, 0)
+    assert forecast.plans[0].curve == [
+        (days * DAY, exactly(1 - 0.7 ** (3 * rolls)))
+        for rolls, days in enumerate((1, 3, 7, 15, 23), 1)
+    ]
+
+
+@pytest.mark.parametrize("order", ["lightest-first", "worst-first"])
+def test_the_times_of_the_three_types_add_up(order):
+    def times(waits):
+        served = [sum(waits[min(n, len(waits) - 1)] for n in range(k + 1)) for k in range(36)]
+        return [(time, 0.51 * 0.49**failures) for failures, time in enumerate(served)]
+
+    types = (BASHING, LETHAL, tuple(WEEK * 2**n for n in range(5)))
+    sums = [(b + n + a, p * q * r) for (b, p), (n, q), (a, r) in product(*map(times, types))]
+
+    def by(time):
+        return sum(chance for total, chance in sums if total <= time)
+
+    plan = game("1/1/1", {"healing-order": order}).forecast().plans[0]
+    assert plan.mean_seconds == exactly(sum(one_point(waits, 0.49) for waits in types))
+    assert by(plan.median_seconds - 1) < 0.5 <= by(plan.median_seconds)
+    assert by(plan.p90_seconds - 1) < 0.9 <= by(plan.p90_seconds)
+    assert plan.curve == [(time, exactly(by(time))) for time, _ in plan.curve]
+
+
+@pytest.mark.parametrize("points", [1, 3, 51])
+def test_on_a_chance_die_each_point_is_an_even_bet_against_a_crisis(points):
+    bo = game(f"{points}/0/0", stamina=1, size=30, extra_health=20)
+    forecast = bo.forecast(activity="regular")
+    assert forecast.crisis_chance == exactly(1 - 0.5**points)
+    if points == 1:
+        assert forecast.mean_seconds == exactly(one_point(BASHING, 0.8))
+    if points == 51:  # five rolls a point, the first four of them short
+        assert forecast.mean_seconds == exactly(sum(BASHING[:4]) + (5 * 51 - 4) * 4 * HOUR)
+
+
+def test_quick_healer_helps_only_past_the_first_point():
+    def mean(wounds, dots):
+        return game(wounds, stamina=3, quick_healer=dots).forecast().mean_seconds
+
+    assert mean("0/1/0", 4) == exactly(mean("0/1/0", 0))
+    assert mean("0/4/0", 4) < mean("0/4/0", 2) < mean("0/4/0", 0)
+
+
+def test_time_served_counts_and_so_does_the_hardest_activity():
+    bo = game("0/1/0", stamina=3).do(SetActivity(characters=("Bo",), activity="strenuous"))
+    forecast = bo.do(Advance(seconds=20 * HOUR)).forecast(activity="bed-rest")
+    assert forecast.mean_seconds == exactly(4 * HOUR + 0.7 * one_point(LETHAL[1:], 0.7**4))
+
+
+@pytest.mark.parametrize(("served", "counts"), [(12 * HOUR, True), (12 * HOUR + 1, False)])
+def test_new_care_counts_if_half_the_interval_is_left(served, counts):
+    bo = game("0/1/0", stamina=1).do(Advance(seconds=served))
+    cared = 0.7**4 * 0.7 + (1 - 0.7**4) * 0.7**2  # the nurses add one die, at Stamina 1
+    later = (cared if counts else 0.7) * one_point(LETHAL[1:], cared)
+    assert bo.forecast(medic=Medic(staff="nurses")).mean_seconds == exactly(DAY - served + later)
+
+
+def test_too_few_hours_are_no_care():
+    bo = game("0/0/2")
+    part_time = bo.forecast(medic=Medic(staff="doctor"), hours=23)
+    assert part_time.mean_seconds == exactly(bo.forecast().mean_seconds)
+    assert "need 24 hours" in part_time.remarks[0]
+
+
+def test_a_mishap_on_the_last_bashing_of_a_full_track_is_fatal():
+    # Each roll: a botch (0.1), a care die (0.1) or neither (0.8). One success opens the track.
+    goes_on = 0.1 * 0.7**3 + 0.8 * 0.7**2
+    forecast = game("1/6/0").forecast(medic=BUNGLER)
+    assert forecast.fatal_mishap_chance == exactly(0.1 / (1 - goes_on))
+
+
+def test_a_what_if_is_the_forecast_of_having_done_it():
+    medic = Medic(by="Ana", penalties=("home-care",))
+    bo = game("2/2/1").add("Ana", medicine=2).do(Advance(seconds=600))
+    what_if = bo.forecast(activity="bed-rest", medic=medic, hours=24).plans[0]
+    bo.do(SetActivity(characters=("Bo",), activity="bed-rest"))
+    done = bo.do(BeginCare(character="Bo", medic=medic, hours=24)).forecast().plans[0]
+    assert (what_if.assumes, what_if.curve) == (done.assumes, done.curve)
+
+
+def test_in_a_crisis_the_times_run_from_its_end():
+    bo = game("0/3/0", intelligence=4, medicine=3).do(Advance(seconds=HOUR))
+    before = bo.forecast(medic=Medic(by="Bo"))
+    bo.do(AddCondition(character="Bo", condition="health-crisis")).do(Advance(seconds=WEEK))
+    during = bo.forecast(medic=Medic(by="Bo"))
+    assert during.in_crisis
+    assert during.mean_seconds == exactly(before.mean_seconds)
+
+
+def test_past_the_limit_on_work_the_mean_and_the_risks_remain(monkeypatch):
+    whole = game("2/2/2").forecast(activity="violent")
+    monkeypatch.setattr(legs, "MOST_WORK", 10)
+    cut = game("2/2/2").forecast(activity="violent")
+    assert (cut.mean_seconds, cut.crisis_chance) == (whole.mean_seconds, whole.crisis_chance)
+    assert (cut.median_seconds, cut.p90_seconds, cut.plans[0].curve) == (None, None, [])
+    assert "too many paths" in cut.remarks[0]
+
+
+def test_the_largest_track_is_worked_out_in_full():
+    forecast = game("20/20/20", stamina=10, size=30, extra_health=20).forecast(medic=BUNGLER)
+    assert all(plan.curve[-1][1] > 0.989 for plan in forecast.plans)
+
+
+def test_a_scratch_is_saved_by_any_success_before_a_botch_or_the_last_bleeding():
+    bo = game("0/1/0").do(AddCondition(character="Bo", condition="dying"))
+    dying = bo.forecast(medic=BUNGLER).dying
+    assert (dying.minutes_left, dying.pool) == (13, 0)
+    # The thirteenth roll's own bleeding would kill her before the target is checked.
+    assert dying.save_chance == exactly(sum(0.1 * 0.8**failures for failures in range(12)))
+
+
+def test_on_her_last_box_only_an_exceptional_roll_keeps_her_alive():
+    dying = game("0/1/4", size=3).forecast(medic=Medic(staff="specialist")).dying
+    assert dying.save_chance == exactly(outcomes(Pool(7))["exceptional"])
+
+
+@pytest.mark.parametrize(
+    ("dice", "chance"), [(Dice(successes=7), 1), (Dice(successes=0, dramatic=True), 0)]
+)
+def test_dice_typed_for_the_aid_under_way_are_certain(dice, chance):
+    doctor = Medic(staff="doctor")
+    bo = game("0/7/0").do(Treat(character="Bo", kind="dying", medic=doctor, begin=True), dice)
+    assert bo.forecast(medic=doctor).dying.save_chance == chance

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from ledger.application.forecasting.prognosis import Forecast
 from ledger.rules.dice import Outcome
 from ledger.rules.tables import Activity
 from ledger.rules.track import Track
@@ -76,6 +77,7 @@ class Case:
     id: int
     status: CharacterStatus
     steps: list[Step]
+    forecast: Forecast
 
 
 @dataclass(slots=True)

@@ -1,15 +1,16 @@
 """Decides what may be told in a casebook that leaves some characters out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ledger.application.auditing import RollAudit
 from ledger.application.casebook.cases import CaseRoll
+from ledger.application.forecasting.prognosis import Forecast
 from ledger.application.journal import Journal
 from ledger.application.reading import Reader
-from ledger.domain.commands import Add, Command, Dice, Note, SetActivity, named_in
-from ledger.domain.corrections import Correction, Insert, Rewrite
+from ledger.domain.commands import Add, Command, Note, SetActivity, named_in
+from ledger.domain.corrections import Amend, Correction, Insert
 from ledger.domain.events.record import Sealed
 from ledger.domain.rolls import Check, Term, arithmetic
 from ledger.domain.text import folded
@@ -24,9 +25,9 @@ _MEDICS_FATE = re.compile(r": the (medic|carer) (is Dying|is dead|died)\.$")
 class DiscreetReader(Reader):
     """With no names, it tells everything."""
 
-    def __init__(self, journal: Journal, names: Sequence[str]) -> None:
-        super().__init__(journal)
-        self.whole = not names
+    def __init__(self, journal: Journal, head: Sealed, names: Sequence[str]) -> None:
+        super().__init__(journal, head)
+        self.whole, self.story = not names, journal.story(head.entry)
         self.shown = list(dict.fromkeys(map(self._in_the_story, names))) or list(self.party.cast())
         ours = {folded(self.party.name(id)) for id in self.shown}
         others = {folded(name) for name in self.party.names.values()} - ours
@@ -44,49 +45,55 @@ class DiscreetReader(Reader):
     def hides(self, who: int | str | None) -> bool:
         return not self.whole and isinstance(who, int) and who not in self.shown
 
-    def command(self, slot: int, command: Command, dice: Sequence[Dice]) -> str | None:
-        """As typed, less the others' dice. None if it is about someone else."""
+    def command(self, slot: int, command: Command) -> str | None:
+        """As typed, less the dice, which may be anyone's. None if it is about someone else."""
+        subject = slot if isinstance(command, Add | Note) else vars(command).get("character")
         if isinstance(command, SetActivity):
             ours = tuple(who for who in command.characters if not self.hides(who))
-            if not ours:
-                return None
-            command = command.but(characters=ours)
-        elif self.hides(
-            slot if isinstance(command, Add | Note) else vars(command).get("character")
-        ):
-            return None
-        return spelled(command, [d for d in dice if not self.hides(d.character)], self.party.name)
+            command, subject = command.but(characters=ours), (ours or command.characters)[0]
+        return None if self.hides(subject) else spelled(command, (), self.party.name)
 
-    def remark(self, text: str, *about: tuple[int, Command]) -> str:
-        """Free text could say anything, so it is kept only if it is about ours and names no other.
-
-        `about` is each wording of the slot that it was written on, with the slot's number.
+    def remark(self, text: str, on: int | None = None) -> str:
+        """Free text could say anything, so it is kept only if it names nobody who is left out,
+        and the entry that it was written on is about none but ours, in any of its wordings.
         """
         if self.whole or not text:
             return text
-        for slot, command in about:
-            # An `add` names nobody: the character's id is the number of its slot.
+        for slot, command in self._wordings(on) if on else ():
+            # A character's id is the slot of her `add`. Any other slot that names nobody is
+            # about the whole campaign.
             if any(self.hides(who) for who in named_in(command) or [slot]):
                 return ""
         return "" if any(name.search(folded(text)) for name in self._others) else text
 
+    def _wordings(self, entry: int) -> Iterator[tuple[int, Command]]:
+        """Of the slot that an entry brought in or corrected, each with that slot's number."""
+        command = self.journal.seal(entry).command
+        if isinstance(command, Amend):
+            yield command.entry, command.command
+        if isinstance(command, Correction) and not isinstance(command, Insert):
+            yield from self._wordings(command.entry)
+        elif slot := self.story.retold.get(entry):
+            yield from ((entry, wording.command) for wording in slot.wordings)
+        else:
+            yield entry, command
+
     def sentence(self, words: str) -> str:
         return words if self.whole else _MEDICS_FATE.sub(r": the \1 could not go on.", words)
 
+    def forecast(self, forecast: Forecast) -> Forecast:
+        """Less the pool and the state of a carer who is left out."""
+        plans = [
+            replace(plan, assumes=self.remark(plan.assumes) or plan.assumes.rsplit(" (", 1)[0])
+            for plan in forecast.plans
+        ]
+        return replace(forecast, plans=plans, remarks=list(filter(self.remark, forecast.remarks)))
+
     def attribution(self, correction: int) -> str:
         seal = self.journal.seal(correction)
-        if self.remark(getattr(seal.command, "reason", ""), *self._corrected_by(seal)):
+        if self.remark(getattr(seal.command, "reason", ""), on=correction):
             return super().attribution(correction)
         return f"by #{correction} ({seal.by})"
-
-    def _corrected_by(self, seal: Sealed) -> list[tuple[int, Command]]:
-        command = seal.command
-        if isinstance(command, Insert):
-            return [(seal.entry, command.command)]
-        if not isinstance(command, Correction):
-            return [(seal.entry, command)]
-        new = [(command.entry, command.command)] if isinstance(command, Rewrite) else []
-        return new + self._corrected_by(self.journal.seal(command.entry))
 
     def roll(self, audit: RollAudit, check: Check, seal: Sealed) -> CaseRoll:
         roll = CaseRoll(

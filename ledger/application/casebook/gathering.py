@@ -16,8 +16,9 @@ from ledger.application.casebook.cases import (
     Vitals,
 )
 from ledger.application.casebook.discretion import DiscreetReader
+from ledger.application.forecasting.forecast import forecast_in
 from ledger.application.journal import Journal
-from ledger.domain.commands import Command, Dice, Note, SetRule, named_in
+from ledger.domain.commands import Command, Note, SetRule, named_in
 from ledger.domain.corrections import Correction, Insert
 from ledger.domain.events.base import Fact
 from ledger.domain.events.character import Rolled
@@ -30,16 +31,17 @@ from projections.story import Passage
 
 
 def casebook(journal: Journal, names: Sequence[str]) -> Casebook:
-    reader = DiscreetReader(journal, names)
-    head, party = reader.head, reader.party
+    head, world = journal.load()
+    reader = DiscreetReader(journal, head, names)
     first = max(1, head.entry - cases.MOST_ENTRIES + 1)
     steps = _Clerk(reader, first).file_story()
+    forecasts = {id: reader.forecast(forecast_in(world, id)) for id in steps}
     return Casebook(
-        status(party, head.entry, reader.shown),
+        status(reader.party, head.entry, reader.shown),
         head.receipt,
         reader.whole,
         first,
-        [Case(id, character_status(party, id), steps[id]) for id in reader.shown],
+        [Case(id, character_status(reader.party, id), steps[id], forecasts[id]) for id in steps],
     )
 
 
@@ -54,9 +56,8 @@ class _Clerk:
     def file_story(self) -> dict[int, list[Step]]:
         journal, last = self.reader.journal, self.reader.head.entry
         self._audit_rolls()  # beforehand, since a correction records rolls for earlier slots
-        story = journal.story(last)
         for entry in journal.entries(0, last):
-            for passage in story.passages_at(entry):
+            for passage in self.reader.story.passages_at(entry):
                 if entry.seal.entry < self.first:
                     self._follow(passage.facts)
                 else:
@@ -88,8 +89,9 @@ class _Clerk:
             return None
         if not self.reader.marks.voided(seal.entry):
             return None
-        clock = self.party.campaign.clock
-        return Passage(seal.entry, *_first_wording(seal), seal.note, Span(), None, clock, ())
+        slot = self.reader.story.retold.get(seal.entry)
+        command, note = (slot.wording.command, slot.note) if slot else (seal.command, seal.note)
+        return Passage(seal.entry, command, (), note, Span(), None, self.party.campaign.clock, ())
 
     def _follow(self, facts: Sequence[Fact]) -> None:
         for fact in facts:
@@ -100,13 +102,12 @@ class _Clerk:
         reader, number, command = self.reader, passage.entry, passage.command
         beats = self._beats(passage.facts)
         voided_rolls = self.voided_rolls.get(number, {})
-        typed = _first_wording(seal if seal.entry == number else reader.journal.seal(number))
-        concerned = {*beats, *voided_rolls, *named_in(command), *named_in(typed[0])}
+        typed = _first_typed(seal if seal.entry == number else reader.journal.seal(number))
+        concerned = {*beats, *voided_rolls, *named_in(command), *named_in(typed)}
         if isinstance(command, Note | SetRule):
             concerned |= {id for id, chart in self.party.charts.items() if not chart.dead}
-        words, was = reader.command(number, command, passage.dice), reader.command(number, *typed)
-        about = (number, command), (number, typed[0])
-        corrections = list(self._corrections(passage, about))
+        words, was = reader.command(number, command), reader.command(number, typed)
+        corrections = list(self._corrections(passage))
         heading = isinstance(command, Note) and not corrections and words is not None
         note = command.text if heading and isinstance(command, Note) else passage.note
         for id in self.steps:
@@ -117,7 +118,7 @@ class _Clerk:
                     number,
                     words,
                     None if was == words else was,
-                    reader.remark(note, *about),
+                    reader.remark(note, on=number),
                     heading,
                     corrections,
                     beats.get(id) or [Beat(passage.start, [], self._vitals(id))],
@@ -155,9 +156,7 @@ class _Clerk:
             tuple(chart.treatments),
         )
 
-    def _corrections(
-        self, passage: Passage, about: Sequence[tuple[int, Command]]
-    ) -> Iterator[Corrected]:
+    def _corrections(self, passage: Passage) -> Iterator[Corrected]:
         reader, number = self.reader, passage.entry
         if passage.before:
             yield Corrected("inserted", reader.attribution(number))
@@ -166,10 +165,9 @@ class _Clerk:
         if mark := reader.marks.voided(number):
             yield Corrected("voided", reader.attribution(mark.by))
         elif mark := reader.marks.impossible(number):
-            why = reader.remark(mark.detail or "", *about)
+            why = reader.remark(mark.detail or "", on=number)
             yield Corrected("impossible", f"since #{mark.by}{': ' if why else ''}{why}")
 
 
-def _first_wording(seal: Sealed) -> tuple[Command, tuple[Dice, ...]]:
-    typed = seal.command if isinstance(seal.command, Insert) else seal
-    return typed.command, typed.dice
+def _first_typed(seal: Sealed) -> Command:
+    return seal.command.command if isinstance(seal.command, Insert) else seal.command

@@ -17,7 +17,8 @@ from ledger.api import Refused, Woundbook
 from ledger.application.casebook import Casebook
 from ledger.application.new_file import new_file
 from ledger.cli.report import parts, timeline, wording
-from ledger.cli.views.status import care, wounds
+from ledger.cli.views.forecast import percent, roughly
+from ledger.cli.views.status import wounds
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import SUCCESS
 from ledger.rules.settings import Settings
@@ -26,7 +27,7 @@ from projections.narration import treatment_title
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"
 # So many of the newest beats are plain HTML, shared among the characters. The rest are packed,
 # which keeps a long campaign's page small and quick to open.
-PLAIN_BEATS = 1000
+PLAIN_BEATS = 600
 
 
 def write_report(book: Woundbook, names: Sequence[str], path: Path) -> Casebook:
@@ -63,13 +64,13 @@ def _page(casebook: Casebook) -> str:
         when=partial(wording.when, start=campaign.start),
         day_and_hour=partial(wording.day_and_hour, start=campaign.start),
         duration=wording.duration,
-        rough_duration=wording.rough_duration,
-        percent=wording.percent,
+        in_one_unit=wording.in_one_unit,
+        roughly=lambda seconds: wording.spaced(roughly(seconds)),
+        percent=percent,
         counted=counted,
         titled=titled,
         treatment_title=treatment_title,
         wounds=wounds,
-        care=care,
         parts=partial(parts.parts_of, now=campaign.clock),
         newest=partial(parts.newest, beats=PLAIN_BEATS // max(1, len(casebook.cases))),
         overview=parts.overview,
@@ -80,7 +81,9 @@ def _page(casebook: Casebook) -> str:
         book=casebook, campaign=campaign, TONES=timeline.TONES, SUCCESS=SUCCESS
     )
     return templates.get_template("page.html").render(
-        style="".join(_asset(f"{name}.css") for name in ("page", "timeline", "history", "print")),
+        style="".join(
+            _asset(f"{name}.css") for name in ("page", "timeline", "history", "forecast", "print")
+        ),
         script=_asset("replay.js"),
         house_rules={key: value for key, value in campaign.settings.items() if value != usual[key]},
     )

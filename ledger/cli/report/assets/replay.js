@@ -30,7 +30,12 @@ function replay(section) {
       find(selector).classList.add("unpacked");
     }
     const part = find(selector), entry = entriesOf(part)[step - firsts[index]];
+    const top = slider.getBoundingClientRect().top;
     choose(".part", part);
+    // Timelines differ in height, and the slider must stay under the finger.
+    if (find(".controls:hover, .controls:focus-within")) {
+      scrollBy(0, slider.getBoundingClientRect().top - top);
+    }
     choose("li", entry);
     const after = entry.querySelector(".after"), list = entry.parentElement;
     find(".readout").replaceChildren(...after.cloneNode(true).children);

@@ -1,0 +1,135 @@
+"""The page, in a real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from ledger.cli.report import page as report_page
+
+FIGHT = """
+    add Bo --stamina 3
+    injure Bo 3 lethal
+    injure Bo 2 bashing
+    treat first-aid Bo --staff doctor --with field-kit --dice 8,1,2,3,4,5,6
+    injure Bo 1 aggravated
+"""
+MARKUP = "</script><b>"
+
+
+def track(page):
+    """As the slider shows it: a for aggravated, l for lethal, b for bashing, and a dot."""
+    boxes = page.locator(".readout .track i")
+    return boxes.evaluate_all("boxes => boxes.map(box => box.className || '.').join('')")
+
+
+def test_the_slider_replays_the_track_entry_by_entry(table, visit):
+    table.play(FIGHT)
+    page = visit()
+    assert track(page) == "allbbb.."
+    page.get_by_role("slider").press("Home")
+    seen = [track(page)]
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+        seen.append(track(page))
+    assert seen == ["........", "lll.....", "lllbb...", "llbbb..."]
+    assert "2 lethal, 3 bashing" in page.get_by_role("slider").get_attribute("aria-valuetext")
+    page.get_by_label("Earlier entry").click()
+    assert track(page) == "lllbb..."
+    expect(page.locator("li.current")).to_contain_text("injure Bo 2 bashing")
+
+
+def test_a_click_on_the_timeline_picks_that_entry(table, visit):
+    table.play(FIGHT)
+    page = visit()
+    page.locator(".stack .lethal").first.click(position={"x": 5, "y": 5})
+    assert track(page) == "lll....."
+
+
+@pytest.mark.parametrize("way_in", [".lane a", ".roll summary"])
+def test_an_audit_is_one_click_away(table, visit, way_in):
+    table.play(FIGHT)
+    page = visit()
+    audit = page.locator(".audit")
+    expect(audit).to_be_hidden()
+    page.locator(way_in).click()
+    expect(audit).to_be_visible()
+    for words in ("field kit", "7 dice", "The table threw", "failure 8.2%", "Receipt 5-"):
+        expect(audit).to_contain_text(words)
+
+
+def test_without_javascript_the_history_and_audits_can_be_read(table, visit):
+    table.play(FIGHT)
+    page = visit(java_script_enabled=False)
+    expect(page.locator("input")).to_be_hidden()
+    expect(page.locator(".stack .aggravated")).to_be_visible()
+    page.locator(".roll summary").press("Enter")
+    expect(page.locator(".audit")).to_be_visible()
+
+
+def test_users_text_stays_text(table, visit, tmp_path, monkeypatch):
+    monkeypatch.setenv("WOUNDBOOK_USER", MARKUP)
+    table.location = str(tmp_path / "marked-up.woundbook")
+    table.play(f"""
+        init --title "{MARKUP}"
+        add "{MARKUP}"
+        injure "{MARKUP}" 2 lethal --note "{MARKUP}"
+        condition add "{MARKUP}" "{MARKUP}"
+        care begin "{MARKUP}" --by "{MARKUP}"
+        note "{MARKUP}"
+        amend 3 --reason "{MARKUP}" --yes -- injure "{MARKUP}" 1 lethal
+        roll "{MARKUP}" 3 --for "{MARKUP}"
+    """)
+    page = visit()
+    assert MARKUP not in (tmp_path / "chart.html").read_text()
+    assert MARKUP in page.title()
+    for place in ("h1", "h2", ".name", "q", ".chapter", ".remark", ".readout .chip", ".what"):
+        expect(page.locator(place).first).to_contain_text(MARKUP)
+    assert page.locator("script").count() == 1
+
+
+def test_the_policy_forbids_fetching(table, visit):
+    page = visit()
+    assert page.evaluate("fetch('data:,x').then(() => 'fetched', () => 'refused')") == "refused"
+    assert any("Content Security Policy" in words for words in visit.complaints)
+    visit.complaints.clear()
+
+
+def test_a_phone_needs_no_sideways_scroll(table, visit):
+    name = "W" * 80
+    table.play(f"""
+        add {name} --stamina 10 --size 30 --extra-health 20
+        injure {name} 20 lethal --note {"n" * 300}
+        condition add {name} {"c" * 80}
+        care begin {name} --by {name}
+        roll {name} 60 --for {"f" * 200}
+    """)
+    page = visit(width=360)
+    page.locator(".roll summary").click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator(".history").evaluate("list => list.scrollWidth <= list.clientWidth")
+
+
+def test_dark_is_for_screens_and_paper_stays_white(table, visit):
+    table.play(FIGHT)
+    page = visit(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 16, 18)")
+    page.emulate_media(media="print")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(page.locator("input")).to_be_hidden()
+    expect(page.get_by_text("doctor 5 + field kit 2 = 7 dice")).to_be_visible()
+
+
+def test_the_slider_opens_the_packed_parts_of_a_long_history(table, visit, monkeypatch):
+    monkeypatch.setattr(report_page, "PLAIN_BEATS", 1)
+    first = f'add Bo\ninjure Bo 2 lethal --note "{MARKUP}"\nroll Bo 1 --dice 8\nheal Bo 2 lethal\n'
+    table.ok("run -", input=first + "injure Bo 1 bashing\nheal Bo 1 bashing\n" * 60)
+    page = visit()
+    assert page.locator(".roll").count() == 0
+    page.get_by_role("slider").fill("1")
+    expect(page.locator("li.current q")).to_have_text(MARKUP)
+    assert track(page) == "ll....."
+    page.locator(".current .lane a").click()
+    expect(page.locator(".audit")).to_be_visible()
+    page.get_by_role("combobox").select_option(index=1)
+    expect(page.locator(".part.current")).to_have_attribute("data-part", "2")
+    page.get_by_role("slider").press("End")
+    expect(page.locator(".readout")).to_contain_text("After entry 125")

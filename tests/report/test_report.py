@@ -1,0 +1,130 @@
+"""What the command writes, and where it refuses to."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from ledger.application.casebook import cases
+from ledger.cli.report.axis import NARROW_LABEL, Axis
+from ledger.rules.time import DAY, MINUTE, TURN
+from tests.report.chart import source, words
+from tests.table import Table
+
+
+def test_json_gives_the_file_and_the_newest_receipt(table):
+    receipt = table.play("add Bo").last["receipt"]
+    told = table.json("report bo BO -o chart.html")
+    assert told == {"file": "chart.html", "receipt": receipt, "characters": ["Bo"]}
+    assert receipt in Path("chart.html").read_text()
+
+
+def test_a_report_replaces_an_earlier_report(table):
+    assert "nobody is in it yet" in table.ok("report -o chart.html")
+    assert "Nobody is in this campaign yet" in Path("chart.html").read_text()
+    assert "Bo joins" in source(table.play("add Bo"))
+
+
+@pytest.mark.parametrize("target", ["campaign.woundbook", "mine.html", "link", "pipe", "."])
+def test_a_report_replaces_nothing_else(table, target):
+    Path("mine.html").write_text("<!doctype html>\nMy own page")
+    Path("link").symlink_to("nowhere")
+    os.mkfifo("pipe")
+    assert "is no Woundbook report" in table.refused(["report", "-o", target])
+    assert Path("mine.html").read_text().endswith("My own page")
+
+
+def test_a_place_that_cannot_be_written_is_named(table):
+    assert "Cannot write gone/chart.html" in table.refused("report -o gone/chart.html", code=3)
+
+
+def test_a_name_that_is_not_in_the_story_writes_nothing(table):
+    table.play("add Bo\nadd Cy\nundo")
+    assert "Did you mean Bo?" in table.refused("report Bob -o chart.html")
+    assert "Cy is not in the story" in table.refused("report Bo Cy -o chart.html")
+    assert not Path("chart.html").exists()
+
+
+def test_corrections_are_shown_as_such(table):
+    told = words(
+        table.play("""
+        add Bo --stamina 3
+        injure Bo 4 lethal
+        heal Bo 4 lethal
+        injure Bo 1 bashing
+        roll Bo 2 --dice 1,2
+        undo --reason cocked
+        roll Bo 2 --dice 8,9
+        amend 3 --reason typo --yes -- injure Bo 2 lethal
+        insert --before 5 --reason forgot --yes -- condition add Bo shaken
+        undo 5 --reason missed --yes
+    """)
+    )
+    for shown in (
+        "injure Bo 2 lethal amended by #9 (storyteller: typo). It was injure Bo 4 lethal",
+        "heal Bo 4 lethal impossible since #9: Bo has 2 lethal, not 4.",
+        "condition add Bo shaken inserted by #10 (storyteller: forgot)",
+        "injure Bo 1 bashing voided by #11 (storyteller: missed)",
+        "Voided by #7 (storyteller: cocked)",
+        "A rethrow of 6.1, which was 1,2: failure",
+    ):
+        assert shown in told
+    assert told.index("inserted by") < told.index("voided by #11")
+    assert "takes 1 bashing" not in told
+
+
+def test_a_roll_that_a_correction_changed_is_shown_with_the_one_it_replaced(table):
+    told = words(
+        table.play("""
+        add Bo --stamina 3
+        injure Bo 3 lethal
+        recover Bo --dice 1,8,9
+        amend 2 --reason frail --yes -- add Bo --stamina 2
+    """)
+    )
+    assert "1 8 1 success corrected Roll 5.1" in told
+    assert "1 8 9 2 successes replaced Roll 4.1" in told
+
+
+def test_times_are_story_dates_if_the_campaign_has_them(tmp_path):
+    table = Table(tmp_path / "dated.woundbook")
+    table.play('init --start "2014-03-02 21:00"\nadd Bo\nadvance 1d30s\ninjure Bo 1 lethal')
+    assert "#4 3 Mar 2014, 21:00:30" in words(table)
+
+
+def test_the_forecast_is_that_of_the_forecast_command(table):
+    table.play("add Bo\ninjure Bo 1 aggravated")
+    days = round(table.json("forecast Bo")["mean_seconds"] / DAY)
+    assert f"Well in {days}d on average" in words(table)
+
+
+def test_the_dying_and_the_dead_are_plain_to_see(table):
+    told = words(table.play("add Bo\nadd Cy\ninjure Cy 7 aggravated\ninjure Bo 7 lethal"))
+    assert "Dying Dies in 7m without help" in told
+    assert "7 aggravated Dead" in told
+
+
+def test_past_its_limit_a_chart_keeps_the_newest_entries_and_says_so(table, monkeypatch):
+    monkeypatch.setattr(cases, "MOST_ENTRIES", 2)
+    table.play("add Bo\nadd Cy\ninjure Bo 3 lethal\ninjure Bo 1 bashing\nadvance 1m")
+    assert "begin at entry 5" in table.ok("report -o chart.html")
+    told = words(table)
+    assert "Histories begin at entry 5: a chart holds the newest 2 entries" in told
+    assert "3 lethal, 1 bashing · Willpower" in told
+    assert "takes 3 lethal" not in told
+
+
+def test_a_turn_and_a_season_can_both_be_read_on_one_axis():
+    axis = Axis([0, 0, TURN, TURN + MINUTE, 112 * DAY])
+    turn, minute, season = axis.waits()
+    assert 0 < axis.places[1] <= turn.width < minute.width < season.width < 5 * turn.width
+
+
+def test_each_label_is_the_time_at_its_place_and_has_room():
+    clocks = [index**4 for index in range(60)]
+    axis = Axis(clocks)
+    ticks = axis.ticks()
+    assert all(clocks[axis.places.index(tick.x)] == tick.clock for tick in ticks)
+    first, *_, before_last, last = (tick.x for tick in ticks if tick.narrow)
+    assert (first, last) == (0, 100)
+    assert last - before_last >= 2 * NARROW_LABEL

@@ -40,7 +40,7 @@ def forecast(
     Examples:
       woundbook forecast Bo
       woundbook forecast Bo --activity bed-rest --by Ana --penalty home-care
-      woundbook forecast Bo --by Ana --with field-kit      (while Bo is Dying)
+      woundbook forecast Bo --staff doctor --with field-kit
     """
     from ledger.cli.views.forecast import show_forecast
 

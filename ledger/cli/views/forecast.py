@@ -25,7 +25,7 @@ def show_forecast(forecast: Forecast) -> None:
         say(f"{plan.name:{_NAMES}}{plan.assumes}", hang=_NAMES, dim=True)
     say()
     for remark in forecast.remarks:
-        say(remark, hang=0)
+        say(remark)
 
 
 def roughly(seconds: float | None) -> str:

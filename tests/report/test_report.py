@@ -7,7 +7,9 @@ import pytest
 
 from ledger.application.casebook import cases
 from ledger.cli.report.axis import NARROW_LABEL, Axis
+from ledger.cli.report.page import write_report
 from ledger.rules.time import DAY, MINUTE, TURN
+from tests.correcting.chronicle import Chronicle
 from tests.report.chart import source, words
 from tests.table import Table
 
@@ -128,3 +130,32 @@ def test_each_label_is_the_time_at_its_place_and_has_room():
     first, *_, before_last, last = (tick.x for tick in ticks if tick.narrow)
     assert (first, last) == (0, 100)
     assert last - before_last >= 2 * NARROW_LABEL
+
+
+def test_a_very_long_entry_keeps_the_rolls_that_changed_something(table, monkeypatch):
+    monkeypatch.setattr(cases, "MOST_BEATS", 2)
+    doses = " ".join(f"--roll Bo:resistance={count}s" for count in (1, 1, 1, 0, 1))
+    told = words(table.play(f"add Bo\npoison Bo grave\nadvance 5m {doses}"))
+    assert [n for n in range(1, 6) if f"Roll 4.{n}:" in told] == [1, 2, 4]
+    assert "2 more rolls that changed nothing" in told
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_chart_agrees_with_any_corrected_story(seed):
+    chronicle = Chronicle("random.woundbook", seed)
+    chronicle.play(25)
+    for way in chronicle.rng.choices(["undo", "redo", "void", "reinstate", "amend", "insert"], k=8):
+        chronicle.correct(way)
+        chronicle.play(2)
+    with chronicle.book as book:
+        for case in write_report(book, (), Path("chart.html")).cases:
+            beats = [beat for step in case.steps for beat in step.beats]
+            assert [beat.clock for beat in beats] == sorted(beat.clock for beat in beats)
+            her, last = case.status, beats[-1].vitals
+            assert (last.track, dict(last.conditions)) == (her.track, her.conditions)
+            [alone] = write_report(book, [her.name], Path("chart.html")).cases
+            for steps in (case.steps, alone.steps):
+                shown = [roll for step in steps for beat in step.beats for roll in beat.rolls]
+                assert {roll.record.id for roll in shown} == {
+                    roll.id for roll in book.rolls(her.name) if not roll.voided
+                }

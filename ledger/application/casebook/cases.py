@@ -1,6 +1,6 @@
 """What a casebook holds: a case for each character, her story in steps, each step in beats."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from ledger.application.forecasting.prognosis import Forecast
@@ -11,6 +11,7 @@ from projections.rolls import RollRecord
 from projections.status import CharacterStatus, Status
 
 MOST_ENTRIES = 10_000  # of a longer campaign, the newest
+MOST_BEATS = 100  # of one entry. Past that, only those that change how she stands.
 
 
 class Vitals(NamedTuple):
@@ -66,6 +67,19 @@ class Step:
     corrections: list[Corrected]
     beats: list[Beat]  # at least one
     voided_rolls: list[CaseRoll]
+    rolls_left_out: int = 0
+
+    def abridged(self) -> "Step":
+        """One advance can hold 2,000 doses of a poison, nearly all of them resisted."""
+        kept = self.beats[:MOST_BEATS]
+        idle = len(self.voided_rolls[MOST_BEATS:])
+        for beat in self.beats[MOST_BEATS:]:
+            if beat.vitals != kept[-1].vitals:
+                kept.append(beat)
+            else:
+                idle += len(beat.rolls)
+        voided = self.voided_rolls[:MOST_BEATS]
+        return replace(self, beats=kept, voided_rolls=voided, rolls_left_out=idle)
 
     @property
     def struck(self) -> bool:

@@ -124,7 +124,7 @@ class _Clerk:
                     beats.get(id) or [Beat(passage.start, [], self._vitals(id))],
                     voided_rolls.get(id, []),
                 )
-                self.steps[id].append(step)
+                self.steps[id].append(step.abridged())
 
     def _beats(self, facts: Sequence[Fact]) -> dict[int, list[Beat]]:
         beats = defaultdict(list)

@@ -33,7 +33,7 @@ def _starts(steps: Sequence[Step]) -> Iterator[int]:
         beats += len(steps[index].beats)
         unhurt = not steps[index - 1].beats[-1].vitals.track.marked
         # A few steps left over would make a part with nothing to see.
-        if not index or (index > 3 and beats >= (LONG_ENOUGH if unhurt else TOO_LONG)):
+        if not index or beats >= (LONG_ENOUGH if unhurt and index > 3 else TOO_LONG):
             yield index
             beats = 0
 

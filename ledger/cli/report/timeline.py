@@ -15,7 +15,7 @@ from projections.narration import treatment_title
 
 T = TypeVar("T", bound=Hashable)
 
-CLOSEST_MARKS = 0.6  # percent of the axis. A mark that would hide another is left to the history.
+CLOSEST_MARKS = 0.8  # percent of the axis. A mark that would hide another is left to the history.
 TONES = {DYING: "grave", HEALTH_CRISIS: "grave", POISONED: "poison", GLOWING_HEALTH: "good"}
 
 

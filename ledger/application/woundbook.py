@@ -12,9 +12,11 @@ from ledger.application.outcome import Outcome
 from ledger.application.reading import Reader
 from ledger.domain import corrections
 from ledger.domain.commands import Command, Dice, Init
+from ledger.domain.medic import Medic
 from ledger.domain.table_dice import Ask
 from ledger.domain.world import World
 from ledger.errors import Invalid
+from ledger.rules.tables import Activity
 from ledger.store.database import Location
 from ledger.store.store import Progress, quietly
 from projections.history import Chapter, LogEntry
@@ -24,6 +26,8 @@ from projections.status import Status
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
     from ledger.application.auditing import Audit
+    from ledger.application.casebook import Casebook
+    from ledger.application.forecasting.forecast import Forecast
     from ledger.application.verifying.verdict import Verdict
     from projections.luck import Luck
 
@@ -229,6 +233,25 @@ class Woundbook:
         from ledger.application.auditing import audit
 
         return audit(Reader(self._journal), roll_or_entry)
+
+    def forecast(
+        self,
+        name: str,
+        *,
+        activity: Activity | None = None,
+        medic: Medic | None = None,
+        hours: int | None = None,
+    ) -> "Forecast":
+        """Her chances, exactly. The options are a what-if: `medic` gives care, or aids her."""
+        from ledger.application.forecasting.forecast import forecast
+
+        return forecast(self._journal, name, activity, medic, hours)
+
+    def casebook(self, names: Sequence[str] = ()) -> "Casebook":
+        """All that a report shows of these characters, or of everyone."""
+        from ledger.application.casebook import casebook
+
+        return casebook(self._journal, names)
 
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":
         from ledger.application.verifying.verify import verify_campaign

@@ -1,0 +1,63 @@
+"""Where a roll's dice come from: the ledger, the table, a call, a prompt, or nowhere yet."""
+
+import pytest
+
+from ledger.cli import screen
+
+
+@pytest.fixture
+def table(table):
+    return table.play("add Bo --stamina 3\ninjure Bo 4 lethal")
+
+
+def only_roll(result):
+    [roll] = result["rolls"]
+    return roll["source"], roll["faces"], roll["successes"]
+
+
+def test_the_ledger_throws_unless_told(table, ledger_dice):
+    ledger_dice(10, 8, 2, 3)
+    assert only_roll(table.json("recover Bo")) == ("ledger", [10, 2, 3, 8], 2)
+
+
+def test_typed_dice_come_pool_first_and_then_each_round_of_rethrows(table):
+    [roll] = table.json("recover Bo --dice 10,3,0,10,4,8")["rolls"]
+    assert (roll["source"], roll["dice"]) == ("typed", [[10, 10, 8], [3], [10, 4]])
+
+
+def test_a_called_count_has_no_faces(table):
+    assert only_roll(table.json("recover Bo --successes 2")) == ("called", [], 2)
+
+
+def test_supplied_dice_that_no_roll_uses_are_reported_and_no_error(table):
+    assert "No roll came to use --roll Bo:care=2s." in table.ok("advance 1h --roll Bo:care=2s")
+
+
+def test_a_dry_run_stops_at_the_first_roll_not_supplied(table, ledger_dice):
+    ledger_dice()
+    rows = table.rows()
+    result = table.json("advance 1w --roll Bo:healing=1s --dry-run")
+    assert (result["entry"], result["receipt"], result["clock"]) == (None, None, 3 * 86400)
+    assert result["pending"]["arithmetic"] == "Stamina 3 + light activity 0 = 3 dice"
+    assert "= 3 dice" in table.ok("recover Bo --dry-run")
+    assert table.rows() == rows
+
+
+def test_ask_shows_each_pool_and_reads_a_value_or_enter(table, ledger_dice):
+    ledger_dice(1, 2, 3)
+    result = table.run("advance 1w --ask", input="8 1 2\n\n1s\n")
+    assert result.stderr.count("Bo, healing lethal: Stamina 3 + light activity 0 = 3 dice") == 3
+    assert [roll["source"] for roll in table.json("rolls")["rolls"]] == [
+        "typed",
+        "ledger",
+        "called",
+    ]
+
+
+def test_on_a_terminal_a_wrong_answer_is_asked_again(table, monkeypatch):
+    monkeypatch.setattr(screen, "interactive", lambda: True)
+    assert only_roll(table.json("recover Bo --ask", input="8,8\nhm\n8,8,1\n"))[2] == 2
+
+
+def test_answers_that_run_out_record_nothing(table):
+    assert "input ended" in table.refused("advance 1w --ask", input="1s\n")

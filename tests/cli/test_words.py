@@ -1,0 +1,69 @@
+"""What people type, and that no text at all can break a parser."""
+
+import shlex
+from contextlib import suppress
+from datetime import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ledger.api import Invalid
+from ledger.cli import words
+from ledger.cli.script import split
+from ledger.rules.time import END_OF_TIME, spell
+from projections.spelling import quoted
+
+# Near misses find more than arbitrary text does, so both are tried.
+typed = st.text() | st.text("0123456789dhmswty :,=-./TZ+²٣'\"\\#Bo", max_size=30)
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [("90s", 90), ("1h30m", 5400), ("1W", 604800), ("3 days", 259200), ("2 turns", 6)],
+)
+def test_durations(text, seconds):
+    assert words.duration(text) == seconds
+
+
+@given(st.integers(0, END_OF_TIME))
+def test_a_printed_duration_can_be_typed_back(seconds):
+    assert words.duration(spell(seconds)) == seconds
+
+
+def test_zero_means_ten_and_spaces_serve_as_commas():
+    assert words.faces("8 0, 10,3") == (8, 10, 10, 3)
+
+
+@given(typed)
+def test_any_text_is_read_or_refused(text):
+    with suppress(Invalid):
+        assert 0 <= words.duration(text) <= END_OF_TIME
+    with suppress(Invalid):
+        assert 0 <= words.time(text, datetime(2014, 3, 2)) <= END_OF_TIME
+    with suppress(Invalid):
+        assert set(words.faces(text)) <= set(range(1, 11))
+    with suppress(Invalid):
+        assert words.supplied_roll(f"Bo:care={text}").purpose == "care"
+    with suppress(Invalid):
+        assert all(isinstance(word, str) for word in split(text))
+
+
+@given(st.lists(st.text(st.characters(codec="ascii", categories="LNPSZ"), max_size=8)))
+def test_a_line_quoted_for_a_shell_or_by_the_log_is_read_back(line):
+    assert split(shlex.join(line)) == split(" ".join(map(quoted, line))) == line
+
+
+def test_names_match_whatever_the_case_or_composition(table):
+    table.ok(["add", "Zoe\u0308"])
+    table.ok(["injure", "ZO\u00cb", "1", "AGG"])
+    table.ok(["activity", "zo\u00eb", "Bed Rest"])
+    table.ok(["treat", "EMERGENCY", "zo\u00eb", "--staff", "Doctor", "--with", "field_kit"])
+    assert table.her("Zo\u00eb")["activity"] == "bed-rest"
+
+
+def test_a_story_date_is_a_time(tmp_path, table):
+    table.location = str(tmp_path / "dated.woundbook")
+    table.play('init --start "2014-03-02 21:00"\nadvance --to "2014-03-03 9:30"\n= clock 12h30m')
+    assert "2014-03-03 09:30" in table.ok("status")
+    assert "never runs back" in table.refused('advance --to "2014-03-03"')

@@ -1,0 +1,70 @@
+"""Runs the examples of each page of the manual, in order, in one empty folder.
+
+In a console block, `$ woundbook ...` is run, and must print the lines below it, in which `...`
+stands for anything. `$ cat NAME` creates that file from the lines below it.
+"""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from ledger.cli.main import woundbook
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+CHANGING = re.compile(r"[0-9a-f]{32,64}|(?<=on )20\d\d-\d\d-\d\d at [\d:]{8}")
+
+
+def masked(text):
+    return "".join(f"{line.rstrip()}\n" for line in CHANGING.sub("", text).strip().splitlines())
+
+
+def run_console(block):
+    for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        line, _, shown = example.partition("\n")
+        program, *words = shlex.split(line, comments=True)
+        if program == "cat":
+            Path(*words).write_text(shown.rstrip() + "\n", "utf-8")
+            continue
+        assert program == "woundbook", line
+        result = CliRunner().invoke(woundbook, words, catch_exceptions=False, prog_name=program)
+        printed, shown = masked(result.stdout + result.stderr), masked(shown)
+        assert bool(result.exit_code) == bool(re.search("^Error:", shown, re.MULTILINE)), printed
+        pattern = re.escape(shown).replace(re.escape("...\n"), "(?:.*\n)*?")
+        pattern = pattern.replace(re.escape("..."), ".*")
+        assert not shown or re.fullmatch(pattern, printed), f"$ {line}\n{printed}"
+
+
+def run_python(block, names):
+    if ">>>" not in block:
+        exec(block, names)
+        return
+    test = doctest.DocTestParser().get_doctest(block, names, "example", None, 0)
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+    assert not runner.run(test, clear_globs=False).failed
+    names.update(test.globs)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda page: page.name
+)
+def test_the_examples_run_as_shown(page):
+    names = {"__name__": "example"}
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        run_console(block) if language == "console" else run_python(block, names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

@@ -1,0 +1,25 @@
+import re
+import shlex
+
+import click
+import pytest
+
+from ledger.cli.main import woundbook
+from tests.docs import reference
+
+COMMANDS = [ctx for ctx in reference.contexts() if not isinstance(ctx.command, click.Group)]
+
+
+def test_the_reference_is_up_to_date():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "run `make reference`"
+
+
+@pytest.mark.parametrize("ctx", COMMANDS, ids=lambda ctx: ctx.command_path)
+def test_every_command_has_json_and_examples_that_parse(ctx):
+    assert "--json" in ctx.get_help()
+    examples = re.findall(r"^ +woundbook (.*)", ctx.command.help, re.MULTILINE)
+    assert examples
+    for example in examples:
+        words = shlex.split(example)
+        words = words[words.index(ctx.info_name) + 1 :]
+        assert ctx.command.make_context(ctx.info_name, words, click.Context(woundbook)).params

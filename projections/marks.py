@@ -64,8 +64,12 @@ class Marks(Projection):
                     if entry_of(id) != event.entry:
                         self.retellings.setdefault(id, []).append(Mark(event.entry))
                 for roll in event.slot.rolls():
-                    if entry_of(roll.id) == event.entry and roll.replaces is None:
+                    if entry_of(roll.id) != event.entry:
+                        continue
+                    if roll.replaces is None:
                         self._rolled(roll)
+                    elif roll.replaces in self.rethrows:  # a correction must not hide a retry
+                        self.rethrows[roll.id] = self.rethrows[roll.replaces]
 
     def _patched(self, patch: StoryPatched) -> None:
         def mark(

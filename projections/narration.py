@@ -15,17 +15,17 @@ _CAUSES = {
     "poison": " from the poison",
     "bleeding": " from bleeding",
     "mishap": " in a medical mishap",
-    "lowered-health": " that no longer fit her track",
+    "lowered-health": " that no longer fit the track",
     "storyteller": " by the Storyteller's word",
     "botched-aid": " under botched aid",
-    "wounds": " of her wounds",
+    "wounds": ": every box is aggravated",
     "wore-off": ": it wore off",
     "used": ": its dice are used",
 }
 _GAINED = {DYING: "is Dying", HEALTH_CRISIS: "enters a Health Crisis", POISONED: None}
 _RESOLVED = {
     DYING: "is stable, and no longer Dying",
-    HEALTH_CRISIS: "is out of her Health Crisis",
+    HEALTH_CRISIS: "is out of the Health Crisis",
     POISONED: "is no longer Poisoned",
 }
 
@@ -67,6 +67,8 @@ def _gained(fact: conditions.ConditionGained, her: str, name: Namer) -> str | No
 
 
 def _willpower(fact: character.WillpowerChanged, her: str, name: Namer) -> str:
+    if not fact.by:
+        return f"{her}'s Willpower is full already, at {fact.willpower}"
     verb = "spends" if fact.by < 0 else "regains"
     return f"{her} {verb} {abs(fact.by)} Willpower, and has {fact.willpower}"
 

@@ -14,7 +14,7 @@ _RULES = {
     **dict.fromkeys(tables.DISTRACTIONS, "the worst distraction"),
     **dict.fromkeys(map(tables.activity_term, tables.ACTIVITY), "the interval's hardest activity"),
     "unskilled": "no dots in Medicine",
-    "self-treatment": "she treats herself",
+    "self-treatment": "the medic is the patient",
     "specialty": "a specialty adds a die",
     "modifier": "the Storyteller's modifier",
     "willpower": "a point spent before the roll",

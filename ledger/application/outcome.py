@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ledger.application.journal import Draft, Journal
-from ledger.application.reading import Reader
+from ledger.application.reading.reader import Reader
 from ledger.domain.commands import Advance, Dice, Recover, named_in
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.character import Rolled

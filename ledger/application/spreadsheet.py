@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from ledger.application.new_file import new_file
-from ledger.application.reading import Reader
+from ledger.application.reading.reader import Reader
+from ledger.application.reading.replay import replay
 from ledger.rules.time import spell
 
 _COLUMNS = (
@@ -22,7 +23,7 @@ def write_spreadsheet(reader: Reader, path: Path) -> str:
     with new_file(path, "utf-8-sig") as file:
         sheet = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         sheet.writerow(_COLUMNS)
-        for chapter in reader.replay(None, None, None, as_recorded=False):
+        for chapter in replay(reader, None, None, None, as_recorded=False):
             for moment in chapter.moments:
                 roll = moment.roll
                 cells = [

@@ -9,7 +9,8 @@ from ledger.application import recording
 from ledger.application.journal import Journal
 from ledger.application.orders import Order
 from ledger.application.outcome import Outcome
-from ledger.application.reading import Reader
+from ledger.application.reading.reader import Reader
+from ledger.application.reading.status import status_of
 from ledger.domain import corrections
 from ledger.domain.commands import Command, Dice, Init
 from ledger.domain.medic import Medic
@@ -25,9 +26,9 @@ from projections.status import Status
 
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
-    from ledger.application.auditing import Audit
     from ledger.application.casebook import Casebook
     from ledger.application.forecasting.forecast import Forecast
+    from ledger.application.reading.audit import Audit
     from ledger.application.verifying.verdict import Verdict
     from projections.luck import Luck
 
@@ -200,13 +201,15 @@ class Woundbook:
         """Now; or as the table saw it after entry `at`; or in the corrected story at a time."""
         if at is not None and at_time is not None:
             raise Invalid("--at and --at-time ask for different views.", "Give one of them.")
-        return Reader(self._journal).status(name, at, at_time)
+        return status_of(Reader(self._journal), name, at, at_time)
 
     def log(
         self, name: str | None = None, *, limit: int | None = 20, grep: str | None = None
     ) -> Iterator[LogEntry]:
         """The newest entries that match, oldest first."""
-        return Reader(self._journal).log(name, limit, grep)
+        from ledger.application.reading.log import log
+
+        return log(Reader(self._journal), name, limit, grep)
 
     def replay(
         self,
@@ -217,11 +220,15 @@ class Woundbook:
         as_recorded: bool = False,
     ) -> Iterator[Chapter]:
         """The medical history, an entry at a time."""
-        return Reader(self._journal).replay(name, first, last, as_recorded)
+        from ledger.application.reading.replay import replay
+
+        return replay(Reader(self._journal), name, first, last, as_recorded)
 
     def rolls(self, name: str | None = None) -> Iterator[RollRecord]:
         """Every roll that was recorded, the voided ones too."""
-        return Reader(self._journal).rolls(name)
+        from ledger.application.reading.rolls import rolls
+
+        return rolls(Reader(self._journal), name)
 
     def luck(self, name: str | None = None) -> "list[Luck]":
         """Successes against expectation, and the faces' fairness, by roller and source."""
@@ -230,7 +237,7 @@ class Woundbook:
         return luck(self.rolls(name))
 
     def audit(self, roll_or_entry: str | int) -> "Audit":
-        from ledger.application.auditing import audit
+        from ledger.application.reading.audit import audit
 
         return audit(Reader(self._journal), roll_or_entry)
 
@@ -246,12 +253,6 @@ class Woundbook:
         from ledger.application.forecasting.forecast import forecast
 
         return forecast(self._journal, name, activity, medic, hours)
-
-    def casebook(self, names: Sequence[str] = ()) -> "Casebook":
-        """All that a report shows of these characters, or of everyone."""
-        from ledger.application.casebook import casebook
-
-        return casebook(self._journal, names)
 
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":
         from ledger.application.verifying.verify import verify_campaign
@@ -288,6 +289,13 @@ class Woundbook:
         from ledger.application.copying import backup
 
         return backup(self._journal, location)
+
+
+def casebook_of(book: Woundbook, names: Sequence[str]) -> "Casebook":
+    """All that a report shows. Its shape follows the page, so it is no part of the public API."""
+    from ledger.application.casebook import casebook
+
+    return casebook(book._journal, names)
 
 
 def _checked(note: str) -> str:

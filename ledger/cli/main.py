@@ -1,19 +1,13 @@
-"""The `woundbook` command: finds the subcommand, and turns errors into exit codes."""
+"""The `woundbook` command, which finds the subcommand."""
 
-import os
-import sys
 from importlib import import_module
 from typing import Any
 
 import click
-from pydantic import ValidationError
 
-from ledger.cli import screen
+from ledger.cli.failures import explained
 from ledger.cli.options import Group
 from ledger.cli.session import Session
-from ledger.cli.words import as_invalid
-from ledger.errors import Damaged, Invalid, Unavailable, WoundbookError
-from ledger.store.database import without_password
 
 # Section, module, commands. A module is imported only when one of its commands runs.
 FAMILIES = (
@@ -58,33 +52,8 @@ class Woundbook(Group):
                 formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()
-        except click.UsageError as misuse:
-            misuse.message = without_password(misuse.message)
-            raise
-        except (WoundbookError, ValidationError) as problem:
-            error = as_invalid(problem) if isinstance(problem, ValidationError) else problem
-            error.cause = without_password(error.cause)
-            screen.complain(error)
-            ctx.exit(
-                3 if isinstance(error, Unavailable) else 2 if isinstance(error, Invalid) else 1
-            )
-        except OSError as error:
-            # Only printing is left to fail, and exit code 0 must go with whatever was recorded.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if not isinstance(error, BrokenPipeError):
-                screen.complain(Unavailable(f"Cannot print the result: {error.strerror}."))
-                ctx.exit(0 if ctx.obj.recorded else 3)
-            ctx.exit(0)
-        except (LookupError, AttributeError, TypeError, ValueError, AssertionError):
-            # The rules trust their state. If the record is sound, this is a bug, and must show.
-            if "book" not in vars(ctx.obj) or ctx.obj.book.verify(rules=True).ok:
-                raise
-            screen.complain(Damaged("The campaign is damaged."))
-            ctx.exit(0 if ctx.obj.recorded else 3)
-        return result
+        with explained(ctx):
+            return super().invoke(ctx)
 
 
 @click.group(cls=Woundbook, context_settings={"help_option_names": ["-h", "--help"]})

@@ -17,7 +17,7 @@ def medic_options(
 ) -> Callable[[F], F]:
     def listed(dice: dict[str, int], dying: dict[str, int] | None = None) -> str:
         words = ", ".join(f"{name} {count:+}" for name, count in dice.items())
-        return f"{words}. If she is Dying: {listed(dying)}" if dying else words
+        return f"{words}. For the Dying: {listed(dying)}" if dying else words
 
     equipment, penalties = circumstances
     pools = ", ".join(f"{role} {pool}" for role, pool in STAFF.items())

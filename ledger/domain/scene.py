@@ -64,7 +64,7 @@ class Scene:
         if her is None:
             raise Refused(
                 f"The character of entry {who} is not in the story at this point.",
-                "`woundbook log` shows when she was added.",
+                "`woundbook log` shows when each was added.",
             )
         if her.dead:
             raise Refused(f"{her.name} is dead.", "If that is a mistake, use `woundbook undo`.")

@@ -100,7 +100,7 @@ class TableDice:
         call = Call.of(check, scene)
         if dice.faces and check.purpose == "healing" and self._secret_care == check.patient:
             raise Refused(
-                f"{call.patient}'s care roll comes first, so nobody knows her healing pool yet.",
+                f"{call.patient}'s care roll comes first, so nobody knows the healing pool yet.",
                 f"Supply that too (--roll {call.patient}:care=2s), or use --ask.",
             )
         return call.accept(dice)

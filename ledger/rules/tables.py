@@ -116,5 +116,10 @@ def care_hours_needed(track: Track) -> int:
     return min(track.marked, 24) if track.lethal else 1
 
 
+def care_seconds_needed(interval: int) -> int:
+    """How long care must have lasted, unbroken, to count toward this interval's roll."""
+    return interval // 2
+
+
 def pain(stamina: int) -> int:
     return min(0, stamina - PAIN_THRESHOLD)

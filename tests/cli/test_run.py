@@ -20,8 +20,9 @@ note D'Arcy's arm is in Ana's sling
         SCRIPT.encode(),
         SCRIPT.replace("\n", "\r\n").encode("utf-8-sig"),
         SCRIPT.replace(' "', " \u201c").replace('"', "\u201d").encode(),
+        SCRIPT.replace(" ", "\u00a0").encode(),
     ],
-    ids=["plain", "windows", "word processor"],
+    ids=["plain", "windows", "word processor", "web page"],
 )
 def test_each_line_is_an_entry_however_the_file_was_saved(table, saved):
     Path("fight.txt").write_bytes(saved)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ledger.api import Order, Refused, Woundbook
 from ledger.application.correcting.slots import read_slots
-from ledger.application.reading import Reader
+from ledger.application.reading.reader import Reader
 from projections.party import Party
 from tests.stories import random_order
 

@@ -117,3 +117,10 @@ def test_a_roll_made_again_is_flagged_with_the_earlier_faces(table):
         (False, True),
         (False, False),
     ]
+
+
+def test_a_rethrow_stays_flagged_when_a_correction_changes_its_pool(table):
+    table.play("add Bo --stamina 3\ninjure Bo 3 lethal\nrecover Bo --dice 2,3,4\nundo")
+    table.play("recover Bo --dice 8,9,1\namend 2 --reason typo --yes -- add Bo --stamina 2")
+    standing = table.json("rolls")["rolls"][-1]
+    assert (standing["replaces"], standing["rethrow_of"]["faces"]) == ("6.1", [2, 3, 4])

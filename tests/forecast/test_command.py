@@ -72,8 +72,8 @@ def test_the_unhurt_and_the_dead_have_no_plans(party):
 def test_what_is_left_out_is_said(party):
     party.play("poison Bo grave\ntreat poison Bo --by Ana --begin\ncondition add Bo health-crisis")
     shown = unwrapped(party.ok("forecast Bo"))
-    assert "on average after her Health Crisis ends" in shown
-    assert "She is Poisoned." in shown
+    assert "on average after the Health Crisis ends" in shown
+    assert "Bo is Poisoned." in shown
     assert "Treatment under way is left out: aid for poison." in shown
 
 
@@ -86,7 +86,7 @@ def test_the_dying_get_their_minutes_and_a_named_medic_her_chance(party):
     dying = party.json(line)["dying"]
     assert dying["seconds_left"] + 30 == party.her("Bo")["dies_at"]
     assert (dying["minutes_left"], dying["medic"], dying["pool"]) == (8, "Ana", 6)
-    assert f"Aid by Ana (6 dice) saves her: {dying['save_chance']:.1%}." in party.ok(line)
+    assert f"Aid by Ana (6 dice) saves Bo: {dying['save_chance']:.1%}." in party.ok(line)
 
 
 @pytest.mark.parametrize(

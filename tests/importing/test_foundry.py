@@ -97,12 +97,12 @@ def test_size_is_five_and_its_modifier(table):
     [
         (health(10, 10, 8, 8), "Bo 0/2/0", "max is 10, but Stamina + Size is 8"),
         (health(6, 6, 0, 0), "Bo 0/6/0", "max is 6, but Stamina + Size is 8"),
-        (health(8, 6, 0, 0), "Bo 0/6/2 dying", "she is Dying"),
-        (health(8, 0, 0, 0) | tilts("Blinded", "Poisoned (Grave)"), "Bo 0/0/8 dead", "she is dead"),
+        (health(8, 6, 0, 0), "Bo 0/6/2 dying", "Bo is Dying"),
+        (health(8, 0, 0, 0) | tilts("Blinded", "Poisoned (Grave)"), "Bo 0/0/8 dead", "Bo is dead"),
         (
             {"system.isDreaming": True, **health(8, 8, 7, 7, track="dream_health")},
             "Bo 0/1/0",
-            "She is dreaming",
+            "is dreaming",
         ),
         ({"system.willpower.value": 9}, "willpower Bo 8", "is 9, but Resolve + Composure is 8"),
         ({"items": MISSING}, "Bo 3/2/1", "items is missing"),
@@ -161,7 +161,7 @@ def test_a_missing_field_is_named(table, path):
         ({"items": {}}, 2, "items is not a list"),
         (tilts("Blinded", " "), 2, "items[1].name is ' '"),
         ({"items": [merit("Quick Healer", 3)]}, 2, "items[0].system.rating) must be 0, 2 or 4"),
-        ({"items": [merit("quick-healer (••)", 2)] * 2}, 2, "Quick Healer Merit twice"),
+        ({"items": [merit("quick-healer (••)", 2)] * 2}, 2, "Quick Healer Merit is there twice"),
         (
             {"items": [merit("Quick Healer", 2)], "system.attributes_physical.stamina.value": 2},
             1,

@@ -71,7 +71,7 @@ def test_every_option_of_add_is_a_column(table):
         ("3,2,1", "3/2/1", "1 aggravated, 2 lethal, 3 bashing"),
         ("1,5,1", "1/5/1", "1 aggravated, 5 lethal, 1 bashing"),
         (",6,1", "0/6/1 dying", "condition resolve Bo dying"),
-        (",,7", "0/0/7 dead", "she is dead"),
+        (",,7", "0/0/7 dead", "Bo is dead"),
     ],
 )
 def test_wounds_arrive_as_they_are_written(table, cells, state, said):
@@ -93,7 +93,7 @@ def test_all_that_is_passed_over_is_named(table):
         "party.csv: If the column 'Stamnia' means stamina, rename it so.",
         "party.csv: If the column 'Dex' means dexterity, rename it so.",
         "party.csv: Line 1 is above the header, and was passed over.",
-        "party.csv, line 4: Her row has 2 cells, and the header has 6. The rest count as empty.",
+        "party.csv, line 4: This row has 2 cells, and the header has 6. The rest count as empty.",
     ]
     assert [her["sheet"]["stamina"] for her in done["characters"]] == [2, 2]
     assert (done["entry"], done["rolls"], done["stopped"]) == (3, [], None)

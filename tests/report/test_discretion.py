@@ -3,6 +3,7 @@
 import pytest
 
 from ledger.api import Woundbook
+from ledger.application.woundbook import casebook_of
 from tests.report.chart import source
 
 STORY = """
@@ -49,14 +50,14 @@ def test_a_chart_holds_only_the_named_characters(table):
 def test_the_casebook_itself_holds_no_secret(table):
     table.play(STORY)
     with Woundbook.open(table.location) as book:
-        told = repr(book.casebook(["Bo"]))
+        told = repr(casebook_of(book, ["Bo"]))
     assert [s for s in (*SECRETS, "boxes=16", "'name': 'medicine'") if s in told] == []
 
 
 @pytest.mark.parametrize(
     "names, arithmetic",
     [
-        (["Bo"], "her own dice 6 + field kit 2 = 8 dice"),
+        (["Bo"], "own dice 6 + field kit 2 = 8 dice"),
         (["Bo", "Anastasia"], "Dexterity 4 + Medicine 3 + field kit 2 - wound penalty 1 = 8 dice"),
     ],
 )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ledger.application.auditing import RollAudit
 from ledger.application.casebook.cases import CaseRoll
 from ledger.application.forecasting.prognosis import Forecast
 from ledger.application.journal import Journal
-from ledger.application.reading import Reader
+from ledger.application.reading.audit import RollAudit
+from ledger.application.reading.reader import Reader
 from ledger.domain.commands import Add, Command, Note, SetActivity, named_in
 from ledger.domain.corrections import Amend, Correction, Insert
 from ledger.domain.events.record import Sealed
@@ -37,8 +37,8 @@ class DiscreetReader(Reader):
         id = self.identify(name)
         if id not in self.party.charts:
             raise Refused(
-                f"{name} is not in the story: the entry that added her is voided.",
-                f"Leave her out, or see `woundbook audit {id}`.",
+                f"{name} is not in the story: that `add` is voided.",
+                f"Leave that name out, or see `woundbook audit {id}`.",
             )
         return id
 
@@ -116,9 +116,9 @@ class DiscreetReader(Reader):
     def _as_one_sum(self, roll: CaseRoll, check: Check) -> CaseRoll:
         """The roll showed how many dice she had, so that much is no secret."""
         dice = sum(term.dice for term in check.terms if term.name in _PRIVATE_TERMS)
-        own = Term(name="her-own-dice", dice=dice, entry=roll.record.entry)
+        own = Term(name="own-dice", dice=dice, entry=roll.record.entry)
         terms = [own, *(term for term in check.terms if term.name not in _PRIVATE_TERMS)]
-        told = {**dict(own), "title": own.title, "rule": "her sheet is not in this chart"}
+        told = {**dict(own), "title": own.title, "rule": "that sheet is not in this chart"}
         record = replace(
             roll.record, terms=[dict(t) for t in terms], arithmetic=arithmetic(terms, check.pool)
         )

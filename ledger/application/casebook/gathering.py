@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ledger.application.auditing import roll_audits
 from ledger.application.casebook import cases
 from ledger.application.casebook.cases import (
     Beat,
@@ -18,6 +17,7 @@ from ledger.application.casebook.cases import (
 from ledger.application.casebook.discretion import DiscreetReader
 from ledger.application.forecasting.forecast import forecast_in
 from ledger.application.journal import Journal
+from ledger.application.reading.audit import roll_audits
 from ledger.domain.commands import Command, Note, SetRule, named_in
 from ledger.domain.corrections import Correction, Insert
 from ledger.domain.events.base import Fact

@@ -16,9 +16,7 @@ class Changes:
     characters: list[tuple[CharacterStatus | None, CharacterStatus | None]]
     clock: tuple[int, int]
     settings: dict[str, tuple[str | int, str | int]]
-    entries: list[dict[str, Any]] = field(
-        default_factory=list
-    )  # later ones that come out otherwise
+    entries: list[dict[str, Any]] = field(default_factory=list)  # later ones that differ
     rolls: list[dict[str, Any]] = field(default_factory=list)
     unused_rolls: list[dict[str, Any]] = field(default_factory=list)
     stops_at: int | None = None  # the entry that needs a die not yet thrown; the rest is as of then

@@ -18,8 +18,7 @@ class Comparison:
         self.pairs = [(old, new) for old, new in zip(before, after, strict=True) if old is not new]
         self.old_rolls = _standing(old for old, _ in self.pairs)
         self.new_rolls = _standing(new for _, new in self.pairs)
-        fresh = [roll for id, roll in self.new_rolls.items() if id not in self.old_rolls]
-        self.fresh = fresh
+        self.fresh = [roll for id, roll in self.new_rolls.items() if id not in self.old_rolls]
 
     def replaced(self, entry: int) -> dict[str, str]:
         return {r.replaces: r.id for r in self.fresh if r.replaces and entry_of(r.id) == entry}

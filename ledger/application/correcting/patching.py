@@ -86,11 +86,8 @@ class Patching:
         outcome = Outcome.of(
             self.journal, self.head, [draft], world, dry_run=dry_run, names=self.names
         )
-        outcome.changes, outcome.pending, outcome.unused = (
-            changes,
-            retelling.pending,
-            retelling.unused,
-        )
+        outcome.changes = changes
+        outcome.pending, outcome.unused = retelling.pending, retelling.unused
         outcome.warnings = [*retelling.warnings, *self._warnings(retelling, changes)]
         return outcome
 

@@ -2,8 +2,9 @@
 
 from ledger.application.correcting.changes import Changes
 from ledger.application.journal import Draft, Journal
+from ledger.application.orders import cast_of
 from ledger.application.outcome import Outcome
-from ledger.domain.corrections import Redo, Undo
+from ledger.domain.corrections import Redo, Rewrite, Undo
 from ledger.domain.events.base import CAMPAIGN, CharacterFact, Event
 from ledger.domain.events.record import EntryRedone, EntryUndone, RollRef, Sealed, rolls_in
 from ledger.domain.world import World
@@ -81,9 +82,8 @@ def _step(
     restored = _before(journal, step.reverses, world)
     events = [event, *world.compensation(restored, head.entry + 1)]
     draft = Draft(step, events, restored.campaign.clock, note=note)
-    names = Party.of(world, Party.of(restored).names).names
-    seal = journal.seal(step.entry)
-    if hasattr(seal.command, "command"):
+    seal, names = journal.seal(step.entry), dict(cast_of(world))
+    if isinstance(seal.command, Rewrite):  # it may name someone who is in neither world
         names = journal.project(Party, head).names | names
     outcome = Outcome.of(journal, head, [draft], restored, dry_run=dry_run, names=names)
     verb = "Takes back" if isinstance(step, Undo) else "Brings back"

@@ -106,7 +106,8 @@ class Course:
         if interval.hardest:
             hardest = tables.ACTIVITY[interval.hardest.activity]
             activity = min(hardest, activity) if seconds else hardest
-        lacking = whole // 2 - (now - self.care.since) - seconds if self.care else 0
+        needed = tables.care_seconds_needed(whole)
+        lacking = needed - (now - self.care.since) - seconds if self.care else 0
         rolls = self._fresh_wait(type, interval.rolls).rolls
         return Wait(rolls, seconds, activity, max(0, lacking))
 

@@ -97,7 +97,7 @@ def _what_if(
         care = care_from(her, medic, hours, world.campaign.clock)
     elif hours is not None:
         if care is None:
-            hint = "Leave it out while she is Dying." if her.dying else "Add --by or --staff."
+            hint = "Leave it out for the Dying." if her.dying else "Add --by or --staff."
             raise Refused(f"{her.name} is not in care, so --hours has nobody to apply to.", hint)
         care = care.but(hours=BeginCare(character=her.id, medic=care.medic, hours=hours).hours)
     return Regimen(activity, care)

@@ -27,14 +27,14 @@ def dice(pool: int) -> str:
 
 def on_patient(her: Character) -> Iterator[str]:
     if her.dying and her.track.marked:
-        yield "She is Dying. Times assume that she is saved now, and bleeds no more."
+        yield f"{her.name} is Dying. Times assume a rescue now, and no more bleeding."
     if her.in_crisis:
         yield (
-            "She is in a Health Crisis, and nothing heals until it is treated. Times run from "
-            "when it ends, and the risk is of another."
+            f"{her.name} is in a Health Crisis, and nothing heals until it is treated. "
+            "Times run from when it ends, and the risk is of another."
         )
     if her.poison:
-        yield "She is Poisoned. The damage that the poison may yet do is left out."
+        yield f"{her.name} is Poisoned. The damage that the poison may yet do is left out."
     if others := [TREATMENTS[kind].title for kind in her.treatments if kind != "dying"]:
         yield f"Treatment under way is left out: {', '.join(others)}."
 
@@ -44,8 +44,8 @@ def on_care(world: World, her: Character, regimens: Iterable[Regimen]) -> Iterat
     for care in filter(None, (regimen.care for regimen in regimens)):
         if care.hours and care.hours < needed:
             yield (
-                f"Her wounds need {needed} hours of care a day, so {care.hours} count only once "
-                "she has healed enough."
+                f"These wounds need {needed} hours of care a day, so {care.hours} count only once "
+                "enough has healed."
             )
         carer = carer_of(world, care)
         if carer and carer.id != her.id:

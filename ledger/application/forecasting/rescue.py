@@ -9,7 +9,7 @@ from ledger.application.forecasting import frustration
 from ledger.application.forecasting.chances import NEGLIGIBLE, results
 from ledger.domain.character import Character, OpenTest, Treatment
 from ledger.domain.medic import Medic
-from ledger.domain.procedures import dying
+from ledger.domain.procedures import dying, extended_test
 from ledger.domain.rolls import Roll
 from ledger.domain.world import World
 from ledger.rules.dice import EXCEPTIONAL, Pool
@@ -40,10 +40,7 @@ class Rescue:
         self.stacks = frustration.stacks_of(world, medic)
         self.vents = frustration.pressing_on(world, medic) <= {(her.id, "dying")}
         self.limited = world.campaign.settings.roll_limit == "pool"
-        self.allowance = medic.pool or 0
-        if isinstance(medic.by, int):
-            sheet = world.characters[medic.by].sheet
-            self.allowance = getattr(sheet, AID.attribute) + sheet.medicine
+        self.allowance = extended_test.allowance(world, medic, AID)
         self.most = max(her.track.boxes, EXCEPTIONAL, *(t.target for t in her.tests.values()))
         self.results = cache(lambda stacks: results(Pool(self.pool(stacks)), self.most))
         self.bleed = cache(Track.bleed)

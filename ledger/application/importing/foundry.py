@@ -29,7 +29,7 @@ BASE_SIZE = 5
 BOXES_LEFT = ("max", "aggravated", "lethal", "value")  # each is the one before, less one type
 MOST_ITEMS = 2000
 _POISONED = re.compile(r"poisoned(?:-?[(\[:].*)?|\W*(?:(?:poisoned|poison|moderate|grave)\W*){2}")
-_EXPORT_AGAIN = "Correct her sheet in Foundry, and use Export Data on the actor again."
+_EXPORT_AGAIN = "Correct the sheet in Foundry, and use Export Data on the actor again."
 
 
 class Document:
@@ -75,7 +75,7 @@ def read_actor(text: str, source: Source) -> Iterator[Newcomer]:
         actor.rate("medicine", "skills_mental.medicine.value")
     else:
         her.warnings.append(
-            f"Her type is {shown(actor.kind)}, which has no Skills, so Medicine is 0."
+            f"The type is {shown(actor.kind)}, which has no Skills, so Medicine is 0."
         )
     if (mod := actor.number(path := "derivedTraits.size.mod")) is not None:
         her.rate("size", f"Size ({BASE_SIZE} + {actor.label(path)})", BASE_SIZE + mod)
@@ -107,7 +107,7 @@ def _read_willpower(actor: Document, her: Newcomer) -> None:
     if left < 0:
         her.odd(f"{stated}, which is below 0.", _EXPORT_AGAIN)
     elif left > most:
-        her.warnings.append(f"{stated}, but Resolve + Composure is {most}. She has {most}.")
+        her.warnings.append(f"{stated}, but Resolve + Composure is {most}, so that is used.")
     else:
         her.spent = most - left
 
@@ -119,7 +119,7 @@ def _read_wounds(actor: Document, her: Newcomer) -> None:
         return
     track = "dream_health" if dreaming in (True, "true") else "health"
     if track != "health":
-        her.warnings.append(f"She is dreaming, so her body's wounds are {actor.label(track)}.")
+        her.warnings.append(f"The actor is dreaming, so the wounds are {actor.label(track)}.")
     left = [n for key in BOXES_LEFT if (n := actor.number(f"{track}.{key}")) is not None]
     if len(left) < len(BOXES_LEFT):
         return
@@ -135,8 +135,8 @@ def _read_wounds(actor: Document, her: Newcomer) -> None:
         her.wound(type, actor.label(track), before - after)
     if left[0] != (health := her.sheet.health):
         her.warnings.append(
-            f"{actor.label(track)}.max is {left[0]}, but Stamina + Size is {health}. She has "
-            f"{health} boxes; `woundbook edit` changes her Size or extra Health."
+            f"{actor.label(track)}.max is {left[0]}, but Stamina + Size is {health}, so that is "
+            "used. `woundbook edit` changes Size or extra Health."
         )
 
 
@@ -174,7 +174,7 @@ def _read_item(item: Document, her: Newcomer, source: Source) -> None:
     elif letters("".join(words)) != "quickhealer":
         source.ignored[name] = None
     elif "quick_healer" in her.traits:
-        her.odd("She has the Quick Healer Merit twice.", _EXPORT_AGAIN)
+        her.odd("The Quick Healer Merit is there twice.", _EXPORT_AGAIN)
     else:
         her.rate("quick_healer", f"Quick Healer ({item.label('rating')})", item.number("rating"))
 

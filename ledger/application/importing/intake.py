@@ -35,8 +35,8 @@ def import_files(
         room -= bool(her.name or her.line)  # an unreadable file takes none
         newcomers.append(her)
         if room < 0:
-            cause = f"A campaign holds {MOST_CHARACTERS} characters at most, and she is one more."
-            her.faults.append(Refused(cause, "Start another for her and the rest."))
+            cause = f"A campaign holds {MOST_CHARACTERS} characters at most, and this is one more."
+            her.faults.append(Refused(cause, "Start another for the rest."))
             break
     _check_together(newcomers)
     _ask_the_rules(book, [her for her in newcomers if not her.faults])
@@ -102,9 +102,9 @@ def _listed(faults: list[tuple[str, WoundbookError]]) -> WoundbookError:
 
 def _dangers(her: Newcomer) -> Iterator[str]:
     if her.track.fatal:
-        yield "Every box is aggravated, so she is dead."
+        yield f"Every box is aggravated, so {her.name} is dead."
     elif her.track.mortal:
         yield (
-            "Her track is full and holds no bashing, so she is Dying. If she is stable: "
+            f"The track is full and holds no bashing, so {her.name} is Dying. If stable: "
             f"`woundbook condition resolve {quoted(her.name)} dying`."
         )

@@ -117,7 +117,7 @@ def _character(row: Row, headings: list[str], fields: list[str | None], source: 
         her.odd(f"It has {sizes}.", "Put quotation marks round a cell that holds the separator.")
         return her
     if any(fields[len(row.cells) :]):
-        her.warnings.append(f"Her row has {sizes}. The rest count as empty.")
+        her.warnings.append(f"This row has {sizes}. The rest count as empty.")
     place = fields.index("name")
     her.call(row.cells[place] if place < len(row.cells) else "")
     if letters(her.name) in ("total", "totals", "sum", "average"):

@@ -16,7 +16,7 @@ from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
     "--activity",
     type=options.Choice(ACTIVITY),
     metavar="ACTIVITY",
-    help=f"What if she kept to this: {', '.join(ACTIVITY)}.",
+    help=f"What if the activity were this: {', '.join(ACTIVITY)}.",
 )
 @medic_options(WARD, if_dying=FIELD)
 @options.number("--hours", "Hours of care a day, 1 to 24.")
@@ -31,10 +31,10 @@ def forecast(
     as_json: bool,
     **rest: Any,
 ) -> None:
-    """Show when she will be well, and at what risk, under each plan.
+    """Show how long recovery will take, and its risks, under each plan.
 
     The odds are exact, and nothing is recorded. The options add a what-if. The medic gives
-    care or, if she is Dying, tries to save her.
+    care or, for the Dying, first aid.
 
     \b
     Examples:

@@ -47,7 +47,7 @@ def add(name: str, **traits: int | None) -> Add:
 @recorder()
 @options.character("character", metavar="NAME")
 @_traits(with_defaults=False)
-@click.option("--name", metavar="NEW", help="Rename her.")
+@click.option("--name", metavar="NEW", help="A new name.")
 def edit(**changes: int | str | None) -> Edit:
     """Change a character's sheet or name, from now on.
 

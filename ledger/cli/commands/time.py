@@ -49,7 +49,7 @@ def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Adva
 
 @recorder()
 @options.character()
-@options.flag("--fully", "Go on until she is well, or cannot heal.")
+@options.flag("--fully", "Go on until every wound is healed, or none can heal.")
 @options.own_roll()
 @options.rolls_on_the_way()
 @options.asking()

@@ -44,7 +44,7 @@ def heal(name: str, amount: int, type: Damage) -> api.Heal:
 @options.character()
 @click.argument("severity", type=options.Choice(POISON_DAMAGE))
 @click.option("--every", default="1m", metavar="DURATION", help="Between doses; 1m unless given.")
-@options.number("--wears-off", "It ends once she has this many resistance successes.")
+@options.number("--wears-off", "It ends after this many resistance successes.")
 def poison(name: str, severity: Severity, every: str, wears_off: int | None) -> api.Poison:
     """Poison a character: a bashing or a lethal for each failed roll.
 
@@ -87,7 +87,7 @@ condition = options.Group("condition", [_add, _resolve], help="Add or resolve a 
 
 @recorder()
 @options.character()
-@options.number("--gain", "Regain points, up to her maximum.")
+@options.number("--gain", "Regain points, up to the maximum.")
 @options.number("--spend", "Spend points.")
 def willpower(
     name: str, gain: int | None, spend: int | None

@@ -16,6 +16,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ledger.api import Refused, Woundbook
 from ledger.application.casebook import Casebook
 from ledger.application.new_file import new_file
+from ledger.application.woundbook import casebook_of
 from ledger.cli.report import parts, timeline, wording
 from ledger.cli.views.forecast import percent, roughly
 from ledger.cli.views.status import wounds
@@ -37,7 +38,7 @@ def write_report(book: Woundbook, names: Sequence[str], path: Path) -> Casebook:
             f"{path} exists already, and is no Woundbook report.",
             "Choose another name, such as chart.html.",
         )
-    casebook = book.casebook(names)
+    casebook = casebook_of(book, names)
     with new_file(path, overwrite=True) as file:
         file.write(SIGNATURE + _page(casebook))
     return casebook

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from ledger.application.auditing import Audit, RollAudit
+from ledger.application.reading.audit import Audit, RollAudit
 from ledger.cli.screen import boxes, say, when
 from ledger.cli.views.history import show_moment
 from ledger.cli.views.rolls import thrown

@@ -51,10 +51,10 @@ def _show_dying(name: str, dying: Dying) -> None:
     left = f"in {spell(dying.seconds_left)}" if dying.seconds_left else "as the aid lands"
     say(f"{name} is DYING, and dies {left} without help.", fg="red", bold=True)
     if dying.save_chance is None or dying.pool is None:
-        say("For the chance of saving her, name a medic with --by or --staff.", 2)
+        say("For the chance of a rescue, name a medic with --by or --staff.", 2)
     else:
         chance = (
-            f"Aid by {dying.medic} ({dice(dying.pool)}) saves her: {percent(dying.save_chance)}."
+            f"Aid by {dying.medic} ({dice(dying.pool)}) saves {name}: {percent(dying.save_chance)}."
         )
         say(chance, 2, bold=True)
         say("That is aid every minute, pressing on after each failure, with no Willpower.", 2)
@@ -64,9 +64,9 @@ def _show_dying(name: str, dying: Dying) -> None:
 def _headline(forecast: Forecast, plan: Plan) -> str:
     line = f"{forecast.name}, {plan.name}: well in {roughly(plan.mean_seconds)} on average"
     if forecast.in_crisis:
-        line += " after her Health Crisis ends"
+        line += " after the Health Crisis ends"
     elif forecast.dying:
-        line += " if she is saved now"
+        line += " if saved now"
     risks = {"a Health Crisis": plan.crisis_chance, "a fatal mishap": plan.fatal_mishap_chance}
     named = " or ".join(f"{risk} ({percent(chance)})" for risk, chance in risks.items() if chance)
     return f"{line}, unless {named} comes first." if named else f"{line}."

@@ -5,7 +5,7 @@ from typing import Any
 from ledger.application.importing.intake import Intake
 from ledger.application.importing.newcomer import Newcomer, Source
 from ledger.cli.screen import boxes, emit, say
-from ledger.cli.views.outcome import _fields
+from ledger.cli.views.outcome import outcome_fields
 from ledger.cli.views.status import conditions, wounds
 from ledger.domain.text import counted, titled
 from ledger.rules.tables import POISONED
@@ -16,7 +16,7 @@ def show_intake(intake: Intake, as_json: bool) -> None:
     outcome = intake.outcome
     if as_json:
         files = [_file_fields(source, intake) for source in intake.sources]
-        emit({**_fields(outcome), "warnings": _warnings(intake), "files": files})
+        emit({**outcome_fields(outcome), "warnings": _warnings(intake), "files": files})
         return
     standing = {her.name: her for her in outcome.characters}
     for source in intake.sources:

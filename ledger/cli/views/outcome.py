@@ -11,7 +11,7 @@ from projections.spelling import spelled_dice
 
 def show_outcome(outcome: Outcome, as_json: bool) -> None:
     if as_json:
-        emit(_fields(outcome))
+        emit(outcome_fields(outcome))
         return
     if outcome.changes:
         from ledger.cli.views.changes import show_changes
@@ -44,7 +44,7 @@ def _show_remarks(outcome: Outcome) -> None:
             say(f"Needs confirmation: {warning}", 2, fg="yellow")
 
 
-def _fields(outcome: Outcome) -> dict[str, Any]:
+def outcome_fields(outcome: Outcome) -> dict[str, Any]:
     names = ("entry", "clock", "receipt", "stopped", "rolls", "characters", "warnings", "changes")
     call = outcome.pending
     return {

@@ -92,4 +92,4 @@ def _dangers(her: CharacterStatus, soon: Callable[[int], str]) -> Iterator[str]:
     if HEALTH_CRISIS in her.conditions:
         yield "Health Crisis: nothing heals until `treat crisis` ends it."
     if her.track.full and her.bashing:
-        yield "Her track is full: she rolls Stamina each turn to stay conscious."
+        yield "Full track: roll Stamina each turn to stay conscious."

@@ -52,8 +52,8 @@ def carer_of(world: World, care: Care) -> Character | None:
 def _shortfall(scene: Scene, her: Character, care: Care, interval: int) -> str | None:
     needed = tables.care_hours_needed(her.track)
     if care.hours is not None and care.hours < needed:
-        return f"her wounds need {needed} hours a day, and she has {care.hours}"
-    if 2 * (scene.now - care.since) < interval:
+        return f"the wounds need {needed} hours a day, not {care.hours}"
+    if scene.now - care.since < tables.care_seconds_needed(interval):
         return f"it has lasted less than half of this {spell(interval)} interval"
     carer = carer_of(scene.world, care)
     return "the carer is Dying" if carer and carer.down else None
@@ -83,4 +83,4 @@ def review(scene: Scene, id: int) -> None:
     if her.dead or (carer and carer.dead):
         scene.emit(CareEnded(**scene.on(id), why=f"the {'patient' if her.dead else 'carer'} died"))
     elif not her.track.marked:
-        scene.emit(CareEnded(**scene.on(id), why="her track is empty"))
+        scene.emit(CareEnded(**scene.on(id), why="the track is empty"))

@@ -39,6 +39,6 @@ def resolve_by_hand(scene: Scene, command: commands.ResolveCondition) -> None:
     if command.condition not in her.conditions:
         raise Refused(
             f"{her.name} does not have {titled(command.condition)}.",
-            f"Her Conditions: {', '.join(map(titled, her.conditions)) or 'none'}.",
+            f"{her.name}'s Conditions: {', '.join(map(titled, her.conditions)) or 'none'}.",
         )
     resolve(scene, her.id, command.condition, "by-hand")

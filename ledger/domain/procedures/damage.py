@@ -18,7 +18,7 @@ def heal(scene: Scene, command: commands.Heal) -> None:
     if her.track.of(command.type) < command.amount:
         raise Refused(
             f"{her.name} has {her.track.of(command.type)} {command.type}, not {command.amount}.",
-            "`woundbook status` shows her track.",
+            "`woundbook status` shows the track.",
         )
     remove(scene, her.id, command.amount, command.type, "storyteller")
     conditions.resolve(scene, her.id, DYING, "healed")

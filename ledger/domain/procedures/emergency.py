@@ -62,7 +62,7 @@ def _objection(her: Character, settings: Settings) -> Objection | None:
     if her.barred:
         return Objection(
             "is barred from emergency care after a surgical accident",
-            "The bar lifts when her track is empty. First aid and care are still allowed.",
+            "The bar lifts when the track is empty. First aid and care are still allowed.",
         )
     if not (her.track.lethal or her.track.aggravated):
         return Objection("has no lethal or aggravated damage")

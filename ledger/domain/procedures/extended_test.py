@@ -10,12 +10,14 @@ from ledger.domain.events.treatment import (
     TestOpened,
     TestProgressed,
 )
+from ledger.domain.medic import Medic
 from ledger.domain.procedures import conditions
 from ledger.domain.procedures.procedure import ExtendedTest
 from ledger.domain.rolls import Roll, Roller, Term
 from ledger.domain.scene import Scene
+from ledger.domain.world import World
 from ledger.errors import Refused
-from ledger.rules.tables import FRUSTRATED, FRUSTRATION
+from ledger.rules.tables import FRUSTRATED, FRUSTRATION, Medicine
 
 
 def check_medic(scene: Scene, id: int, rule: ExtendedTest, medic: Roller) -> None:
@@ -24,6 +26,14 @@ def check_medic(scene: Scene, id: int, rule: ExtendedTest, medic: Roller) -> Non
             f"{scene.world.name(medic)} gave up on {scene[id].name} after a failure.",
             "Another medic must try.",
         )
+
+
+def allowance(world: World, medic: Medic, medicine: Medicine) -> int:
+    """The rolls that a test allows, where the table plays with a roll limit."""
+    if not isinstance(medic.by, int):
+        return medic.pool or 0
+    sheet = world.characters[medic.by].sheet
+    return int(getattr(sheet, medicine.attribute)) + sheet.medicine
 
 
 def join(

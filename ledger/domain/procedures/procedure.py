@@ -13,7 +13,7 @@ class Objection(NamedTuple):
     """Why a patient does not qualify, worded to follow her name."""
 
     why: str
-    hint: str = "`woundbook status` shows how she stands."
+    hint: str = "`woundbook status` shows how everyone stands."
 
 
 class ExtendedTest(NamedTuple):
@@ -33,7 +33,7 @@ class Procedure(NamedTuple):
 def unstable(her: Character) -> Objection | None:
     """No wound is treated while she is Dying or in a Health Crisis."""
     if her.dying:
-        return Objection("is Dying", "Stabilise her first, with `woundbook treat dying`.")
+        return Objection("is Dying", "Stop that first, with `woundbook treat dying`.")
     if her.in_crisis:
         return Objection("is in a Health Crisis", "End it first, with `woundbook treat crisis`.")
     return None

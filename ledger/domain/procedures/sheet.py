@@ -55,12 +55,12 @@ def _check(scene: Scene, id: int, name: str, sheet: Sheet) -> None:
         if other.id != id and folded(other.name) == folded(name):
             raise Refused(
                 f"There is already a character named {other.name}.",
-                "Choose another name, or change her sheet with `woundbook edit`.",
+                "Choose another name, or change that sheet with `woundbook edit`.",
             )
     if sheet.quick_healer and sheet.stamina < QUICK_HEALER_STAMINA:
         raise Refused(
             f"Quick Healer needs Stamina {QUICK_HEALER_STAMINA}; {name} has {sheet.stamina}.",
-            "Raise her Stamina, or set Quick Healer to 0.",
+            "Raise Stamina, or set Quick Healer to 0.",
         )
 
 
@@ -78,7 +78,7 @@ def check_willpower(her: Character, needed: int) -> None:
     if her.willpower < needed:
         raise Refused(
             f"{her.name} has {her.willpower} Willpower, and cannot spend {needed}.",
-            "Spend less, or record what she regained with `woundbook willpower --gain`.",
+            "Spend less, or record what was regained with `woundbook willpower --gain`.",
         )
 
 

@@ -53,7 +53,7 @@ def begin(scene: Scene, command: commands.Treat) -> Wait | None:
 def _check_patient(scene: Scene, her: Character, command: commands.Treat) -> None:
     procedure, title = PROCEDURES[command.kind], TREATMENTS[command.kind].title
     if objection := procedure.objection(her, scene.settings):
-        raise Refused(f"No {title} for {her.name}: she {objection.why}.", objection.hint)
+        raise Refused(f"{her.name} {objection.why}, so there is no {title}.", objection.hint)
     if command.kind in her.treatments:
         raise Refused(
             f"{her.name} has {title} under way already.",
@@ -85,9 +85,7 @@ def _fix_pool(scene: Scene, id: int, medic: Character | None, command: commands.
     kind, medicine, roller = command.kind, TREATMENTS[command.kind], command.medic.roller
     stacks = []
     if test := PROCEDURES[kind].test:
-        allowance = command.medic.pool or 0
-        if medic:
-            allowance = getattr(medic.sheet, medicine.attribute) + medic.sheet.medicine
+        allowance = extended_test.allowance(scene.world, command.medic, medicine)
         stacks = extended_test.join(scene, id, kind, test, roller, allowance)
     medic = medic and scene[medic.id]  # pressing on has frustrated her
     terms = actions.medic_terms(command.medic, medic, medicine, id, scene.settings, scene.entry)
@@ -156,9 +154,9 @@ def review(scene: Scene, id: int) -> None:
 
 def _unfit(scene: Scene, her: Character, kind: str) -> str | None:
     if her.dead:
-        return "she is dead"
+        return "the patient is dead"
     objection = PROCEDURES[kind].objection(her, scene.settings)
-    return f"she {objection.why}" if objection else None
+    return f"the patient {objection.why}" if objection else None
 
 
 def _medic_down(scene: Scene, medic: Roller) -> str | None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import Any
 
-from ledger.application.reading import Reader
+from ledger.application.reading.reader import Reader
+from ledger.application.reading.replay import recorded_chapter
 from ledger.domain.events.base import Fact
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, rolls_in
@@ -49,7 +50,8 @@ def audit(reader: Reader, subject: str | int) -> Audit:
         id = reader.find_roll(f"{line.entry}.{int(found[2])}").roll.id
         return Audit(line, list(roll_audits(reader, entry, only=id)), [])
     history = History(reader.party.name, reader.roll_record)
-    return Audit(line, list(roll_audits(reader, entry)), reader.chapter(entry, history).moments)
+    events = recorded_chapter(reader, entry, history).moments
+    return Audit(line, list(roll_audits(reader, entry)), events)
 
 
 def roll_audits(reader: Reader, entry: Entry, only: str | None = None) -> Iterator[RollAudit]:

@@ -1,0 +1,1 @@
+"""Queries. Each sees the campaign as of one seal, whatever is written meanwhile."""

@@ -26,7 +26,7 @@ ACTS = (
         injure Ana 2 bashing
         injure Bo 3 lethal --note "a second shot"
         """,
-        "treat dying Bo --by Ana --with field-kit --penalty danger --dice 7,2,5,3",
+        "treat dying Bo --by Ana --penalty danger --dice 7,2",
     ),
     Act(
         "Ana presses on, and saves her. Bo's player wonders where two dice went.",
@@ -37,7 +37,7 @@ ACTS = (
         "audit 12.1",
     ),
     Act(
-        "The emergency room, and a week on the ward. Then someone finds an old mistake.",
+        "Surgery, and a week on the ward. Then someone finds an old mistake.",
         """
         note Chapter 2: St Brigid's
         advance 20m --roll Ana:healing=9,8
@@ -48,7 +48,7 @@ ACTS = (
             --roll Bo:care=2s --roll Bo:healing=8,4,1,6,9 --roll Bo:care=1s --roll Bo:healing=0s
         advance 4d --roll Cy:healing=1,5,8,3 --roll Bo:care=3s --roll Bo:healing=8,9,3,2,8,6,4
         """,
-        'amend 6 --reason "the shotgun did 3, not 4" --yes -- injure Cy 3 lethal',
+        'amend 6 --reason "3, not 4" --yes -- injure Cy 3 lethal',
     ),
     Act("When can Bo fight again?", "", "forecast Bo"),
     Act("Nothing stored was changed, and anyone can check that.", "", "verify --rules"),

@@ -1,0 +1,1 @@
+"""What a release stored and promised. The files here are never changed, only added to."""

@@ -2,9 +2,10 @@ import compileall
 import shutil
 import sys
 from pathlib import Path
+from statistics import median
 
 from tests.bench.campaigns import WOUNDBOOK, build, count, woundbook
-from tests.bench.measure import in_turns, once
+from tests.bench.measure import in_turns, once, ratio
 
 FOLDER = Path(".bench")
 FLOOR = [
@@ -37,27 +38,26 @@ def row(label, *cells):
 
 
 def commands(campaigns):
-    runs = {
-        (name, size): command(path, words)
-        for size, path in campaigns.items()
-        for name, words in COMMANDS.items()
-    }
-    costs = in_turns({**{("floor", size): FLOOR for size in SIZES}, **runs}, rounds=21)
-    floor = sum(costs["floor", size].seconds for size in SIZES) / len(SIZES)
+    runs = {}
+    for name, words in COMMANDS.items():
+        runs[name, "floor"] = FLOOR
+        runs |= {(name, size): command(path, words) for size, path in campaigns.items()}
+    costs = in_turns(runs, rounds=31)
+    floor = median(costs["status", "floor"])
     print(f"\nA whole command, over the import floor of {floor * 1000:.0f} ms")
     row("events", *(f"{size:,}" for size in SIZES), "last/1,000")
     for name in list(COMMANDS)[:-1]:
-        seconds = [costs[name, size].seconds for size in SIZES]
-        row(name, *(f"{s / floor:.2f}" for s in seconds), f"{seconds[-1] / seconds[1]:.2f}")
+        ratios = (ratio(costs[name, size], costs[name, "floor"]) for size in SIZES)
+        row(name, *ratios, ratio(costs[name, SIZES[-1]], costs[name, 1_000]))
 
 
 def passes(campaigns):
     large, smaller = campaigns[SIZES[-1]], campaigns[SIZES[-2]]
     runs = {name: command(large, name) for name in ("rebuild", "verify")}
     costs = in_turns({"scan": [sys.executable, "-c", SCAN, large], **runs}, rounds=3)
-    print(f"\nA whole pass, over a bare scan of {costs['scan'].seconds:.1f} s")
+    print(f"\nA whole pass, over a bare scan of {median(costs['scan']):.1f} s")
     for name in runs:
-        row(name, f"{costs[name].seconds / costs['scan'].seconds:.2f}")
+        row(name, ratio(costs[name], costs["scan"]))
     print("\nPeak memory in MB")
     row("events", *(f"{size:,}" for size in SIZES[-2:]))
     for words in ("rebuild", "verify", "export -o {}.jsonl", "replay"):
@@ -81,9 +81,9 @@ def heavy_commands():
     stored = count(path, "events") - before
     woundbook(path, "undo")
     costs = in_turns({name: command(path, words) for name, words in runs.items()}, rounds=9)
-    print(f"\nAt 5,000 entries, over a plain command of {costs['plain'].seconds * 1000:.0f} ms")
+    print(f"\nAt 5,000 entries, over a plain command of {median(costs['plain']) * 1000:.0f} ms")
     for name in list(runs)[1:]:
-        row(name, f"{costs[name].seconds / costs['plain'].seconds:.2f}")
+        row(name, ratio(costs[name], costs["plain"]))
     print(f"The amendment stored {stored} events, in a campaign of {before:,}.")
 
 

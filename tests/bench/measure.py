@@ -25,9 +25,14 @@ def once(command):
 
 
 def in_turns(commands, rounds):
-    """Takes them in turns, so that a busy moment slows all alike. Gives each one's median."""
-    costs = {name: [] for name in commands}
+    """Each one's seconds in each round. In turns, so that a busy moment slows all alike."""
+    seconds = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
-            costs[name].append(once(command))
-    return {name: Cost(*map(median, zip(*runs, strict=True))) for name, runs in costs.items()}
+            seconds[name].append(once(command).seconds)
+    return seconds
+
+
+def ratio(seconds, base):
+    """Round by round, since a machine's pace drifts from one minute to the next."""
+    return f"{median(s / b for s, b in zip(seconds, base, strict=True)):.2f}"

@@ -5,6 +5,7 @@ from typing import Any
 
 from ledger.domain.events import campaign, character, conditions, healing, treatment
 from ledger.domain.events.base import Fact
+from ledger.domain.hindrances import worded
 from ledger.domain.rolls import Roll, Roller
 from ledger.domain.text import counted, titled
 from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, TREATMENTS
@@ -139,12 +140,14 @@ _TELLERS: dict[type[Fact], Callable[[Any, str, Namer], str | None] | None] = {
     healing.IntervalSpent: None,
     healing.IntervalCleared: None,
     healing.CareBegun: _care,
-    healing.CareFellShort: lambda f, her, name: f"{her}'s care adds no dice: {f.why}",
-    healing.CareEnded: lambda f, her, name: f"{her}'s care ends: {f.why}",
+    healing.CareFellShort: lambda f, her, name: (
+        f"{her}'s care adds no dice: {worded(f.cause, needed=f.needed)}"
+    ),
+    healing.CareEnded: lambda f, her, name: f"{her}'s care ends: {worded(f.cause)}",
     treatment.TreatmentBegun: _begun,
     treatment.TreatmentLanded: None,
     treatment.TreatmentCalledOff: lambda f, her, name: (
-        f"The {treatment_title(f.kind)} on {her} is called off: {f.why}"
+        f"The {treatment_title(f.kind)} on {her} is called off: {worded(f.cause)}"
     ),
     treatment.TestOpened: None,
     treatment.PressedOn: lambda f, her, name: f"{_does(f.medic, 'press', name)} on",
@@ -152,7 +155,7 @@ _TELLERS: dict[type[Fact], Callable[[Any, str, Namer], str | None] | None] = {
         f"{her}'s {f.kind} test stands at {f.successes} of {f.target} successes"
     ),
     treatment.TestEnded: lambda f, her, name: (
-        f.short and f"{her}'s {f.kind} test ends short, its successes lost: {f.short}"
+        f.short and f"{her}'s {f.kind} test ends short, its successes lost: {worded(f.short)}"
     ),
     treatment.MedicGaveUp: lambda f, her, name: f"{name(f.medic)} gives up on {her}",
     treatment.EmergencyBarChanged: lambda f, her, name: (

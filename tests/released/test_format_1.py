@@ -52,11 +52,12 @@ def test_play_and_corrections_go_on_from_it(table):
     assert table.json("verify")["ok"]
 
 
-def test_every_payload_is_written_today_as_it_was_then():
+def test_every_payload_is_read_with_nothing_lost_or_changed():
     mapper = TableMapper(EVENTS)
     for line in LINES:
-        stored = line["topic"], line["payload"].encode()
-        assert mapper.encode(mapper.decode(*stored)) == stored
+        _, today = mapper.encode(mapper.decode(line["topic"], line["payload"].encode()))
+        then = json.loads(line["payload"])
+        assert as_far_as(then, json.loads(today)) == then
 
 
 def test_it_uses_every_kind_of_event_and_command():

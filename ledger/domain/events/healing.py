@@ -61,11 +61,12 @@ class CareBegun(CharacterFact):
 class CareFellShort(CharacterFact):
     """She is in care, but it brings no roll before this healing roll."""
 
-    why: str
+    cause: str
+    needed: int | None  # the time that it fell short of
 
 
 class CareEnded(CharacterFact):
-    why: str
+    cause: str
 
     def changes(self, her: Character) -> dict[str, Any]:
         return {"care": None}

@@ -40,7 +40,7 @@ class TreatmentLanded(CharacterFact):
 
 class TreatmentCalledOff(CharacterFact):
     kind: str
-    why: str
+    cause: str
 
     def changes(self, her: Character) -> dict[str, Any]:
         return {"treatments": without(her.treatments, self.kind)}
@@ -82,7 +82,7 @@ class TestProgressed(CharacterFact):
 
 class TestEnded(CharacterFact):
     kind: str
-    short: str | None  # why its successes were lost; None if it ended with its Condition
+    short: str | None  # the cause that lost its successes; None if it ended with its Condition
 
     def changes(self, her: Character) -> dict[str, Any]:
         return {"tests": without(her.tests, self.kind)}

@@ -9,7 +9,7 @@ from ledger.domain.scene import Scene
 from ledger.domain.world import World
 from ledger.errors import Refused
 from ledger.rules import tables
-from ledger.rules.time import spell
+from ledger.rules.time import HOUR
 from ledger.rules.track import Damage
 
 
@@ -18,8 +18,9 @@ def roll(scene: Scene, id: int, type: Damage, interval: int) -> list[Term]:
     her = scene[id]
     if her.care is None:
         return []
-    if why := _shortfall(scene, her, her.care, interval):
-        scene.emit(CareFellShort(**scene.on(id), why=why))
+    if shortfall := _shortfall(scene, her, her.care, interval):
+        cause, needed = shortfall
+        scene.emit(CareFellShort(**scene.on(id), cause=cause, needed=needed))
         return []
     medic = her.care.medic
     carer = carer_of(scene.world, her.care)
@@ -49,14 +50,17 @@ def carer_of(world: World, care: Care) -> Character | None:
     return world.characters[roller] if isinstance(roller, int) else None
 
 
-def _shortfall(scene: Scene, her: Character, care: Care, interval: int) -> str | None:
-    needed = tables.care_hours_needed(her.track)
-    if care.hours is not None and care.hours < needed:
-        return f"the wounds need {needed} hours a day, not {care.hours}"
-    if scene.now - care.since < tables.care_seconds_needed(interval):
-        return f"it has lasted less than half of this {spell(interval)} interval"
+def _shortfall(
+    scene: Scene, her: Character, care: Care, interval: int
+) -> tuple[str, int | None] | None:
+    """The cause, and the time that was needed."""
+    hours, seconds = tables.care_hours_needed(her.track), tables.care_seconds_needed(interval)
+    if care.hours is not None and care.hours < hours:
+        return "too-few-hours", hours * HOUR
+    if scene.now - care.since < seconds:
+        return "too-brief", seconds
     carer = carer_of(scene.world, care)
-    return "the carer is Dying" if carer and carer.down else None
+    return ("medic-dying", None) if carer and carer.down else None
 
 
 def begin(scene: Scene, command: commands.BeginCare) -> None:
@@ -72,7 +76,7 @@ def end(scene: Scene, command: commands.EndCare) -> None:
     her = scene.living(command.character)
     if her.care is None:
         raise Refused(f"{her.name} is not in care.", "`woundbook status` shows who is.")
-    scene.emit(CareEnded(**scene.on(her.id), why="by the Storyteller's word"))
+    scene.emit(CareEnded(**scene.on(her.id), cause="storyteller"))
 
 
 def review(scene: Scene, id: int) -> None:
@@ -81,6 +85,6 @@ def review(scene: Scene, id: int) -> None:
         return
     carer = carer_of(scene.world, her.care)
     if her.dead or (carer and carer.dead):
-        scene.emit(CareEnded(**scene.on(id), why=f"the {'patient' if her.dead else 'carer'} died"))
+        scene.emit(CareEnded(**scene.on(id), cause="patient-dead" if her.dead else "medic-dead"))
     elif not her.track.marked:
-        scene.emit(CareEnded(**scene.on(id), why="the track is empty"))
+        scene.emit(CareEnded(**scene.on(id), cause="healed"))

@@ -16,7 +16,7 @@ def _land(scene: Scene, id: int, treatment: Treatment, roll: Roll) -> None:
             with extended_test.counting(scene, id, TEST, roll):
                 pass  # a crisis costs time, and nothing else
         case "dramatic-failure":
-            extended_test.end(scene, id, "crisis", short="a dramatic failure")
+            extended_test.end(scene, id, "crisis", short="dramatic-failure")
 
 
 def _takes(her: Character, medic: Roller) -> int:
@@ -24,7 +24,7 @@ def _takes(her: Character, medic: Roller) -> int:
 
 
 PROCEDURE = Procedure(
-    lambda her, settings: None if her.in_crisis else Objection("is not in a Health Crisis"),
+    lambda her, settings: None if her.in_crisis else Objection("not-in-crisis"),
     _takes,
     _land,
     TEST,

@@ -44,7 +44,7 @@ def _schedule_next(scene: Scene, id: int, spared: bool) -> None:
 
 
 PROCEDURE = Procedure(
-    lambda her, settings: None if her.dying else Objection("is not Dying"),
+    lambda her, settings: None if her.dying else Objection("not-dying"),
     lambda her, medic: MINUTE,
     _land,
     TEST,

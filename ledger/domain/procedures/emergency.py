@@ -61,11 +61,11 @@ def _objection(her: Character, settings: Settings) -> Objection | None:
         return objection
     if her.barred:
         return Objection(
-            "is barred from emergency care after a surgical accident",
+            "barred",
             "The bar lifts when the track is empty. First aid and care are still allowed.",
         )
     if not (her.track.lethal or her.track.aggravated):
-        return Objection("has no lethal or aggravated damage")
+        return Objection("no-lethal-or-aggravated")
     return None
 
 

@@ -42,7 +42,7 @@ def join(
     """Opens the test, or goes on with it. Gives the Frustrated stacks of staff."""
     test = scene[id].tests.get(kind)
     if test is None or test.medic != medic:
-        end(scene, id, kind, short="another medic took over")
+        end(scene, id, kind, short="medic-replaced")
         target = rule.target(scene[id])
         scene.emit(
             TestOpened(**scene.on(id), kind=kind, medic=medic, target=target, allowance=allowance)
@@ -76,14 +76,14 @@ def counting(scene: Scene, id: int, rule: ExtendedTest, roll: Roll) -> Iterator[
         conditions.resolve(scene, id, rule.condition, "treated")
     out_of_rolls = scene.settings.roll_limit == "pool" and rolls >= test.allowance
     if out_of_rolls and rule.condition in scene[id].conditions:
-        end(scene, id, kind, short="the roll limit is reached")
+        end(scene, id, kind, short="roll-limit")
 
 
 def stop(scene: Scene, id: int, kind: str, rule: ExtendedTest) -> None:
     test = scene[id].tests.get(kind)
     if test and test.failed and rule.one_try and isinstance(test.medic, int):
         scene.emit(MedicGaveUp(**scene.on(id), condition=rule.condition, medic=test.medic))
-    end(scene, id, kind, short="the medic stopped")
+    end(scene, id, kind, short="medic-stopped")
 
 
 def end(scene: Scene, id: int, kind: str, short: str | None) -> None:

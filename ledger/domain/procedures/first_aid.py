@@ -34,12 +34,9 @@ def _objection(her: Character, settings: Settings) -> Objection | None:
     if objection := unstable(her):
         return objection
     if not (her.track.bashing or her.track.lethal):
-        return Objection("has no bashing or lethal damage")
+        return Objection("no-bashing-or-lethal")
     if her.first_aided and settings.first_aid == "once-per-injury":
-        return Objection(
-            "has had first aid for this injury",
-            "`woundbook rules first-aid unlimited` allows repeats.",
-        )
+        return Objection("aided-already", "`woundbook rules first-aid unlimited` allows repeats.")
     return None
 
 

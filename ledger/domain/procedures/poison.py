@@ -76,7 +76,7 @@ def _resistance(her: Character) -> Check:
 
 
 PROCEDURE = Procedure(
-    lambda her, settings: None if her.poison else Objection("is not Poisoned"),
+    lambda her, settings: None if her.poison else Objection("not-poisoned"),
     lambda her, medic: MINUTE,
     _land,
     TEST,

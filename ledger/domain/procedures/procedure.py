@@ -10,9 +10,9 @@ from ledger.rules.settings import Settings
 
 
 class Objection(NamedTuple):
-    """Why a patient does not qualify, worded to follow her name."""
+    """Why a patient does not qualify."""
 
-    why: str
+    cause: str
     hint: str = "`woundbook status` shows how everyone stands."
 
 
@@ -33,7 +33,7 @@ class Procedure(NamedTuple):
 def unstable(her: Character) -> Objection | None:
     """No wound is treated while she is Dying or in a Health Crisis."""
     if her.dying:
-        return Objection("is Dying", "Stop that first, with `woundbook treat dying`.")
+        return Objection("patient-dying", "Stop that first, with `woundbook treat dying`.")
     if her.in_crisis:
-        return Objection("is in a Health Crisis", "End it first, with `woundbook treat crisis`.")
+        return Objection("patient-in-crisis", "End it first, with `woundbook treat crisis`.")
     return None

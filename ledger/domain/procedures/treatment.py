@@ -3,6 +3,7 @@
 from ledger.domain import commands
 from ledger.domain.character import Character
 from ledger.domain.events.treatment import TreatmentBegun, TreatmentCalledOff, TreatmentLanded
+from ledger.domain.hindrances import worded
 from ledger.domain.procedures import (
     actions,
     crisis,
@@ -53,7 +54,9 @@ def begin(scene: Scene, command: commands.Treat) -> Wait | None:
 def _check_patient(scene: Scene, her: Character, command: commands.Treat) -> None:
     procedure, title = PROCEDURES[command.kind], TREATMENTS[command.kind].title
     if objection := procedure.objection(her, scene.settings):
-        raise Refused(f"{her.name} {objection.why}, so there is no {title}.", objection.hint)
+        raise Refused(
+            f"{worded(objection.cause, her.name)}, so there is no {title}.", objection.hint
+        )
     if command.kind in her.treatments:
         raise Refused(
             f"{her.name} has {title} under way already.",
@@ -112,9 +115,8 @@ def _wait(scene: Scene, id: int, kind: str) -> Wait:
     def cut_short() -> str | None:
         for fact in scene.facts:
             if type(fact) is TreatmentCalledOff and (fact.character, fact.kind) == (id, kind):
-                return (
-                    f"The {TREATMENTS[kind].title} on {scene[id].name} was called off: {fact.why}."
-                )
+                title = TREATMENTS[kind].title
+                return f"The {title} on {scene[id].name} was called off: {worded(fact.cause)}."
         return None
 
     return Wait(until, cut_short, patient=id)
@@ -134,7 +136,7 @@ def stop(scene: Scene, command: commands.StopTreatment) -> None:
             "`woundbook status` shows what is under way.",
         )
     if kind in her.treatments:
-        scene.emit(TreatmentCalledOff(**scene.on(her.id), kind=kind, why="the medic stopped"))
+        scene.emit(TreatmentCalledOff(**scene.on(her.id), kind=kind, cause="medic-stopped"))
     if test := PROCEDURES[kind].test:
         extended_test.stop(scene, her.id, kind, test)
 
@@ -143,23 +145,23 @@ def review(scene: Scene, id: int) -> None:
     """Calls off the treatments, and ends the tests, that cannot go on."""
     her = scene[id]
     for kind, treatment in her.treatments.items():
-        if why := _unfit(scene, her, kind) or _medic_down(scene, treatment.check.roller):
-            scene.emit(TreatmentCalledOff(**scene.on(id), kind=kind, why=why))
+        if cause := _unfit(scene, her, kind) or _medic_down(scene, treatment.check.roller):
+            scene.emit(TreatmentCalledOff(**scene.on(id), kind=kind, cause=cause))
     for kind, test in her.tests.items():
         if _unfit(scene, her, kind):
             extended_test.end(scene, id, kind, short=None)
-        elif why := _medic_down(scene, test.medic):
-            extended_test.end(scene, id, kind, short=why)
+        elif cause := _medic_down(scene, test.medic):
+            extended_test.end(scene, id, kind, short=cause)
 
 
 def _unfit(scene: Scene, her: Character, kind: str) -> str | None:
     if her.dead:
-        return "the patient is dead"
+        return "patient-dead"
     objection = PROCEDURES[kind].objection(her, scene.settings)
-    return f"the patient {objection.why}" if objection else None
+    return objection.cause if objection else None
 
 
 def _medic_down(scene: Scene, medic: Roller) -> str | None:
     if isinstance(medic, int) and scene[medic].down:
-        return f"the medic is {'dead' if scene[medic].dead else 'Dying'}"
+        return "medic-dead" if scene[medic].dead else "medic-dying"
     return None

@@ -50,7 +50,7 @@ class Chapter:
     """One entry of a history."""
 
     entry: int
-    start: int  # the clock as it began
+    began_at: int
     command: str
     note: str
     voided: bool

@@ -1,11 +1,10 @@
 """The JSON Lines export, written and read. docs/format.md describes it."""
 
-import codecs
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TextIO
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
@@ -51,7 +50,7 @@ class ExportFile:
         self.path, self.progress = path, progress
         self.unreadable: list[int] = []  # the lines that `rows` had to leave out
         try:
-            header = _Header.model_validate_json(next(self._lines(), (0, b""))[1])
+            header = _Header.model_validate_json(next(self._lines(), (0, ""))[1])
         except ValidationError:
             raise Refused(
                 f"{path} is no Woundbook export in UTF-8.",
@@ -64,16 +63,16 @@ class ExportFile:
     @staticmethod
     def is_database(path: Path) -> bool:
         with _opened(path) as file:
-            return file.read(6) == b"SQLite"
+            return file.read(6) == "SQLite"
 
-    def _lines(self) -> Iterator[tuple[int, bytes]]:
+    def _lines(self) -> Iterator[tuple[int, str]]:
         with _opened(self.path) as file:
             size = self.path.stat().st_size
-            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
-                if line := line.removeprefix(codecs.BOM_UTF8).strip():
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
+                if line := line.strip():
                     yield number, line
                 if number % 1000 == 0:
-                    self.progress(file.tell(), size)
+                    self.progress(file.buffer.tell(), size)
 
     def rows(self) -> Iterator[Row]:
         self.unreadable, lines = [], self._lines()
@@ -88,11 +87,11 @@ class ExportFile:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
+def _opened(path: Path) -> Iterator[TextIO]:
     try:
         if path.exists() and not path.is_file():  # an export is read more than once
             raise Unavailable(f"{path} is a folder or a pipe.", "Name a file.")
-        with path.open("rb") as file:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
             yield file
     except OSError as error:
         raise Unavailable(f"Cannot read {path}: {error.strerror}.", "Check the name.") from None

@@ -185,7 +185,7 @@ class Journal:
         name = self.by or os.environ.get("WOUNDBOOK_USER")
         with suppress(KeyError, OSError):  # a container's user may have no name
             name = name or getpass.getuser()
-        return CONTROL.sub(" ", (name or "unknown").encode(errors="replace").decode())[:80]
+        return CONTROL.sub(" ", name or "unknown")[:80]
 
 
 def check_format(format: Any, label: str) -> None:

@@ -1,6 +1,7 @@
 """Writes a text file that appears whole, or not at all."""
 
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,9 +14,9 @@ from ledger.errors import Refused, Unavailable
 def new_file(path: Path, encoding: str = "utf-8", overwrite: bool = False) -> Iterator[TextIO]:
     if not overwrite and os.path.lexists(path):
         raise Refused(f"{path} exists already.", "Choose another name, or delete it first.")
-    partial = path.parent / f".woundbook-{os.getpid()}.partial"
+    partial = path.parent / f".woundbook-{secrets.token_hex(8)}.partial"
     try:
-        file = partial.open("w", encoding=encoding, newline="")
+        file = partial.open("x", encoding=encoding, newline="")
         try:
             with file:
                 yield file

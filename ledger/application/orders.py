@@ -18,11 +18,19 @@ Cast = Sequence[tuple[int, str]]  # ids and names; of two with one name, the lat
 class Order(Frozen):
     """A command, with what is said beside it."""
 
-    command: Any
+    command: Command
     dice: tuple[Dice, ...] = ()
     note: Text | None = None
     yes: bool = False  # whatever would need confirmation has it
     where: str = ""  # such as "Line 3", to open the message of a refusal
+
+
+def as_order(given: Order | Command) -> Order:
+    return given if isinstance(given, Order) else Order(command=given)
+
+
+def checked_note(note: str | None) -> str:
+    return Order(command=Command(), note=note).note or ""
 
 
 def identify(who: Who, cast: Cast) -> int:

@@ -27,17 +27,18 @@ if TYPE_CHECKING:
 
 @dataclass
 class Outcome:
-    """Its parts are worked out when first read, which must be before the book is closed."""
+    """It holds all that it tells, so it outlives its book."""
 
     entry: int | None  # the last entry recorded; None after a dry run
     receipt: str | None
     clock: int
     start: datetime | None
     stopped: str | None  # why the clock stopped early
-    _reader: Reader
+    rolls: list[RollRecord]
+    _party: Party
     _drafts: Sequence[Draft]
     _first: int
-    unused: list[Dice] = field(default_factory=list)  # supplied, but no roll came to use them
+    unused_dice: list[Dice] = field(default_factory=list)  # supplied for rolls that never came
     warnings: list[str] = field(default_factory=list)  # what needs, or needed, confirmation
     pending: Call | None = None  # the roll at which a dry run stopped
     changes: "Changes | None" = None  # of a correction
@@ -54,41 +55,45 @@ class Outcome:
         names: dict[int, str] | None = None,
     ) -> "Outcome":
         """Records the drafts after `head`, unless this is a dry run."""
+        party, first = Party.of(world, names), head.entry + 1 if head else 1
+        # Read before the append, so that nothing can fail once the entries are stored.
+        rolls = _roll_records(Reader(journal, head, party), drafts) if head else []
         seal = None if dry_run else journal.append(head, drafts, world)
-        last = seal or head
-        assert last
         return cls(
             seal.entry if seal else None,
             seal.receipt if seal else None,
             world.campaign.clock,
             world.campaign.start,
             next((draft.stopped for draft in reversed(drafts) if draft.stopped), None),
-            Reader(journal, last, Party.of(world, names)),
+            rolls,
+            party,
             drafts,
-            head.entry + 1 if head else 1,
+            first,
         )
 
+    @classmethod
+    def of_init(cls, receipt: str | None) -> "Outcome":
+        return cls(1 if receipt else None, receipt, 0, None, None, [], Party(), (), 1)
+
     def name(self, character: int | str) -> str:
-        return self._reader.party.name(character)
+        return self._party.name(character)
 
-    @cached_property
-    def rolls(self) -> list[RollRecord]:
-        return [self._reader.roll_record(rolled) for rolled in self._rolled()]
-
-    def _rolled(self) -> Iterable[Rolled]:
-        for number, draft in enumerate(self._drafts, self._first):
-            yield from rolls_in(draft.events, number)
+    def left_unused(self, supplied: Iterable[Dice]) -> None:
+        self.unused_dice = [
+            dice.but(character=dice.character and self.name(dice.character)) for dice in supplied
+        ]
 
     @cached_property
     def characters(self) -> list[CharacterStatus]:
         """Those named, rolling or changed."""
-        involved: set[object] = {rolled.roll.check.roller for rolled in self._rolled()}
-        involved.update(rolled.character for rolled in self._rolled())
+        involved: set[object] = set()
+        for rolled in _rolled(self._drafts, self._first):
+            involved.update((rolled.roll.check.roller, rolled.character))
         for draft in self._drafts:
             involved.update(named_in(getattr(draft.command, "command", draft.command)))
             involved.update(vars(event).get("character") for event in draft.events)
         ids = [id for id in involved if isinstance(id, int)]
-        return status(self._reader.party, self._first, ids).characters
+        return status(self._party, self._first, ids).characters
 
     @property
     def patients(self) -> list[CharacterStatus]:
@@ -100,7 +105,7 @@ class Outcome:
         waited = any(isinstance(draft.command, Advance | Recover) for draft in timed)
         return [
             her
-            for her in status(self._reader.party, self._first).characters
+            for her in status(self._party, self._first).characters
             if her.name in involved
             or her.poison
             or her.bleeds_at
@@ -109,9 +114,23 @@ class Outcome:
 
     def chapters(self) -> Iterable[Chapter]:
         """Each entry, with what came of it."""
-        history = History(self.name, self._reader.roll_record)
+        records = {record.id: record for record in self.rolls}
+        history = History(self.name, lambda rolled: records[rolled.roll.id])
         for number, draft in enumerate(self._drafts, self._first):
             words = spelled(draft.command, draft.dice, self.name)
             facts = facts_in(draft.events)
             start = draft.clock - Span.of(number, facts).seconds
             yield Chapter(number, start, words, draft.note, False, [], list(history.moments(facts)))
+
+
+def _rolled(drafts: Sequence[Draft], first: int) -> Iterable[Rolled]:
+    for number, draft in enumerate(drafts, first):
+        yield from rolls_in(draft.events, number)
+
+
+def _roll_records(reader: Reader, drafts: Sequence[Draft]) -> list[RollRecord]:
+    rolled = list(_rolled(drafts, reader.head.entry + 1))
+    for draft in drafts if rolled else ():
+        for event in draft.events:
+            reader.marks.apply(event)
+    return list(map(reader.roll_record, rolled))

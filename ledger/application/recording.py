@@ -40,6 +40,7 @@ def record(
     dry_run: bool = False,
     ask: Ask | None = None,
     after: int | None = None,
+    yes: bool = False,
 ) -> Outcome:
     """Records all the orders or none. A lost race is run again, unless somebody was asked."""
     if not orders:
@@ -48,7 +49,7 @@ def record(
     while True:
         head, world = load_unchanged(journal, after)
         try:
-            return Batch(journal, head, world, dry_run, ask).play(orders)
+            return Batch(journal, head, world, dry_run, ask, yes).play(orders)
         except Raced:
             if ask or after is not None:
                 raise
@@ -69,9 +70,10 @@ class Batch:
         world: World,
         dry_run: bool = False,
         ask: Ask | None = None,
+        yes: bool = False,
     ) -> None:
         self.journal, self.head, self.world = journal, head, world
-        self.dry_run, self.ask = dry_run, ask
+        self.dry_run, self.ask, self.yes = dry_run, ask, yes
         self.last = head.entry if head else 0
         self.drafts: list[Draft] = []
         self.warnings: list[str] = []
@@ -88,12 +90,13 @@ class Batch:
                 break
             self.journal.store.progress(done, len(orders))
         outcome = Outcome.of(self.journal, self.head, self.drafts, self.world, dry_run=self.dry_run)
-        outcome.warnings, outcome.unused, outcome.pending = self.warnings, self.unused, self.pending
+        outcome.warnings, outcome.pending = self.warnings, self.pending
+        outcome.left_unused(self.unused)
         return outcome
 
     def _decide(self, order: Order) -> None:
         def confirm(warning: str) -> None:
-            if not (order.yes or (self.dry_run and not order.where)):
+            if not (self.yes or order.yes or (self.dry_run and not order.where)):
                 raise NeedsConfirmation(warning, after=self.last)
             self.warnings.append(warning)
 

@@ -29,12 +29,10 @@ def read_text(source: Path | str | BinaryIO, label: str = "") -> str:
     try:
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
         raise Refused(
             f"{label} is not UTF-8 text.",
             'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8").',
-        )
+        ) from None
     if text.rstrip("\n").count("\n") >= MOST_LINES:
         raise Invalid(
             f"{label} has more than the limit of 100,000 lines.", "Split it into smaller files."

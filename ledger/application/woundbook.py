@@ -1,13 +1,14 @@
 """A campaign, open for recording and reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from ledger.application import recording
+from ledger.application.complaints import values_checked
 from ledger.application.journal import Journal
-from ledger.application.orders import Order
+from ledger.application.orders import Order, as_order, checked_note
 from ledger.application.outcome import Outcome
 from ledger.application.reading.reader import Reader
 from ledger.application.reading.status import status_of
@@ -40,6 +41,7 @@ class Woundbook:
         self._journal = journal
 
     @classmethod
+    @values_checked()
     def create(
         cls,
         location: Location,
@@ -86,6 +88,7 @@ class Woundbook:
         """Long work calls `report(done, total)` as it goes."""
         self._journal.store.progress = report
 
+    @values_checked()
     def record(
         self,
         command: Command,
@@ -100,11 +103,17 @@ class Woundbook:
         order = Order(command=command, dice=dice, note=note, yes=yes)
         return recording.record(self._journal, [order], dry_run, ask, after)
 
+    @values_checked()
     def record_all(
-        self, orders: Sequence[Order], *, dry_run: bool = False, ask: Ask | None = None
+        self,
+        orders: Iterable[Order | Command],
+        *,
+        yes: bool = False,
+        dry_run: bool = False,
+        ask: Ask | None = None,
     ) -> Outcome:
         """Records an entry for each order, all or none."""
-        return recording.record(self._journal, orders, dry_run, ask)
+        return recording.record(self._journal, list(map(as_order, orders)), dry_run, ask, yes=yes)
 
     def undo(
         self,
@@ -140,7 +149,7 @@ class Woundbook:
     def amend(
         self,
         entry: int,
-        order: Order,
+        order: Order | Command,
         *,
         reason: str,
         note: str = "",
@@ -155,7 +164,7 @@ class Woundbook:
     def insert(
         self,
         before: int,
-        order: Order,
+        order: Order | Command,
         *,
         reason: str,
         note: str = "",
@@ -169,19 +178,21 @@ class Woundbook:
             corrections.Insert, before, reason, order, note, yes, dry_run, ask, after
         )
 
+    @values_checked()
     def _step(self, way: str, reason: str, note: str, dry_run: bool, after: int | None) -> Outcome:
         from ledger.application.correcting import steps
 
         step = steps.undo if way == "undo" else steps.redo
         head, world = recording.load_unchanged(self._journal, after)
-        return step(self._journal, head, world, reason, _checked(note), dry_run)
+        return step(self._journal, head, world, reason, checked_note(note), dry_run)
 
+    @values_checked()
     def _patch(
         self,
         kind: type[corrections.Patch],
         entry: int,
         reason: str,
-        order: Order | None,
+        given: Order | Command | None,
         note: str,
         yes: bool,
         dry_run: bool,
@@ -190,7 +201,7 @@ class Woundbook:
     ) -> Outcome:
         from ledger.application.correcting.patching import Patching
 
-        note = _checked(note)
+        note, order = checked_note(note), None if given is None else as_order(given)
         head, world = recording.load_unchanged(self._journal, after)
         patching = Patching(self._journal, head, world, kind, entry, reason, order)
         return patching.run(note, yes or bool(order and order.yes), dry_run, ask)
@@ -209,6 +220,8 @@ class Woundbook:
         """The newest entries that match, oldest first."""
         from ledger.application.reading.log import log
 
+        if limit is not None and limit < 1:
+            raise Invalid(f"A limit of {limit} lists nothing.", "Give 1 or more, or None for all.")
         return log(Reader(self._journal), name, limit, grep)
 
     def replay(
@@ -241,6 +254,7 @@ class Woundbook:
 
         return audit(Reader(self._journal), roll_or_entry)
 
+    @values_checked()
     def forecast(
         self,
         name: str,
@@ -282,6 +296,8 @@ class Woundbook:
 
         if format == "csv":
             return spreadsheet.write_spreadsheet(Reader(self._journal), Path(path))
+        if format != "jsonl":
+            raise Invalid(f"{format!r} is no format.", "Choose jsonl or csv.")
         return export_file.write_export(self._journal, Path(path))
 
     def backup(self, location: Location) -> str:
@@ -296,7 +312,3 @@ def casebook_of(book: Woundbook, names: Sequence[str]) -> "Casebook":
     from ledger.application.casebook import casebook
 
     return casebook(book._journal, names)
-
-
-def _checked(note: str) -> str:
-    return Order(command=None, note=note).note or ""

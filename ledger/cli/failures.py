@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import click
 from pydantic import ValidationError
 
+from ledger.application.complaints import as_invalid
 from ledger.cli import screen
-from ledger.cli.words import as_invalid
 from ledger.errors import Damaged, Invalid, Unavailable, WoundbookError
 from ledger.store.database import without_password
 

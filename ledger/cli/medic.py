@@ -12,6 +12,12 @@ from ledger.rules.tables import STAFF, Circumstances
 _NONE = Circumstances({}, {})
 
 
+def _one_kit(_ctx: click.Context, _option: click.Parameter, kits: tuple[str, ...]) -> str | None:
+    if len(set(kits)) > 1:
+        raise click.BadParameter("Equipment does not add up: name the best that is at hand.")
+    return kits[0] if kits else None
+
+
 def medic_options(
     circumstances: Circumstances, if_dying: Circumstances = _NONE
 ) -> Callable[[F], F]:
@@ -32,6 +38,8 @@ def medic_options(
             "equipment",
             type=Choice(equipment | if_dying.equipment),
             metavar="EQUIPMENT",
+            multiple=True,
+            callback=_one_kit,
             help=f"{listed(equipment, if_dying.equipment)}.",
         ),
         click.option(

@@ -1,5 +1,6 @@
 """Commands that record. Each only turns its words into a command; this does the rest."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -16,6 +17,13 @@ class Recorder(click.Command):
     """Its callback returns a command. So `run`, `amend` and `insert` can read the same words."""
 
     bare: Callable[[Session, bool], None] | None = None  # what it does if it returns none
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A pool may be negative, and click would take -2 for an option.
+        flags = {flag for parameter in self.params for flag in parameter.opts}
+        unknown = {word.partition("=")[0] for word in args if word.startswith("-")} - flags
+        ctx.ignore_unknown_options = all(re.fullmatch(r"-\d+", word) for word in unknown)
+        return super().parse_args(ctx, args)
 
     def order(self, ctx: click.Context) -> Order | None:
         given = dict(ctx.params)

@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import click
+from pydantic import BaseModel
 
 from ledger.domain.text import CONTROL
 from ledger.errors import Refused, WoundbookError
@@ -116,6 +117,8 @@ def fields_of(result: Any) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, BaseModel):
+        return dict(value)
     return value.isoformat() if isinstance(value, datetime) else fields_of(value)
 
 
@@ -141,10 +144,7 @@ def prompt(question: str) -> str:
     sys.stdout.flush()
     *opening, last = textwrap.wrap(CONTROL.sub("?", question), width() - 2)
     click.echo("\n".join([*opening, f"{last} "]), nl=not interactive(), err=True)
-    try:
-        answer = sys.stdin.readline(10_000) if sys.stdin else ""
-    except UnicodeDecodeError:
-        answer = "?"
+    answer = sys.stdin.readline(10_000) if sys.stdin else ""
     if not answer:
         raise Refused("The input ended before an answer.", "Nothing was recorded.")
     return answer.strip()

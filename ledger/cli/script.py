@@ -7,13 +7,14 @@ import click
 from pydantic import ValidationError
 
 from ledger.api import Invalid, Order
+from ledger.application.complaints import as_invalid
 from ledger.cli import screen
 from ledger.cli.recorder import parse_order
-from ledger.cli.words import as_invalid
 
 LONGEST_LINE = 20_000
 # What a word processor makes of quotes. Beside straight ones, they are text.
 _CURLED = str.maketrans("\u201c\u201d", '""')
+_QUOTE = re.compile(r"""["]|(?<!\w)'""")
 _PIECES = re.compile(
     r"""\\.|"(?:[^"\\]|\\.)*"|(?P<apostrophe>(?<=\w)')|'[^']*'|(?P<comment>(?<!\S)\#.*)"""
 )
@@ -45,7 +46,7 @@ def split(line: str) -> list[str]:
     """Words as a shell would read them, except that O'Neil needs no quotes."""
     if len(line) > LONGEST_LINE:
         raise Invalid(f"It is longer than {LONGEST_LINE:,} characters.", "Give one command a line.")
-    line = (line if '"' in line else line.translate(_CURLED)).replace("\u00a0", " ")
+    line = (line if _QUOTE.search(line) else line.translate(_CURLED)).replace("\u00a0", " ")
     try:
         return shlex.split(_PIECES.sub(_for_the_shell, line))
     except ValueError:

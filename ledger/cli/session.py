@@ -1,11 +1,13 @@
 """One run of the program: the campaign that it names, opened when first needed."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Self
 
-from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Woundbook
+from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, Woundbook
 from ledger.application.outcome import Outcome
 from ledger.cli import screen, words
 from ledger.domain.table_dice import Call
@@ -33,6 +35,14 @@ class Session:
     @cached_property
     def start(self) -> datetime | None:
         return self.book.status().start
+
+    def check_vacant(self) -> None:
+        """For the dry run of a command that would start a campaign."""
+        taken = os.path.lexists(self.location)
+        with suppress(Unavailable), Woundbook.open(self.location):
+            taken = True
+        if taken:
+            raise Refused(f"{self.location} exists already.", "Choose another name.")
 
     def time(self, text: str) -> int:
         return words.time(text, self.start)

@@ -3,8 +3,6 @@
 import re
 from datetime import datetime
 
-from pydantic import ValidationError
-
 from ledger.api import Dice, Invalid
 from ledger.domain.text import hyphenated
 from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, TURN, WEEK, YEAR
@@ -108,28 +106,6 @@ def supplied_roll(text: str) -> Dice:
             "PURPOSE is healing, care or resistance: --roll Bo:healing=8,3,10,4.",
         )
     return dice(value).but(character=patient, purpose=hyphenated(purpose))
-
-
-def as_invalid(error: ValidationError) -> Invalid:
-    """A model's complaint, in the command line's words."""
-    fault = error.errors()[0]
-    names = [part for part in fault["loc"] if isinstance(part, str) and part not in ("int", "str")]
-    field = (
-        {"about": "--for", "every": "--every, in seconds,"}.get(names[-1], names[-1])
-        if names
-        else ""
-    )
-    words = fault["msg"].removeprefix("Value error, ")
-    words = re.sub(r"^(Input|String|Value|Tuple) should", "must", words)
-    words = words.replace("greater than or equal to", "at least").replace(
-        "less than or equal to", "at most"
-    )
-    if isinstance(fault["input"], int):
-        words += f", not {str(fault['input'])[:20]}"
-    cause = f"{field.replace('_', ' ')} {words}".strip()
-    return Invalid(
-        f"{cause[0].upper()}{cause[1:]}.", "Correct that, and try again. --help has examples."
-    )
 
 
 def _shown(text: str) -> str:

@@ -31,6 +31,18 @@ class Call:
         return self.check.pool.size
 
     @property
+    def purpose(self) -> str:
+        return self.check.purpose
+
+    @property
+    def again(self) -> int:
+        return self.check.again
+
+    @property
+    def rote(self) -> bool:
+        return self.check.rote
+
+    @property
     def arithmetic(self) -> str:
         return arithmetic(self.check.terms, self.check.pool)
 

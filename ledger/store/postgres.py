@@ -164,4 +164,4 @@ def _parse(url: str) -> tuple[str, dict[str, Any]]:
     campaign = (names or ["campaign"])[-1].lower()
     if not re.fullmatch(r"[a-z0-9_-]{1,50}", campaign):
         raise Invalid("A campaign's name in a URL is up to 50 letters, digits, - and _.", _FORM)
-    return campaign, {"connect_timeout": CONNECT_SECONDS, **settings}
+    return campaign, {"connect_timeout": CONNECT_SECONDS, **settings, "client_encoding": "utf8"}

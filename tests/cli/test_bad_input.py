@@ -91,3 +91,7 @@ def test_a_campaign_holds_500_characters(table):
 def test_a_bad_start_leaves_no_file(tmp_path, start):
     assert Table("new.woundbook").run(["init", "--start", start]).exit_code == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_is_never_written_to_a_file_named_dash(table):
+    assert "never a pipe" in table.refused("export -o -", 2)

@@ -61,3 +61,8 @@ def test_on_a_terminal_a_wrong_answer_is_asked_again(table, monkeypatch):
 
 def test_answers_that_run_out_record_nothing(table):
     assert "input ended" in table.refused("advance 1w --ask", input="1s\n")
+
+
+def test_a_pool_may_be_typed_as_a_negative_number(table):
+    table.play("roll Bo -12 --reflexive --for=luck --dice 10\n= pool -12")
+    assert "--dicee" in table.refused("roll Bo 2 --dicee 10", 2)

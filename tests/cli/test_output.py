@@ -124,7 +124,9 @@ def test_the_shell_completes_character_names(table):
 def test_the_demo_leaves_a_sound_campaign_and_its_report(ledger_dice):
     ledger_dice()
     demo = Table("demo.woundbook")
+    assert demo.json("demo --dry-run")["entry"] is None
     assert max(map(len, demo.ok("demo").splitlines())) <= 80
+    assert "exists already" in demo.refused("demo --dry-run")
     assert "The Ferry Landing" in Path("demo-chart.html").read_text()
     assert demo.json("verify --rules")["ok"]
     assert json.loads(Table("other.woundbook").ok("demo --json"))["report"] == "other-chart.html"

@@ -53,7 +53,19 @@ def test_a_bad_line_is_named_and_nothing_is_recorded(table, line, code, words):
 def test_a_clock_that_stops_early_is_a_refusal_unless_the_line_has_yes(table):
     script = "add Bo\ninjure Bo 1 lethal\nadvance 1w --roll Bo:healing=dramatic"
     assert "Line 3: The clock stopped early" in table.refused("run -", input=script)
+    assert "Put --yes on that line" in table.refused("run - --yes", input=script)
     assert "Health Crisis" in table.json("run -", input=f"{script} --yes")["stopped"]
+
+
+def test_yes_confirms_for_every_line(table):
+    script = "add Bo\ninjure Bo 7 lethal\nadvance 2m"
+    assert "someone Dying" in table.refused("run -", input=script)
+    assert table.json("run - --yes", input=script)["clock"] == 120
+
+
+def test_curled_quotes_inside_straight_ones_are_text(table):
+    table.ok("run -", input="note 'she said \u201cno\u201d'")
+    assert "\u201cno\u201d" in table.ok("log")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
-"""A program written against a release keeps working: no name, argument or flag goes away."""
+"""A program written against a release keeps working: no name, argument, flag or key goes away."""
 
 import inspect
+import json
 import re
+import shutil
 from pathlib import Path
 
 import click
@@ -9,9 +11,45 @@ from pydantic import BaseModel
 
 from ledger import api
 from tests.docs.reference import contexts
+from tests.table import Table
 
 PROMISED = Path(__file__).with_name("interface.txt")
 MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
+FROZEN = Path(__file__).with_name("format-1") / "campaign.woundbook"
+# A result's attributes are its JSON keys, so these hold both.
+RESULTS = """status
+log --all
+replay --as-recorded
+rolls --stats
+audit 9
+forecast Bo
+forecast Fay --by Ana
+verify --receipt 1-00000000000000000000000000000000
+rules
+rebuild
+export -o out.jsonl
+backup out.woundbook
+roll Ana 3 --dry-run
+advance 1s --roll Bo:care=1s --dry-run
+undo --dry-run
+undo 13 --reason missed --dry-run
+amend 3 --reason typo --dry-run -- add Ana --medicine 1"""
+
+
+def keys_in(value, path):
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        yield f"{path}.{key}"
+        if key not in ("conditions", "sheet", "settings", "choices"):
+            yield from keys_in(inner, f"{path}.{key}")
+    for item in value if isinstance(value, list) else ():
+        yield from keys_in(item, path)
+
+
+def json_keys():
+    table = Table(shutil.copyfile(FROZEN, "old.woundbook"))
+    for line in RESULTS.splitlines():
+        name, _, rest = line.partition(" ")
+        yield from keys_in(json.loads(table.run(f"{name} --json {rest}").stdout), f"{name} --json ")
 
 
 def interface():
@@ -29,6 +67,7 @@ def interface():
         yield ctx.command_path
         options = (option for option in ctx.command.params if isinstance(option, click.Option))
         yield from (f"{ctx.command_path} {flag}" for option in options for flag in option.opts)
+    yield from json_keys()
 
 
 def test_nothing_promised_has_gone():

@@ -114,7 +114,8 @@ def test_treating_oneself_is_always_two_dice_harder(play, kind):
 
 
 def test_one_piece_of_equipment_counts(ward):
-    assert pool(ward, "first-aid", "--by Ana --with field-kit --with facility") == 8
+    line = "treat first-aid Bo --by Ana --with field-kit --with facility"
+    assert "does not add up" in ward.refused(line, 2)
 
 
 @pytest.mark.parametrize("wish", ["--willpower", "--boon willpower"])

@@ -42,6 +42,14 @@ def test_a_campaign_plays_and_reads_there_as_in_a_file(hosted, table, ledger_dic
     assert "free roll" in hosted.ok("audit 6.1")
 
 
+def test_a_database_made_with_no_locale_holds_any_name(server):
+    with server.connect() as database:
+        database.execute("CREATE DATABASE plain ENCODING 'SQL_ASCII' TEMPLATE template0")
+    table = Table(server.url("plain"))
+    table.ok("init")
+    table.play("add Zo\u00eb\ninjure zo\u00eb 1 l\n= Zo\u00eb 0/1/0")
+
+
 def test_campaigns_in_one_database_are_apart(server):
     names = ["ash-fall", "ash_fall", "ashfall", "1-" + "x" * 48]
     tables = [Table(f"{server.url()}?campaign={name}") for name in names]

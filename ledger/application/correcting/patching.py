@@ -87,7 +87,8 @@ class Patching:
             self.journal, self.head, [draft], world, dry_run=dry_run, names=self.names
         )
         outcome.changes = changes
-        outcome.pending, outcome.unused = retelling.pending, retelling.unused
+        outcome.pending = retelling.pending
+        outcome.left_unused(retelling.unused)
         outcome.warnings = [*retelling.warnings, *self._warnings(retelling, changes)]
         return outcome
 

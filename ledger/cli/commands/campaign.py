@@ -1,15 +1,15 @@
 """init, note, rules and roll."""
 
-import os
-from contextlib import suppress
 from typing import Any
 
 import click
 
-from ledger.api import FreeRoll, Invalid, Note, Refused, SetRule, Unavailable, Woundbook
+from ledger.api import FreeRoll, Invalid, Note, SetRule, Woundbook
+from ledger.application.outcome import Outcome
 from ledger.cli import options, screen, words
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
+from ledger.cli.views.outcome import outcome_fields
 from ledger.domain.commands import Init
 from ledger.domain.text import hyphenated
 from ledger.rules.settings import CHOICES
@@ -41,11 +41,10 @@ def init(
     if not dry_run:
         session.book = Woundbook.create(session.location, **dict(opening), note=note)
         session.recorded, receipt = True, next(session.book.log()).receipt
-    elif _taken(session.location):
-        raise Refused(f"{session.location} exists already.", "Choose another name.")
+    else:
+        session.check_vacant()
     if as_json:
-        nothing_yet: dict[str, Any] = {"stopped": None, "rolls": [], "characters": []}
-        screen.emit({"entry": receipt and 1, "clock": 0, "receipt": receipt, **nothing_yet})
+        screen.emit(outcome_fields(Outcome.of_init(receipt)))
     elif dry_run:
         screen.say("Dry run: this would start a campaign. Nothing was recorded.")
     else:
@@ -54,12 +53,6 @@ def init(
         )
         screen.say("Next, bring in a character: woundbook add Bo --stamina 3")
         screen.say(f"Receipt {receipt}", dim=True)
-
-
-def _taken(location: str) -> bool:
-    with suppress(Unavailable), Woundbook.open(location):
-        return True
-    return os.path.lexists(location)
 
 
 @recorder()

@@ -14,9 +14,9 @@ from projections.spelling import quoted
 
 
 @click.command()
-@options.as_json()
+@options.recording()
 @click.pass_context
-def demo(ctx: click.Context, as_json: bool) -> None:
+def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
     """Play a short story into a new campaign, and show it off.
 
     It also writes the story's report, beside the campaign.
@@ -26,8 +26,15 @@ def demo(ctx: click.Context, as_json: bool) -> None:
       woundbook -f demo.woundbook demo
     """
     session: Session = ctx.obj
+    if dry_run:
+        session.check_vacant()
+        if as_json:
+            screen.emit({"entry": None, "receipt": None, "report": None})
+        else:
+            screen.say("Dry run: this would play a story into a new campaign.")
+        return
     session.book = Woundbook.create(
-        session.location, title=demo_story.TITLE, start=demo_story.START
+        session.location, title=demo_story.TITLE, start=demo_story.START, note=note
     )
     session.recorded = True
     with screen.on_stderr(as_json):

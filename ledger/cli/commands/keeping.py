@@ -17,6 +17,8 @@ _path = click.Path(readable=False)
 def _file_only(_ctx: click.Context, _parameter: click.Parameter, name: str) -> str:
     if is_url(name):
         raise click.BadParameter("An export is a file. A campaign's URL goes after -f.")
+    if name == "-":
+        raise click.BadParameter("An export is a file, and never a pipe. Give it a name.")
     return name
 
 

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from ledger.api import Invalid, Order
+from ledger.api import Invalid
+from ledger.application.orders import checked_note
 from ledger.application.text_files import read_text
 from ledger.cli import options
 from ledger.cli.script import orders_in
@@ -29,7 +30,7 @@ def run(
     """Record a text file of commands, one a line, all or none.
 
     A # begins a comment, and FILE may be - for standard input. --yes and --note apply to every
-    line.
+    line, but only a line's own --yes goes on after a clock that stopped early.
 
     \b
     Example:
@@ -37,14 +38,13 @@ def run(
     """
     session: Session = ctx.obj
     text = read_text(sys.stdin.buffer if file == "-" else file)
-    orders = [
-        order.but(yes=yes or order.yes, note=order.note or Order(command=None, note=note).note)
-        for order in orders_in(ctx, text)
-    ]
+    note = checked_note(note)
+    orders = [order.but(note=order.note or note) for order in orders_in(ctx, text)]
     if not orders:
         raise Invalid(
             "That file holds no command.", "Write one a line, such as `injure Bo 2 lethal`."
         )
-    outcome = session.book.record_all(orders, dry_run=dry_run, ask=ask_the_table if ask else None)
+    asker = ask_the_table if ask else None
+    outcome = session.book.record_all(orders, yes=yes, dry_run=dry_run, ask=asker)
     session.recorded = not dry_run
     show_outcome(outcome, as_json)

@@ -32,7 +32,7 @@ def show_chapters(chapters: Iterable[Chapter], start: datetime | None, every_tra
         say(f"#{chapter.entry} {words}", hang=4, bold=not chapter.voided)
         _show_margin(chapter.note, chapter.remarks, 2)
         if clock is None and not every_track:
-            clock = chapter.start
+            clock = chapter.began_at
         for moment in chapter.moments:
             if moment.clock != clock:
                 clock = moment.clock

@@ -8,6 +8,9 @@ from ledger.cli.views.history import show_chapters
 from ledger.cli.views.status import show_character
 from projections.spelling import spelled_dice
 
+_KEYS = "entry clock receipt stopped rolls characters warnings changes unused_dice"
+_CALL_KEYS = "title purpose roller patient clock pool again rote arithmetic"
+
 
 def show_outcome(outcome: Outcome, as_json: bool) -> None:
     if as_json:
@@ -37,28 +40,14 @@ def _show_remarks(outcome: Outcome) -> None:
         say(call.arithmetic, 4, bold=True)
     if outcome.stopped:
         say(f"The clock stopped early. {outcome.stopped}", 2, fg="red", bold=True)
-    for dice in outcome.unused:
-        say(f"No roll came to use {spelled_dice(dice, outcome.name)}.", 2, fg="yellow")
+    for dice in outcome.unused_dice:
+        say(f"No roll came to use {spelled_dice(dice, str)}.", 2, fg="yellow")
     if outcome.entry is None:
         for warning in outcome.warnings:
             say(f"Needs confirmation: {warning}", 2, fg="yellow")
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, Any]:
-    names = ("entry", "clock", "receipt", "stopped", "rolls", "characters", "warnings", "changes")
     call = outcome.pending
-    return {
-        **{name: getattr(outcome, name) for name in names},
-        "unused_dice": [spelled_dice(dice, outcome.name) for dice in outcome.unused],
-        "pending": call
-        and {
-            "purpose": call.check.purpose,
-            "roller": call.roller,
-            "patient": call.patient,
-            "clock": call.clock,
-            "pool": call.pool,
-            "again": call.check.again,
-            "rote": call.check.rote,
-            "arithmetic": call.arithmetic,
-        },
-    }
+    pending = call and {key: getattr(call, key) for key in _CALL_KEYS.split()}
+    return {key: getattr(outcome, key) for key in _KEYS.split()} | {"pending": pending}

@@ -1,0 +1,74 @@
+"""The Python API, as a chat bot would use it. docs/api.md has the plain cases."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Barrier
+
+import pytest
+
+from ledger.api import Add, Advance, Dice, FreeRoll, Injure, Invalid, Note, Order, Woundbook
+
+HIT = Injure(character="Bo", amount=2, type="lethal")
+
+
+@pytest.fixture
+def book():
+    with Woundbook.create("bot.woundbook") as book:
+        book.record_all([Add(name="Bo"), Order(command=HIT, note="a shot")])
+        yield book
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda book: book.record(HIT, note="two\nlines"),
+        lambda book: book.record("injure Bo 2 lethal"),
+        lambda book: book.record_all(["injure Bo 2 lethal"]),
+        lambda book: book.undo(3),
+        lambda book: book.undo(reason="two\nlines"),
+        lambda book: book.amend(3, "injure Bo 1 lethal", reason="typo"),
+        lambda book: book.forecast("Bo", activity="napping"),
+        lambda book: book.log(limit=-1),
+        lambda book: book.export("out.csv", "xlsx"),
+        lambda book: book.create("other.woundbook", title=" "),
+    ],
+)
+def test_a_bad_argument_is_invalid_and_leaves_nothing(book, call):
+    with pytest.raises(Invalid):
+        call(book)
+    assert book.status().entry == 3
+    assert not [*Path().glob("out*"), *Path().glob("other*")]
+
+
+def test_a_bare_command_serves_as_an_order(book):
+    outcome = book.amend(3, HIT.but(amount=1), reason="typo")
+    assert outcome.characters[0].lethal == 1
+
+
+def test_an_outcome_outlives_its_book(book):
+    with Woundbook.open("bot.woundbook") as other:
+        other.record(FreeRoll(character="Bo", pool=1), Dice(faces=(2,)))
+        other.undo()
+        outcome = other.record(FreeRoll(character="Bo", pool=1), Dice(faces=(8,)))
+    assert outcome.rolls[0].rethrow_of["id"] == "4.1"
+    assert outcome.characters[0].name == "Bo"
+
+
+def test_unused_dice_come_back_as_they_were_given(book):
+    dice = Dice(character="Bo", purpose="care", successes=2)
+    assert book.record(Advance(seconds=1), dice).unused_dice == [dice]
+
+
+def test_two_books_can_export_to_one_folder_at_once():
+    both_writing = Barrier(2, timeout=20)
+
+    def export(name):
+        with Woundbook.create(f"{name}.woundbook") as book:
+            book.record(Note(text=name))
+            book.on_progress(lambda done, total: both_writing.wait())
+            return book.export(f"{name}.jsonl")
+
+    with ThreadPoolExecutor() as threads:
+        receipts = list(threads.map(export, "ab"))
+    for name, receipt in zip("ab", receipts, strict=True):
+        assert Woundbook.verify_file(f"{name}.jsonl", [receipt]).ok

@@ -114,4 +114,4 @@ class Marks(Projection):
 
 
 def _line(roll: RollRef) -> str:
-    return f"{roll.roller} {roll.patient} {roll.purpose}"
+    return f"{roll.roller} {roll.patient} {roll.purpose} {roll.healing}"

@@ -7,7 +7,7 @@ from pathlib import Path
 from ledger.application.new_file import new_file
 from ledger.application.reading.reader import Reader
 from ledger.application.reading.replay import replay
-from ledger.rules.time import spell
+from ledger.rules.time import when
 
 _COLUMNS = (
     *("entry", "seconds", "time", "command", "character", "event", "text"),
@@ -19,6 +19,7 @@ _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;)(?!\s))(?=[\s"]*[-=+@\uff1d\uff0b\uff0
 
 
 def write_spreadsheet(reader: Reader, path: Path) -> str:
+    start = reader.party.campaign.start
     # The byte-order mark is how Excel knows UTF-8.
     with new_file(path, "utf-8-sig") as file:
         sheet = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
@@ -27,7 +28,7 @@ def write_spreadsheet(reader: Reader, path: Path) -> str:
             for moment in chapter.moments:
                 roll = moment.roll
                 cells = [
-                    *(moment.entry, moment.clock, spell(moment.clock), chapter.command),
+                    *(moment.entry, moment.clock, when(moment.clock, start), chapter.command),
                     *(moment.character, moment.event, moment.text),
                     *(moment.track or [None] * 4),
                     # The # and the spaces keep 7.10 and 8,3 from being read as numbers.

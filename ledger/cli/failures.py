@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from ledger.application.complaints import as_invalid
 from ledger.cli import screen
+from ledger.cli.slips import hint_for
 from ledger.errors import Damaged, Invalid, Unavailable, WoundbookError
 from ledger.store.database import without_password
 
@@ -22,7 +23,10 @@ def explained(ctx: click.Context) -> Iterator[None]:
         yield
         sys.stdout.flush()
     except click.UsageError as misuse:
-        vars(misuse)["message"] = without_password(misuse.message)  # click declares it final
+        message = without_password(misuse.message)
+        if hint := hint_for(ctx.invoked_subcommand or "", message):
+            raise click.UsageError(f"{message}\n{hint}", misuse.ctx) from None
+        vars(misuse)["message"] = message  # click declares it final
         raise
     except ValidationError as error:
         _fail(ctx, as_invalid(error))

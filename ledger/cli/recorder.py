@@ -9,7 +9,7 @@ import click
 from ledger.api import Invalid, Order
 from ledger.application.outcome import Outcome
 from ledger.cli import options
-from ledger.cli.session import Session, ask_the_table
+from ledger.cli.session import Session
 from ledger.cli.views.outcome import show_outcome
 
 
@@ -48,7 +48,7 @@ class Recorder(click.Command):
                 note=order.note,
                 yes=yes or order.yes,
                 dry_run=ctx.params["dry_run"],
-                ask=ask_the_table if ctx.params.get("ask") else None,
+                ask=session.ask if ctx.params.get("ask") else None,
                 after=after,
             )
 

@@ -8,8 +8,8 @@ import sys
 import textwrap
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, redirect_stdout
-from datetime import datetime, timedelta
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
+from datetime import datetime
 from typing import Any
 
 import click
@@ -17,7 +17,6 @@ from pydantic import BaseModel
 
 from ledger.domain.text import CONTROL
 from ledger.errors import Refused, WoundbookError
-from ledger.rules.time import spell
 from ledger.rules.track import Track
 
 _BOXES = {"[*]": "magenta", "[X]": "red", "[/]": "yellow"}
@@ -89,13 +88,6 @@ def boxes(track: Track) -> str:
     return " ".join(drawn[start : start + 45] for start in range(0, len(drawn), 45))
 
 
-def when(clock: int, start: datetime | None) -> str:
-    if start is None:
-        return spell(clock)
-    date = start + timedelta(seconds=clock)
-    return date.isoformat(" ", "seconds" if date.second else "minutes")
-
-
 def emit(fields: Mapping[str, Any]) -> None:
     """One JSON object. A value that is an iterator is written as it comes."""
     PROGRESS.clear()
@@ -144,8 +136,11 @@ def prompt(question: str) -> str:
     sys.stdout.flush()
     *opening, last = textwrap.wrap(CONTROL.sub("?", question), width() - 2)
     click.echo("\n".join([*opening, f"{last} "]), nl=not interactive(), err=True)
-    answer = sys.stdin.readline(10_000) if sys.stdin else ""
+    answer = ""
+    with suppress(KeyboardInterrupt):
+        answer = sys.stdin.readline(10_000) if sys.stdin else ""
     if not answer:
+        click.echo(nl=interactive(), err=True)
         raise Refused("The input ended before an answer.", "Nothing was recorded.")
     return answer.strip()
 

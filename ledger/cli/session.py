@@ -11,6 +11,7 @@ from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, W
 from ledger.application.outcome import Outcome
 from ledger.cli import screen, words
 from ledger.domain.table_dice import Call
+from ledger.rules.time import when
 
 
 class Session:
@@ -65,21 +66,23 @@ class Session:
         self.recorded = outcome.entry is not None
         return outcome
 
-
-def ask_the_table(call: Call) -> Dice | None:
-    """Shows a pool, and reads what the table rolled."""
-    with screen.on_stderr():
-        screen.say(f"{call.title}: {call.arithmetic}", bold=True)
-    while True:
-        answer = screen.prompt("Faces, a count (2s), dramatic, or Enter to let the ledger throw:")
-        if not answer:
-            return None
-        try:
-            dice = words.dice(answer)
-            call.accept(dice)
-        except (Invalid, Refused) as error:
-            if not screen.interactive():
-                raise
-            screen.complain(error)
-        else:
-            return dice
+    def ask(self, call: Call) -> Dice | None:
+        """Shows a pool, and reads what the table rolled."""
+        with screen.on_stderr():
+            screen.beside(f"At {when(call.clock, self.start)}: {call.title}", call.track, 0)
+            screen.say(call.arithmetic, 2, bold=True)
+        while True:
+            answer = screen.prompt(
+                "Faces, a count (2s), dramatic, or Enter to let the ledger throw:"
+            )
+            if not answer:
+                return None
+            try:
+                dice = words.dice(answer)
+                call.accept(dice)
+            except (Invalid, Refused) as error:
+                if not screen.interactive():
+                    raise
+                screen.complain(error)
+            else:
+                return dice

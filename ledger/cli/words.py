@@ -53,7 +53,7 @@ def date(text: str) -> datetime:
 
 def time(text: str, start: datetime | None) -> int:
     """A time on the clock: a duration from the start, or a story date."""
-    if not re.match(r"\s*[0-9]+[-/.][0-9]+[-/.]", text):
+    if not re.match(r"\s*[0-9]+[-/.][0-9]+[-/.]", text) and not (start and ":" in text):
         return duration(text)
     if start is None:
         raise Invalid(
@@ -62,8 +62,9 @@ def time(text: str, start: datetime | None) -> int:
         )
     seconds = int((date(text) - start).total_seconds())
     if not 0 <= seconds <= END_OF_TIME:
+        side = "before" if seconds < 0 else "over 1,000 years after"
         raise Invalid(
-            f"{_shown(text)} is off the clock, which runs 1,000 years from {start:%Y-%m-%d %H:%M}.",
+            f"{_shown(text)} is {side} the story's start, {start:%Y-%m-%d %H:%M}.",
             "Give a later date." if seconds < 0 else "Give an earlier date.",
         )
     return seconds

@@ -58,6 +58,10 @@ def decide(scene: Scene, command: commands.Command, confirm: Callable[[str], Non
 def decide_again(scene: Scene, command: commands.Command, span: Span) -> str | None:
     """Decides an old command in a corrected story. Gives the refusal if it is now impossible."""
     wait = refusal = None
+    if isinstance(command, commands.SetActivity):  # one character's fate must not change another's
+        living = {her.id for her in scene.world.everyone() if not her.dead}
+        left = tuple(who for who in command.characters if who in living)
+        command = command.but(characters=left or command.characters)
     try:
         wait = HANDLERS[type(command)](scene, command)
     except Refused as error:

@@ -67,7 +67,10 @@ class Scene:
                 "`woundbook log` shows when each was added.",
             )
         if her.dead:
-            raise Refused(f"{her.name} is dead.", "If that is a mistake, use `woundbook undo`.")
+            raise Refused(
+                f"{her.name} is dead.",
+                "If that is a mistake, `woundbook replay` shows the entry to undo or amend.",
+            )
         return her
 
     def stamp(self) -> Stamp:

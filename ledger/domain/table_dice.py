@@ -8,6 +8,11 @@ from ledger.domain.rolls import Check, Roll, Throw, arithmetic
 from ledger.domain.scene import Scene
 from ledger.domain.text import counted
 from ledger.errors import Refused
+from ledger.rules.track import Track
+
+
+class WrongFaces(Refused):
+    """Too few for the pool, or too many."""
 
 
 @dataclass(frozen=True)
@@ -18,13 +23,15 @@ class Call:
     check: Check
     roller: str
     patient: str | None
+    track: Track | None  # the patient's
     clock: int
 
     @classmethod
     def of(cls, check: Check, scene: Scene) -> "Call":
         name = scene.world.name
-        patient = None if check.patient is None else name(check.patient)
-        return cls(check.title(name), check, name(check.roller), patient, scene.now)
+        her = None if check.patient is None else scene[check.patient]
+        patient, track = (her.name, her.track) if her else (None, None)
+        return cls(check.title(name), check, name(check.roller), patient, track, scene.now)
 
     @property
     def pool(self) -> int:
@@ -56,9 +63,13 @@ class Call:
         thrown, over = pool.deal(dice.faces)
         if over:
             fault = f"{over} too many" if over > 0 else f"{-over} missing"
-            raise Refused(
-                f"{called_for} You gave {counted(len(dice.faces), 'face')}: {fault}.",
-                "Give the pool's dice first, then each round of rethrows.",
+            given, hint = len(dice.faces), "Give the pool's dice first, then each round of rethrows"
+            if over < 0 and given >= pool.dice and not pool.rote:
+                hint += f": each {pool.again}{' or more' * (pool.again < 10)} is thrown again"
+            if given == 1:
+                hint += ". For a count, write --successes 2, or 2s at a prompt and in --roll"
+            raise WrongFaces(
+                f"{called_for} You gave {counted(given, 'face')}: {fault}.", f"{hint}."
             )
         return Throw(dice=thrown, typed=tuple(map(len, thrown)), dramatic=dice.dramatic)
 

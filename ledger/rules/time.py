@@ -1,5 +1,7 @@
 """Game time, in whole seconds."""
 
+from datetime import datetime, timedelta
+
 TURN = 3
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -17,3 +19,11 @@ def spell(seconds: int) -> str:
         if count:
             words += f"{count}{unit}"
     return words or "0s"
+
+
+def when(clock: int, start: datetime | None) -> str:
+    """A time on the clock: a story date, if the story has dates."""
+    if start is None:
+        return spell(clock)
+    date = start + timedelta(seconds=clock)
+    return date.isoformat(" ", "seconds" if date.second else "minutes")

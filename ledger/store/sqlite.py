@@ -122,7 +122,7 @@ def claim(path: Path) -> None:
     except FileExistsError:
         raise Refused(
             f"{path} exists already, and Woundbook never overwrites a campaign.",
-            "Choose another file name.",
+            "Choose another name: `woundbook -f NAME` goes before init, demo or restore.",
         ) from None
 
 

@@ -95,3 +95,21 @@ def test_a_bad_start_leaves_no_file(tmp_path, start):
 
 def test_an_export_is_never_written_to_a_file_named_dash(table):
     assert "never a pipe" in table.refused("export -o -", 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("status -f other.woundbook", "It goes first"),
+        ("insert --after 2 --reason x -- note y", "Give --before"),
+        ("amend 2 --reason x add Bo --stamina 3", "Put -- before the command"),
+        ("add Fay --health 8", "Health is Stamina + Size"),
+        ("undo 7.2 --reason x", "That is a roll"),
+        ("recover Bo --successes 2s", "Give the number alone"),
+        ("recover Bo --dice 8 3 9", "Join faces with commas"),
+        (f"verify 3-{'0' * 32}", "put --receipt before it"),
+    ],
+)
+def test_a_common_slip_is_told_the_next_step(table, line, hint):
+    message = table.refused(line, 2)
+    assert hint in message and "Did you mean" not in message

@@ -46,7 +46,7 @@ def test_a_dry_run_stops_at_the_first_roll_not_supplied(table, ledger_dice):
 def test_ask_shows_each_pool_and_reads_a_value_or_enter(table, ledger_dice):
     ledger_dice(1, 2, 3)
     result = table.run("advance 1w --ask", input="8 1 2\n\n1s\n")
-    assert result.stderr.count("Bo, healing lethal: Stamina 3 + light activity 0 = 3 dice") == 3
+    assert result.stderr.count("Stamina 3 + light activity 0 = 3 dice") == 3
     assert [roll["source"] for roll in table.json("rolls")["rolls"]] == [
         "typed",
         "ledger",
@@ -66,3 +66,21 @@ def test_answers_that_run_out_record_nothing(table):
 def test_a_pool_may_be_typed_as_a_negative_number(table):
     table.play("roll Bo -12 --reflexive --for=luck --dice 10\n= pool -12")
     assert "--dicee" in table.refused("roll Bo 2 --dicee 10", 2)
+
+
+def test_too_few_faces_are_told_the_likely_cause(table):
+    assert "each 10 is thrown again" in table.refused("recover Bo --dice 8,10,1")
+    assert "--successes 2" in table.refused("recover Bo --dice 2")
+
+
+def test_each_question_shows_the_time_and_the_track_as_they_then_stand(table):
+    questions = table.run("advance 3d --ask", input="1s\n1s\n").stderr.splitlines()
+    assert [" ".join(line.split()) for line in questions if line.startswith("At")] == [
+        "At 1d: Bo, healing lethal [X][X][X][X][ ][ ][ ][ ]",
+        "At 3d: Bo, healing lethal [X][X][X][ ][ ][ ][ ][ ]",
+    ]
+
+
+def test_care_of_too_few_hours_is_called_out_at_once(table):
+    assert "need 4 hours a day" in table.ok("care begin Bo --staff nurses --hours 3")
+    assert "adds no dice" not in table.ok("care begin Bo --staff nurses --hours 4")

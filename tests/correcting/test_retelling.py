@@ -152,3 +152,33 @@ def test_drift_from_newer_rules_is_shown_apart(table, monkeypatch):
     changes = table.json("amend 4 --reason x --dry-run -- injure Cy 1 aggravated")["changes"]
     assert [now["name"] for _, now in changes["characters"]] == ["Cy"]
     assert "Bo" in [now["name"] for _, now in changes["drift"]["characters"]]
+
+
+@pytest.mark.parametrize(
+    "fix", ["amend 4 --reason x --yes -- injure Cy 7 a", "undo 3 --reason x -y"]
+)
+def test_an_activity_of_several_still_holds_for_those_who_are_left(table, fix):
+    table.play(f"add Bo\nadd Cy\ninjure Cy 1 lethal\nactivity Bo Cy bed-rest\n{fix}")
+    assert table.her("Bo")["activity"] == "bed-rest"
+    assert table.json("verify --rules")["ok"]
+
+
+def test_a_roll_for_another_type_of_wound_is_no_rethrow(table, ledger_dice):
+    ledger_dice(*[8] * 4)
+    table.play("""add Bo
+        injure Bo 4 lethal
+        recover Bo --dice 9,2
+        insert --before 4 --reason punch --yes -- injure Bo 1 bashing""")
+    assert [roll["rethrow_of"] for roll in table.last["rolls"]] == [None]
+    assert table.json("recover Bo")["rolls"][0]["rethrow_of"]["id"] == "4.1"
+
+
+def test_old_faces_that_no_longer_fit_are_told_that_they_can_be_left_out(table):
+    table.play("add Bo\nroll Bo 3 --dice 8,1,2")
+    assert "leave the faces out" in table.refused("amend 3 --reason x -- roll Bo 2 --dice 8,1,2")
+
+
+def test_the_question_repeats_who_dies(table):
+    table.play("add Bo\ninjure Bo 1 lethal\ninjure Bo 1 aggravated")
+    message = table.refused("amend 3 --reason x -- injure Bo 6 aggravated")
+    assert message.endswith("Bo dies. Add --yes to go ahead.")

@@ -15,7 +15,7 @@ from ledger.domain.corrections import Amend, Correction, Insert, Patch, Reinstat
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import Sealed, SlotRetold, StoryPatched
 from ledger.domain.slot import Slot
-from ledger.domain.table_dice import Ask
+from ledger.domain.table_dice import Ask, WrongFaces
 from ledger.domain.text import counted
 from ledger.domain.world import World
 from ledger.errors import NeedsConfirmation, Refused
@@ -74,7 +74,12 @@ class Patching:
     def _retell(
         self, patch: Patch | None, dice: Callable[[], int] | None, ask: Ask | None = None
     ) -> Retelling:
-        return Retelling(self.story, self.place, self.then, patch, self.number, dice, ask)
+        try:
+            return Retelling(self.story, self.place, self.then, patch, self.number, dice, ask)
+        except WrongFaces as error:
+            if isinstance(patch, Amend):
+                error.hint += " Or leave the faces out, to keep the dice that were thrown."
+            raise
 
     def _outcome(self, retelling: Retelling, note: str, dry_run: bool) -> Outcome:
         reached = retelling.reached
@@ -161,6 +166,9 @@ class Patching:
         later = any(not slot.voided for slot in retelling.after[self.place + 1 :])
         if retelling.pending and later:
             warnings.append("Later entries could depend on a die that is not yet thrown.")
+        if warnings:  # by the time of the question, the preview's first lines have scrolled away
+            warnings += [f"{name} dies." for name in changes.deaths]
+            warnings += [f"{name} lives." for name in changes.revivals if not changes.stops_at]
         return warnings
 
 

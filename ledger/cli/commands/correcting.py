@@ -8,7 +8,7 @@ import click
 from ledger.application.outcome import Outcome
 from ledger.cli import options
 from ledger.cli.recorder import parse_order
-from ledger.cli.session import Session, ask_the_table
+from ledger.cli.session import Session
 from ledger.cli.views.outcome import show_outcome
 
 
@@ -75,9 +75,7 @@ def _rewrite(ctx: click.Context, method: Callable[..., Outcome], entry: int, **g
     # These mean the same on either side of the --.
     for name in ("dry_run", "as_json"):
         given[name] = given[name] or inner[name]
-    _correct(
-        ctx.obj, method, entry, order, ask=ask_the_table if inner.get("ask") else None, **given
-    )
+    _correct(ctx.obj, method, entry, order, ask=ctx.obj.ask if inner.get("ask") else None, **given)
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """verify, rebuild, export, restore and backup."""
 
+import re
 from typing import Literal
 
 import click
@@ -55,6 +56,8 @@ def verify(
       woundbook verify --rules
       woundbook verify ash.jsonl --receipt 7-0f3a9c1e5b7d2468ace013579bdf2468
     """
+    if file and re.fullmatch(r"\d+-[0-9a-f]{32}", file):
+        raise click.UsageError("That is a receipt: put --receipt before it.")
     if file is None or is_url(file):
         session.location = file or session.location
         verdict = session.book.verify(receipts, rules=rules)

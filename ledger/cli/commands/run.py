@@ -9,7 +9,7 @@ from ledger.application.orders import checked_note
 from ledger.application.text_files import read_text
 from ledger.cli import options
 from ledger.cli.script import orders_in
-from ledger.cli.session import Session, ask_the_table
+from ledger.cli.session import Session
 from ledger.cli.views.outcome import show_outcome
 
 
@@ -30,7 +30,8 @@ def run(
     """Record a text file of commands, one a line, all or none.
 
     A # begins a comment, and FILE may be - for standard input. --yes and --note apply to every
-    line, but only a line's own --yes goes on after a clock that stopped early.
+    line, but only a line's own --yes goes on after a clock that stopped early. Each
+    line is an entry, so `undo` takes back one line at a time.
 
     \b
     Example:
@@ -44,7 +45,7 @@ def run(
         raise Invalid(
             "That file holds no command.", "Write one a line, such as `injure Bo 2 lethal`."
         )
-    asker = ask_the_table if ask else None
+    asker = session.ask if ask else None
     outcome = session.book.record_all(orders, yes=yes, dry_run=dry_run, ask=asker)
     session.recorded = not dry_run
     show_outcome(outcome, as_json)

@@ -11,9 +11,11 @@ from ledger.rules.tables import ACTIVITY, Activity
 
 @recorder()
 @options.character("names", nargs=-1, required=True, metavar="NAME...")
-@click.argument("level", type=options.Choice(ACTIVITY))
+@click.argument("level", type=options.Choice(ACTIVITY), metavar="ACTIVITY")
 def activity(names: tuple[str, ...], level: Activity) -> SetActivity:
     """Say how hard characters live, from bed-rest (+1) to violent (-3).
+
+    ACTIVITY is bed-rest, light, regular, strenuous or violent.
 
     \b
     Example:

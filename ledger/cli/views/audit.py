@@ -3,9 +3,10 @@
 from datetime import UTC, datetime
 
 from ledger.application.reading.audit import Audit, RollAudit
-from ledger.cli.screen import boxes, say, when
+from ledger.cli.screen import boxes, say
 from ledger.cli.views.history import show_moment
 from ledger.cli.views.rolls import thrown
+from ledger.rules.time import when
 
 # With these, an audit stays within a chat message's 2,000 characters.
 IN_FULL, IN_BRIEF, LONGEST = 2, 10, 200

@@ -6,9 +6,10 @@ from typing import Any
 
 from ledger.application.correcting.changes import Changes
 from ledger.application.outcome import Outcome
-from ledger.cli.screen import boxes, say, when
+from ledger.cli.screen import boxes, say
 from ledger.cli.views.status import care, conditions
 from ledger.domain.text import counted
+from ledger.rules.time import when
 from projections.status import CharacterStatus
 
 MOST_LISTED = 12
@@ -84,15 +85,16 @@ def _listed(items: list[Any], one: str, many: str) -> Iterator[Any]:
 
 def _show_entry(entry: dict[str, Any]) -> None:
     lead = f"#{entry['entry']} {entry['command']}"
+    tracks = [track for track in entry["tracks"] if track["before"] != track["after"]]
     if entry["change"] == "impossible":
         say(f"{lead}: IMPOSSIBLE now. {entry['refusal']}", 2, fg="yellow")
+    elif entry["change"] == "revived":
+        say(f"{lead}: possible again", 2)
     else:
-        change = "possible again" if entry["change"] == "revived" else "comes out otherwise"
-        say(f"{lead}: {change}", 2)
-    for track in entry["tracks"]:
-        was, now = (boxes(t) if t else "(not touched)" for t in (track["before"], track["after"]))
-        if was != now:
-            say(f"{track['character']} {was} -> {now}", 6)
+        say(f"{lead}: {'comes out otherwise' if tracks else 'ends the same by another way'}", 2)
+    for track in tracks:
+        was, now = (boxes(t) if t else "(no effect)" for t in (track["before"], track["after"]))
+        say(f"{track['character']} {was} -> {now}", 6)
 
 
 def _new_chance_die(roll: dict[str, Any]) -> bool:

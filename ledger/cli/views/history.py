@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from ledger.cli.screen import beside, say, when
+from ledger.cli.screen import beside, say
 from ledger.cli.views.rolls import show_roll
+from ledger.rules.time import when
 from projections.history import Chapter, LogEntry, Moment
 
 _CHANGE_THE_TRACK = {"injured", "healed", "wounds-converted", "sheet-edited"}
@@ -12,11 +13,12 @@ _GRAVE = ("is Dying.", "Health Crisis.")
 
 
 def show_log(entries: Iterable[LogEntry], start: datetime | None) -> None:
-    clock = None
+    clock, column = None, 16 if start else 9
     for entry in entries:
         # An entry's clock is where it left the story, so the time is shown beside it.
         time = when(entry.clock, start) if entry.clock != clock else ""
-        lead, clock = f"{entry.entry:>4}  {time:<{16 if start else 9}} ", entry.clock
+        column = max(column, len(time))
+        lead, clock = f"{entry.entry:>4}  {time:<{column}} ", entry.clock
         struck = entry.voided or bool(entry.impossible)
         words = f"~~{entry.command}~~" if entry.voided else entry.command
         say(lead + words, hang=len(lead) + 2, dim=struck)

@@ -3,13 +3,14 @@
 from typing import Any
 
 from ledger.application.outcome import Outcome
-from ledger.cli.screen import emit, say, when
+from ledger.cli.screen import emit, say
 from ledger.cli.views.history import show_chapters
 from ledger.cli.views.status import show_character
+from ledger.rules.time import when
 from projections.spelling import spelled_dice
 
 _KEYS = "entry clock receipt stopped rolls characters warnings changes unused_dice"
-_CALL_KEYS = "title purpose roller patient clock pool again rote arithmetic"
+_CALL_KEYS = "title purpose roller patient track clock pool again rote arithmetic"
 
 
 def show_outcome(outcome: Outcome, as_json: bool) -> None:
@@ -42,9 +43,8 @@ def _show_remarks(outcome: Outcome) -> None:
         say(f"The clock stopped early. {outcome.stopped}", 2, fg="red", bold=True)
     for dice in outcome.unused_dice:
         say(f"No roll came to use {spelled_dice(dice, str)}.", 2, fg="yellow")
-    if outcome.entry is None:
-        for warning in outcome.warnings:
-            say(f"Needs confirmation: {warning}", 2, fg="yellow")
+    if outcome.entry is None and outcome.warnings:
+        say(f"Needs confirmation: {' '.join(outcome.warnings)}", 2, fg="yellow")
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, Any]:

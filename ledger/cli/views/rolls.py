@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from ledger.cli.screen import beside, say, when
+from ledger.cli.screen import beside, say
+from ledger.rules.time import when
 from ledger.rules.track import Track
 from projections.rolls import RollRecord
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime
 
-from ledger.cli.screen import boxes, say, when
+from ledger.cli.screen import boxes, say
 from ledger.domain.text import counted, titled
-from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED
-from ledger.rules.time import spell
+from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, care_hours_needed
+from ledger.rules.time import spell, when
 from ledger.rules.track import WORST_FIRST, Track
 from projections.narration import treatment_title
 from projections.spelling import quoted
@@ -39,6 +39,8 @@ def show_character(her: CharacterStatus, clock: int, start: datetime | None) -> 
     say(", ".join(_standing(her)), 2)
     for danger in _dangers(her, soon):
         say(danger, 2, fg="red")
+    if her.care and (her.care["hours"] or 24) < (needed := care_hours_needed(her.track)):
+        say(f"That care adds no dice: these wounds need {needed} hours a day.", 2, fg="yellow")
     for test in her.tests:
         tally = f"{test['successes']} of {test['target']} successes"
         say(f"{titled(test['kind'])} test ({test['medic']}): {tally}.", 2)

@@ -13,6 +13,7 @@ from ledger.domain.rolls import Roll, Roller, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.tagged import tagged
 from ledger.rules.time import END_OF_TIME
+from ledger.rules.track import Damage
 
 SEALS = "seals"
 STORY = "story"
@@ -54,10 +55,12 @@ class RollRef(NamedTuple):
     roller: Roller
     patient: int | None
     purpose: str
+    healing: Damage | None
 
     @classmethod
     def to(cls, roll: Roll) -> "RollRef":
-        return cls(roll.id, roll.check.roller, roll.check.patient, roll.check.purpose)
+        check = roll.check
+        return cls(roll.id, check.roller, check.patient, check.purpose, check.healing)
 
 
 class EntryUndone(StoryEvent):

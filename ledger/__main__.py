@@ -5,11 +5,13 @@ import io
 import os
 import sys
 from contextlib import suppress
+from types import ModuleType
 
 
 def main() -> None:
-    # Pydantic would search every installed package for plugins.
-    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
+    # Pydantic's search for plugins is a tenth of a command, even with PYDANTIC_DISABLE_PLUGINS.
+    no_plugins = sys.modules["pydantic.plugin._loader"] = ModuleType("no_plugins")
+    vars(no_plugins)["get_plugins"] = tuple
     # Imports make many objects and no garbage, so collecting among them is wasted.
     gc.disable()
     from ledger.cli.main import woundbook
@@ -17,7 +19,7 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     gc.enable()
-    streams = [s for s in (sys.stdout, sys.stderr) if isinstance(s, io.TextIOWrapper)]
+    streams = [s for s in (sys.stdin, sys.stdout, sys.stderr) if isinstance(s, io.TextIOWrapper)]
     for stream in streams:
         stream.reconfigure(errors="backslashreplace", write_through=False)
     try:

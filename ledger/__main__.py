@@ -9,7 +9,7 @@ from types import ModuleType
 
 
 def main() -> None:
-    # Pydantic's search for plugins is a tenth of a command, even with PYDANTIC_DISABLE_PLUGINS.
+    # Even with PYDANTIC_DISABLE_PLUGINS, importing the plugin search is a twentieth of a command.
     no_plugins = sys.modules["pydantic.plugin._loader"] = ModuleType("no_plugins")
     vars(no_plugins)["get_plugins"] = tuple
     # Imports make many objects and no garbage, so collecting among them is wasted.

@@ -24,7 +24,7 @@ from projections.projection import Projection
 P = TypeVar("P", bound=Projection)
 
 PROJECTIONS: tuple[type[Projection], ...] = (Party, Marks)
-SNAPSHOT_EVERY = 64  # events of one aggregate
+SNAPSHOT_EVERY = 32  # events of one aggregate
 CHECKPOINT_EVERY = 100  # events of the campaign
 
 

@@ -47,7 +47,7 @@ class SQLiteFile(Database):
             self.writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
             uri = f"{self.path.as_uri()}?{self._mode()}"
             self.connection = sqlite3.connect(
-                uri, LOCK_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+                uri, timeout=LOCK_SECONDS, uri=True, isolation_level=None, check_same_thread=False
             )
         self.env = {
             "PERSISTENCE_MODULE": "eventsourcing.sqlite",

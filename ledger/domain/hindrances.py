@@ -15,6 +15,7 @@ _WORDS = {
     "barred": "{patient} is barred from emergency care after a surgical accident",
     "medic-dead": "the medic is dead",
     "medic-dying": "the medic is Dying",
+    "medic-unable": "the medic could not go on",  # never stored: it stands in for the two above
     "medic-stopped": "the medic stopped",
     "medic-replaced": "another medic took over",
     "roll-limit": "the roll limit is reached",

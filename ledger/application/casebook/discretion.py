@@ -11,6 +11,7 @@ from ledger.application.reading.audit import RollAudit
 from ledger.application.reading.reader import Reader
 from ledger.domain.commands import Add, Command, Note, SetActivity, named_in
 from ledger.domain.corrections import Amend, Correction, Insert
+from ledger.domain.events.base import Fact
 from ledger.domain.events.record import Sealed
 from ledger.domain.rolls import Check, Term, arithmetic
 from ledger.domain.text import folded
@@ -19,7 +20,7 @@ from ledger.rules.sheet import Sheet
 from projections.spelling import spelled
 
 _PRIVATE_TERMS = {*Sheet.model_fields, "unskilled", "wound-penalty", "pain"}
-_MEDICS_FATE = re.compile(r": the (medic|carer) (is Dying|is dead|died)\.$")
+_MEDICS_FATE = ("medic-dying", "medic-dead")
 
 
 class DiscreetReader(Reader):
@@ -78,8 +79,11 @@ class DiscreetReader(Reader):
         else:
             yield entry, command
 
-    def sentence(self, words: str) -> str:
-        return words if self.whole else _MEDICS_FATE.sub(r": the \1 could not go on.", words)
+    def sentence(self, fact: Fact) -> str | None:
+        for field in () if self.whole else ("cause", "short"):
+            if vars(fact).get(field) in _MEDICS_FATE:
+                fact = fact.but(**{field: "medic-unable"})
+        return super().sentence(fact)
 
     def forecast(self, forecast: Forecast) -> Forecast:
         """Less the pool and the state of a carer who is left out."""
@@ -101,7 +105,7 @@ class DiscreetReader(Reader):
             audit.terms,
             audit.odds,
             (audit.track_before, audit.track_after),
-            [self.sentence(words) for words in audit.effects],
+            audit.effects,
             seal.by,
             seal.receipt,
         )

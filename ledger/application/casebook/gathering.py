@@ -24,7 +24,6 @@ from ledger.domain.events.base import Fact
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed, rolls_in
 from ledger.domain.slot import Span
-from projections.narration import sentence
 from projections.party import Party
 from projections.status import character_status, status
 from projections.story import Passage
@@ -142,7 +141,7 @@ class _Clerk:
     def _line(self, fact: Fact) -> str | CaseRoll:
         if type(fact) is Rolled and fact.roll.id in self.rolls:
             return self.rolls[fact.roll.id]
-        return self.reader.sentence(sentence(fact, self.reader.party.name) or "")
+        return self.reader.sentence(fact) or ""
 
     def _vitals(self, id: int) -> Vitals:
         chart = self.party.charts[id]

@@ -16,7 +16,6 @@ from ledger.rules import odds
 from ledger.rules.dice import Outcome
 from ledger.rules.track import Track
 from projections.history import History, LogEntry, Moment
-from projections.narration import sentence
 from projections.rolls import RollRecord
 from projections.terms import rule_of
 
@@ -80,5 +79,5 @@ def _roll_audit(reader: Reader, rolled: Fact, later: Iterator[Fact]) -> RollAudi
         odds=odds.outcomes(check.pool),
         track_before=tracks[0],
         track_after=tracks[-1],
-        effects=[words for fact in effects if (words := sentence(fact, reader.party.name))],
+        effects=[words for fact in effects if (words := reader.sentence(fact))],
     )

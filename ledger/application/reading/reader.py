@@ -16,6 +16,7 @@ from ledger.domain.rolls import entry_of
 from ledger.errors import Refused
 from projections.history import LogEntry
 from projections.marks import Marks
+from projections.narration import sentence
 from projections.party import Party
 from projections.rolls import RollRecord, roll_record
 from projections.spelling import spelled
@@ -97,6 +98,9 @@ class Reader:
         seal = self.journal.seal(correction)
         reason = getattr(seal.command, "reason", "")
         return f"by #{correction} ({seal.by}{': ' if reason else ''}{reason})"
+
+    def sentence(self, fact: Fact) -> str | None:
+        return sentence(fact, self.party.name)
 
     def roll_record(self, rolled: Rolled) -> RollRecord:
         return roll_record(rolled, self.party.name, self.marks, self.find_roll, self.attribution)

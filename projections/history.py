@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ledger.domain.events.base import Fact
-from ledger.domain.events.character import CharacterRestated, Rolled
+from ledger.domain.events.character import CharacterRestated, Rolled, concerned_in
 from ledger.domain.events.table import EVENTS
 from ledger.rules.track import Track
 from projections.narration import sentence
@@ -76,8 +76,7 @@ class History:
         for fact in facts:
             self.follow(fact)
             id = vars(fact).get("character")
-            roller = fact.roll.check.roller if type(fact) is Rolled else None
-            if (of is None or of in (id, roller)) and (text := sentence(fact, self.name)):
+            if (of is None or of in concerned_in(fact)) and (text := sentence(fact, self.name)):
                 yield Moment(
                     fact.entry,
                     fact.at,

@@ -8,7 +8,7 @@ from ledger.domain.events.base import Fact
 from ledger.domain.hindrances import worded
 from ledger.domain.rolls import Roll, Roller
 from ledger.domain.text import counted, titled
-from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, TREATMENTS
+from ledger.rules.tables import DYING, EMERGENCY_FASTER, HEALTH_CRISIS, POISONED, TREATMENTS
 from ledger.rules.time import spell
 from projections.spelling import Namer
 
@@ -98,7 +98,9 @@ def _care(fact: healing.CareBegun, her: str, name: Namer) -> str:
 def _pace(fact: treatment.EmergencyPaceChanged, her: str, name: Namer) -> str:
     if fact.faster_for is None:
         return f"Emergency care on {her} is back to its usual pace"
-    return f"{_does(fact.faster_for, 'need', name)} only 20m a roll on {her} now"
+    return (
+        f"{_does(fact.faster_for, 'need', name)} only {spell(EMERGENCY_FASTER)} a roll on {her} now"
+    )
 
 
 def _restated(fact: character.CharacterRestated, her: str, name: Namer) -> str:

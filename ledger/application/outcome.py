@@ -10,7 +10,7 @@ from ledger.application.journal import Draft, Journal
 from ledger.application.reading.reader import Reader
 from ledger.domain.commands import Advance, Dice, Recover, named_in
 from ledger.domain.events.campaign import ClockMoved
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Rolled, concerned_in
 from ledger.domain.events.record import Sealed, facts_in, rolls_in
 from ledger.domain.slot import Span
 from ledger.domain.table_dice import Call
@@ -88,9 +88,9 @@ class Outcome:
         """Those named, rolling or changed."""
         involved: set[object] = set()
         for rolled in _rolled(self._drafts, self._first):
-            involved.update((rolled.roll.check.roller, rolled.character))
+            involved.update(concerned_in(rolled))
         for draft in self._drafts:
-            involved.update(named_in(getattr(draft.command, "command", draft.command)))
+            involved.update(named_in(draft.command))
             involved.update(vars(event).get("character") for event in draft.events)
         ids = [id for id in involved if isinstance(id, int)]
         return status(self._party, self._first, ids).characters

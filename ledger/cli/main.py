@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ledger.cli.failures import explained
-from ledger.cli.options import Group
+from ledger.cli.options import DEFAULT_FILE, Group
 from ledger.cli.session import Session
 
 # Section, module, commands. A module is imported only when one of its commands runs.
@@ -62,10 +62,10 @@ class Woundbook(Group):
     "--file",
     metavar="FILE_OR_URL",
     envvar="WOUNDBOOK_FILE",
-    default="campaign.woundbook",
+    default=DEFAULT_FILE,
     type=click.Path(readable=False),
     help="The campaign: a file, or a postgresql:// URL. Without it, WOUNDBOOK_FILE, "
-    "and then campaign.woundbook in this folder.",
+    f"and then {DEFAULT_FILE} in this folder.",
 )
 @click.version_option(package_name="woundbook")
 @click.pass_context

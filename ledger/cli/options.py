@@ -9,6 +9,8 @@ from ledger.api import Dice, Woundbook, WoundbookError
 from ledger.cli import words
 from ledger.domain.text import folded, hyphenated
 
+DEFAULT_FILE = "campaign.woundbook"
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -48,7 +50,7 @@ class Choice(click.Choice[str]):
 
 def _complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
-        with Woundbook.open(ctx.find_root().params["file"] or "campaign.woundbook") as book:
+        with Woundbook.open(ctx.find_root().params["file"] or DEFAULT_FILE) as book:
             names = [her.name for her in book.status().characters]
     except WoundbookError:
         return []

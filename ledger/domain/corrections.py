@@ -52,6 +52,13 @@ class Insert(Rewrite):
     """Brings in a slot before `entry`."""
 
 
+def entry_corrected_by(command: Command) -> int | None:
+    """None for a command that brings in a slot of its own, as an insert does."""
+    if isinstance(command, Correction) and not isinstance(command, Insert):
+        return command.entry
+    return None
+
+
 CORRECTIONS: dict[str, type[Command]] = {
     "undo.v1": Undo,
     "redo.v1": Redo,

@@ -90,9 +90,10 @@ class Slot(Frozen):
         return self.wordings[-1]
 
     @property
-    def own_dice(self) -> OwnDice | None:
+    def own_dice(self) -> OwnDice:
         lineage = self.wording.lineage
-        return next((own for own in reversed(self.own) if own.given_by in lineage), None)
+        found = next((own for own in reversed(self.own) if own.given_by in lineage), None)
+        return found or OwnDice(throw=Throw(), given_by=self.number, kept=None, last_roll=None)
 
     def with_own_dice(self, dice: OwnDice) -> "Slot":
         others = [own for own in self.own if own.given_by != dice.given_by]

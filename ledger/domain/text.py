@@ -32,8 +32,8 @@ def hyphenated(words: str) -> str:
     return re.sub(r"[\s_-]+", "-", folded(words)).strip("-")
 
 
-def titled(condition: str) -> str:
-    return " ".join(word.capitalize() for word in condition.split("-"))
+def titled(condition_or_trait: str) -> str:
+    return " ".join(word.capitalize() for word in re.split("[-_]", condition_or_trait))
 
 
 def counted(count: int, one: str, many: str = "") -> str:

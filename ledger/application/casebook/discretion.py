@@ -10,7 +10,7 @@ from ledger.application.journal import Journal
 from ledger.application.reading.audit import RollAudit
 from ledger.application.reading.reader import Reader
 from ledger.domain.commands import Add, Command, Note, SetActivity, named_in
-from ledger.domain.corrections import Amend, Correction, Insert
+from ledger.domain.corrections import Amend, entry_corrected_by
 from ledger.domain.events.base import Fact
 from ledger.domain.events.record import Sealed
 from ledger.domain.rolls import Check, Term, arithmetic
@@ -72,8 +72,8 @@ class DiscreetReader(Reader):
         command = self.journal.seal(entry).command
         if isinstance(command, Amend):
             yield command.entry, command.command
-        if isinstance(command, Correction) and not isinstance(command, Insert):
-            yield from self._wordings(command.entry)
+        if (corrected := entry_corrected_by(command)) is not None:
+            yield from self._wordings(corrected)
         elif slot := self.story.retold.get(entry):
             yield from ((entry, wording.command) for wording in slot.wordings)
         else:

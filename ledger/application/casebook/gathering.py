@@ -19,9 +19,9 @@ from ledger.application.forecasting.forecast import forecast_in
 from ledger.application.journal import Journal
 from ledger.application.reading.audit import roll_audits
 from ledger.domain.commands import Command, Note, SetRule, named_in
-from ledger.domain.corrections import Correction, Insert
+from ledger.domain.corrections import Insert, entry_corrected_by
 from ledger.domain.events.base import Fact
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Rolled, concerned_in
 from ledger.domain.events.record import Sealed, rolls_in
 from ledger.domain.slot import Span
 from projections.party import Party
@@ -78,13 +78,11 @@ class _Clerk:
                         slot.setdefault(id, []).append(roll)
 
     def _concerned(self, fact: Fact) -> set[int]:
-        roller = fact.roll.check.roller if type(fact) is Rolled else None
-        ids = (vars(fact).get("character"), roller)
-        return {id for id in ids if isinstance(id, int) and id in self.steps}
+        return {id for id in concerned_in(fact) if id in self.steps}
 
     def _if_voided(self, seal: Sealed) -> Passage | None:
         """The story passes over a voided slot. A case shows it, with nothing coming of it."""
-        if isinstance(seal.command, Correction) and not isinstance(seal.command, Insert):
+        if entry_corrected_by(seal.command) is not None:
             return None
         if not self.reader.marks.voided(seal.entry):
             return None

@@ -44,9 +44,7 @@ class Dealer:
     def _own_dice(self, check: Check, scene: Scene, ahead: bool) -> OwnDice:
         place = self.queues.places[check.begun or 0]
         slot = self.slots[place]
-        own = slot.own_dice or OwnDice(
-            throw=Throw(), given_by=slot.number, kept=None, last_roll=None
-        )
+        own = slot.own_dice
         if given := self.table.supplied(check, scene):
             kept = _over(given, own.kept or Throw()) if ahead else None
             own = own.but(throw=_over(given, own.throw), given_by=self.table.entry, kept=kept)

@@ -11,7 +11,15 @@ from ledger.application.correcting.slots import read_slots
 from ledger.application.journal import Draft, Journal
 from ledger.application.orders import Order, as_stored, cast_of
 from ledger.application.outcome import Outcome
-from ledger.domain.corrections import Amend, Correction, Insert, Patch, Reinstate, Rewrite, Void
+from ledger.domain.corrections import (
+    Amend,
+    Insert,
+    Patch,
+    Reinstate,
+    Rewrite,
+    Void,
+    entry_corrected_by,
+)
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import Sealed, SlotRetold, StoryPatched
 from ledger.domain.slot import Slot
@@ -180,12 +188,9 @@ def _check_is_a_slot(journal: Journal, entry: int) -> None:
         raise Refused(
             "`init` cannot be corrected, and nothing goes before it.", "Name a later entry."
         )
-    command, slot = journal.seal(entry).command, entry
-    while (
-        isinstance(command, Correction) and not isinstance(command, Insert) and command.entry < slot
-    ):
-        slot = command.entry
-        command = journal.seal(slot).command
+    slot = entry
+    while (target := entry_corrected_by(journal.seal(slot).command)) is not None and target < slot:
+        slot = target
     if slot != entry:
         raise Refused(f"Entry {entry} is a correction of entry {slot}.", f"Name {slot} instead.")
 

@@ -7,7 +7,7 @@ from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry
 from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Throw
-from ledger.domain.slot import OwnDice, Queue, QueuedDice, Slot, Wording
+from ledger.domain.slot import Queue, QueuedDice, Slot, Wording
 from projections.story import as_typed
 
 
@@ -58,7 +58,7 @@ def _as_slot(entry: Entry, voided: bool) -> Slot:
 
 
 def _with_dice_of(fact: Fact, slot: Slot, undone: bool) -> Slot:
-    own = slot.own_dice or OwnDice(throw=Throw(), given_by=slot.number, kept=None, last_roll=None)
+    own = slot.own_dice
     if isinstance(fact, TreatmentBegun):
         return slot.with_own_dice(own.but(throw=fact.kept, kept=fact.kept)) if fact.kept else slot
     assert isinstance(fact, Rolled)

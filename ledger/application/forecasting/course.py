@@ -7,7 +7,7 @@ from ledger.application.forecasting import frustration
 from ledger.application.forecasting.healing_roll import HealingRoll
 from ledger.application.forecasting.regimen import Regimen
 from ledger.domain.character import Character, Interval
-from ledger.domain.procedures.care import carer_of
+from ledger.domain.procedures.actions import character_of, pressing_on
 from ledger.domain.procedures.natural_healing import length, served
 from ledger.domain.world import World
 from ledger.rules import tables
@@ -47,14 +47,14 @@ class Course:
     def __init__(self, world: World, her: Character, regimen: Regimen) -> None:
         self.world, self.her, self.settings = world, her, world.campaign.settings
         self.activity, self.care = tables.ACTIVITY[regimen.activity], regimen.care
-        carer = self.care and carer_of(world, self.care)
+        carer = self.care and character_of(world, self.care.medic)
         if carer and carer.down and carer.id != her.id:
             self.care = None
         self.roll = HealingRoll(her, self.settings)
         self.healing_type = cache(self.settings.healing_type)
         self.calm_pool = cache(self._calm_pool)
         self.settled = cache(self._settled)
-        self.vents = not (self.care and frustration.pressing_on(world, self.care.medic))
+        self.vents = not (self.care and pressing_on(world, self.care.medic.by))
         self.start = State(
             her.track,
             self.settings.glowing_bonus > 0 and tables.GLOWING_HEALTH in her.conditions,

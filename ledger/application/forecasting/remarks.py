@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger.application.forecasting.regimen import Regimen
 from ledger.domain.character import Character
-from ledger.domain.procedures.care import carer_of
+from ledger.domain.procedures.actions import character_of
 from ledger.domain.text import counted
 from ledger.domain.world import World
 from ledger.rules.tables import TREATMENTS, activity_term, care_hours_needed
@@ -47,7 +47,7 @@ def on_care(world: World, her: Character, regimens: Iterable[Regimen]) -> Iterat
                 f"These wounds need {needed} hours of care a day, so {care.hours} count only once "
                 "enough has healed."
             )
-        carer = carer_of(world, care)
+        carer = character_of(world, care.medic)
         if carer and carer.id != her.id:
             if carer.down:
                 yield f"{carer.name} cannot act, so that care is left out."

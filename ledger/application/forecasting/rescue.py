@@ -9,7 +9,7 @@ from ledger.application.forecasting import frustration
 from ledger.application.forecasting.chances import NEGLIGIBLE, results
 from ledger.domain.character import Character, OpenTest, Treatment
 from ledger.domain.medic import Medic
-from ledger.domain.procedures import dying, extended_test
+from ledger.domain.procedures import actions, dying, extended_test
 from ledger.domain.rolls import Roll
 from ledger.domain.world import World
 from ledger.rules.dice import EXCEPTIONAL, Pool
@@ -38,7 +38,7 @@ class Rescue:
         self.her, self.medic = her, medic
         self.calm_pool = frustration.calm_pool(world, medic, AID, her)
         self.stacks = frustration.stacks_of(world, medic)
-        self.vents = frustration.pressing_on(world, medic) <= {(her.id, "dying")}
+        self.vents = actions.pressing_on(world, medic.by) <= {(her.id, "dying")}
         self.limited = world.campaign.settings.roll_limit == "pool"
         self.allowance = extended_test.allowance(world, medic, AID)
         self.most = max(her.track.boxes, EXCEPTIONAL, *(t.target for t in her.tests.values()))

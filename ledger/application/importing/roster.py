@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ledger.application.importing.cells import letters
 from ledger.application.importing.newcomer import Newcomer, Source
-from ledger.domain.text import counted
+from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
 from ledger.rules.sheet import Sheet
 from ledger.rules.track import LIGHTEST_FIRST
@@ -131,7 +131,7 @@ def _character(row: Row, headings: list[str], fields: list[str | None], source: 
 
 
 def _fill_in(her: Newcomer, field: str, cell: str) -> None:
-    label = field.replace("_", " ").title()
+    label = titled(field)
     if field in LIGHTEST_FIRST:
         her.wound(field, label, her.number(label, cell))
     else:

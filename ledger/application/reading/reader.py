@@ -7,9 +7,9 @@ from typing import cast
 from ledger.application.journal import Journal
 from ledger.application.orders import identify
 from ledger.domain.commands import named_in
-from ledger.domain.corrections import Correction, Insert, Redo, Undo
+from ledger.domain.corrections import Correction, Redo, Undo, entry_corrected_by
 from ledger.domain.events.base import Fact
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Rolled, concerned_in
 from ledger.domain.events.record import Entry, Sealed, tellings_in
 from ledger.domain.medic import Who
 from ledger.domain.rolls import entry_of
@@ -46,16 +46,11 @@ class Reader:
         return self.journal.story(self.head.entry).passages(entries)
 
     def involves(self, entry: Entry, id: int) -> bool:
-        command = entry.seal.command
-        if isinstance(command, Correction) and not isinstance(command, Insert):
-            target = self.journal.seal(command.entry).command
-            if id in named_in(getattr(target, "command", target)):
-                return True
-        return id in named_in(getattr(command, "command", command)) or any(
-            vars(fact).get("character") == id
-            or (type(fact) is Rolled and fact.roll.check.roller == id)
-            for facts in tellings_in(entry.events)
-            for fact in facts
+        target = entry_corrected_by(entry.seal.command)
+        if target is not None and id in named_in(self.journal.seal(target).command):
+            return True
+        return id in named_in(entry.seal.command) or any(
+            id in concerned_in(fact) for facts in tellings_in(entry.events) for fact in facts
         )
 
     def log_entry(self, seal: Sealed) -> LogEntry:

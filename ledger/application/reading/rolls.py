@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.application.reading.reader import Reader
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Rolled, concerned_in
 from ledger.domain.events.record import rolls_in
 from ledger.domain.medic import Who
 from projections.rolls import RollRecord
@@ -21,7 +21,7 @@ def _rolls(reader: Reader, id: int | None) -> Iterator[RollRecord]:
         places = {f.roll.id: (f.entry, f.at) for f in facts if type(f) is Rolled}
     for entry in journal.entries(0, last):
         for rolled in rolls_in(entry.events, entry.seal.entry):
-            if id is None or id in (rolled.character, rolled.roll.check.roller):
+            if id is None or id in concerned_in(rolled):
                 record = reader.roll_record(rolled)
                 record.entry, record.clock = places.get(record.id, (record.entry, record.clock))
                 yield record

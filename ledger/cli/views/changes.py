@@ -8,7 +8,7 @@ from ledger.application.correcting.changes import Changes
 from ledger.application.outcome import Outcome
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.status import care, conditions
-from ledger.domain.text import counted
+from ledger.domain.text import counted, titled
 from ledger.rules.time import when
 from projections.status import CharacterStatus
 
@@ -147,5 +147,5 @@ def _aspects(her: CharacterStatus, start: datetime | None) -> dict[str, object]:
         "open tests": ", ".join(tests) or "none",
         "under way": ", ".join(under_way) or "nothing",
         "emergency care": "barred" if her.barred else "allowed",
-        **{trait.replace("_", " ").title(): dots for trait, dots in her.sheet.items()},
+        **{titled(trait): dots for trait, dots in her.sheet.items()},
     }

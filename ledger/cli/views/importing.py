@@ -44,7 +44,7 @@ def _show_newcomer(her: Newcomer, now: CharacterStatus) -> None:
     state += [f"Poisoned ({her.poison})"] if now.poison else []
     say(f"{her.name}  {boxes(now.track)}  {', '.join(state)}", 2)
     given = [(trait, dots) for trait, dots in her.sheet if dots and trait in her.traits]
-    traits = ", ".join(f"{titled(trait.replace('_', '-'))} {dots}" for trait, dots in given)
+    traits = ", ".join(f"{titled(trait)} {dots}" for trait, dots in given)
     say(traits or "Every trait at its default", 4, hang=0, dim=True)
     for warning in her.warnings:
         say(warning, 4, fg="yellow")

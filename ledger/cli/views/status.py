@@ -21,7 +21,7 @@ def show_status(status: Status, with_sheets: bool) -> None:
         show_character(her, status.clock, status.start)
         if with_sheets:
             say(
-                ", ".join(f"{titled(k.replace('_', '-'))} {n}" for k, n in her.sheet.items() if n),
+                ", ".join(f"{titled(k)} {n}" for k, n in her.sheet.items() if n),
                 2,
                 dim=True,
             )

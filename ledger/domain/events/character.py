@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger.domain.character import Character, Exertion
-from ledger.domain.events.base import CharacterFact
+from ledger.domain.events.base import CharacterFact, Fact
 from ledger.domain.rolls import Roll
 from ledger.rules.sheet import Sheet
 from ledger.rules.tables import Activity
@@ -112,3 +112,9 @@ class CharacterRestated(CharacterFact):
 
     def evolve(self, her: Character | None) -> Character | None:
         return self.state
+
+
+def concerned_in(fact: Fact) -> list[int]:
+    """The character whom a fact befell and, of a roll, the one who made it."""
+    roller = fact.roll.check.roller if type(fact) is Rolled else None
+    return [id for id in (vars(fact).get("character"), roller) if isinstance(id, int)]

@@ -6,6 +6,7 @@ from ledger.domain.medic import Medic, Who
 from ledger.domain.procedures import conditions, sheet
 from ledger.domain.rolls import Check, Term
 from ledger.domain.scene import Scene
+from ledger.domain.world import World
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.settings import Settings
@@ -61,13 +62,24 @@ def medic_terms(
     return terms + (penalties(her, settings) if her else [])
 
 
+def character_of(world: World, medic: Medic) -> Character | None:
+    """None for staff."""
+    return world.characters[medic.by] if isinstance(medic.by, int) else None
+
+
+def pressing_on(world: World, medic: Who | None) -> set[tuple[int, str]]:
+    """The patient and kind of each open test that keeps this character Frustrated."""
+    return {
+        (patient.id, kind)
+        for patient in world.characters.values()
+        for kind, test in patient.tests.items()
+        if test.medic == medic and test.pressed_on
+    }
+
+
 def vent(scene: Scene, id: int) -> None:
     """An action has taken her Frustrated penalty. That clears it, unless she is pressing on."""
-    if tables.FRUSTRATED in scene[id].conditions and not any(
-        test.medic == id and test.pressed_on
-        for patient in scene.world.characters.values()
-        for test in patient.tests.values()
-    ):
+    if tables.FRUSTRATED in scene[id].conditions and not pressing_on(scene.world, id):
         conditions.resolve(scene, id, tables.FRUSTRATED, "acted")
 
 

@@ -6,7 +6,6 @@ from ledger.domain.events.healing import CareBegun, CareEnded, CareFellShort
 from ledger.domain.procedures import actions, conditions, damage
 from ledger.domain.rolls import Check, Term
 from ledger.domain.scene import Scene
-from ledger.domain.world import World
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.time import HOUR
@@ -23,7 +22,7 @@ def roll(scene: Scene, id: int, type: Damage, interval: int) -> list[Term]:
         scene.emit(CareFellShort(**scene.on(id), cause=cause, needed=needed))
         return []
     medic = her.care.medic
-    carer = carer_of(scene.world, her.care)
+    carer = actions.character_of(scene.world, her.care.medic)
     terms = actions.medic_terms(medic, carer, tables.CARE, id, scene.settings, her.care.entry)
     if carer:
         actions.vent(scene, carer.id)
@@ -44,12 +43,6 @@ def roll(scene: Scene, id: int, type: Damage, interval: int) -> list[Term]:
             return []
 
 
-def carer_of(world: World, care: Care) -> Character | None:
-    """None for staff."""
-    roller = care.medic.roller
-    return world.characters[roller] if isinstance(roller, int) else None
-
-
 def _shortfall(
     scene: Scene, her: Character, care: Care, interval: int
 ) -> tuple[str, int | None] | None:
@@ -59,7 +52,7 @@ def _shortfall(
         return "too-few-hours", hours * HOUR
     if scene.now - care.since < seconds:
         return "too-brief", seconds
-    carer = carer_of(scene.world, care)
+    carer = actions.character_of(scene.world, care.medic)
     return ("medic-dying", None) if carer and carer.down else None
 
 
@@ -83,7 +76,7 @@ def review(scene: Scene, id: int) -> None:
     her = scene[id]
     if her.care is None:
         return
-    carer = carer_of(scene.world, her.care)
+    carer = actions.character_of(scene.world, her.care.medic)
     if her.dead or (carer and carer.dead):
         scene.emit(CareEnded(**scene.on(id), cause="patient-dead" if her.dead else "medic-dead"))
     elif not her.track.marked:

@@ -171,10 +171,10 @@ def test_a_file_that_is_no_roster_is_told_why(table, text, cause):
 @pytest.mark.parametrize(
     "data",
     [
-        *map(CLEAN.encode, ["latin-1", "utf-16"]),
+        *map(CLEAN.encode, ["latin-1", "utf-16", "utf-16-le"]),
         b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00b\xee\x9dh",
     ],
-    ids=["latin-1", "utf-16", "xlsx"],
+    ids=["latin-1", "utf-16", "utf-16 with no mark", "xlsx"],
 )
 def test_a_file_that_is_not_utf8_is_told_how_to_be_saved(table, data):
     message = table.refused(saved(data))

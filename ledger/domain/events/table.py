@@ -1,6 +1,6 @@
 """The closed tables of stored names. A name that is not here is never looked up or imported.
 
-A released name keeps its schema for good. To change an event, add a `.v2` class beside it.
+A released name keeps its fields for good. To change an event, add a `.v2` class beside it.
 """
 
 from ledger.domain.events import record

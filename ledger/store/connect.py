@@ -15,6 +15,6 @@ def connect(location: Location, create: bool = False) -> Database:
     except ImportError:
         raise Unavailable(
             "PostgreSQL support is not installed.",
-            "Install Woundbook with its extra: `pip install '.[postgres]'` in the checkout.",
+            "Install Woundbook with its extra: `pipx install --force '.[postgres]'` in the clone.",
         ) from None
     return PostgresSchema(str(location), create)

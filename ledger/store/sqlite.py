@@ -122,7 +122,7 @@ def claim(path: Path) -> None:
     except FileExistsError:
         raise Refused(
             f"{path} exists already, and Woundbook never overwrites a campaign.",
-            "Choose another name: `woundbook -f NAME` goes before init, demo or restore.",
+            "Choose another name. For init, demo or restore, it goes first: woundbook -f NAME.",
         ) from None
 
 

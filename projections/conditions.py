@@ -4,7 +4,7 @@ from ledger.domain.events import conditions, treatment
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import Died
 from ledger.rules.tables import DYING, POISONED
-from projections.chart import Chart, Doses, Tally, UnderWay
+from projections.character_view import CharacterView, Doses, Tally, UnderWay
 
 READS: frozenset[type[Event]] = frozenset(
     {
@@ -17,40 +17,45 @@ READS: frozenset[type[Event]] = frozenset(
 )
 
 
-def apply(chart: Chart, event: Event) -> None:
+def apply(character: CharacterView, event: Event) -> None:
     match event:
         case treatment.TreatmentBegun(check=check):
             lands_at = event.at + event.takes
-            chart.treatments[check.purpose] = UnderWay(check.roller, check.pool.size, lands_at)
+            character.treatments[check.purpose] = UnderWay(check.roller, check.pool.size, lands_at)
         case treatment.TreatmentLanded() | treatment.TreatmentCalledOff():
-            del chart.treatments[event.kind]
+            del character.treatments[event.kind]
         case conditions.ConditionGained(condition=condition):
-            chart.conditions[condition] = chart.conditions.get(condition, 0) + 1
+            character.conditions[condition] = character.conditions.get(condition, 0) + 1
         case conditions.ConditionResolved(condition=condition):
-            del chart.conditions[condition]
-            chart.bleeds_at = None if condition == DYING else chart.bleeds_at
-            chart.poison = None if condition == POISONED else chart.poison
+            del character.conditions[condition]
+            character.bleeds_at = None if condition == DYING else character.bleeds_at
+            character.poison = None if condition == POISONED else character.poison
         case conditions.BleedingScheduled():
-            chart.bleeds_at = event.at + event.due_in
+            character.bleeds_at = event.at + event.due_in
         case conditions.PoisonTaken(every=every):
-            chart.poison = Doses(event.severity, every, event.wears_off, event.at + every)
-        case conditions.DosePassed() if chart.poison:
+            character.poison = Doses(event.severity, every, event.wears_off, event.at + every)
+        case conditions.DosePassed() if character.poison:
             due = event.at + event.due_in
-            chart.poison = chart.poison._replace(due=due, resisted=event.resisted)
+            character.poison = character.poison._replace(due=due, resisted=event.resisted)
         case treatment.TestOpened(kind=kind):
-            chart.tests[kind] = Tally(event.medic, event.target)
+            character.tests[kind] = Tally(event.medic, event.target)
         case treatment.PressedOn(kind=kind):
-            chart.tests[kind] = chart.tests[kind]._replace(failed=False)
+            character.tests[kind] = character.tests[kind]._replace(failed=False)
         case treatment.TestProgressed(kind=kind):
-            medic = chart.tests[kind].medic
-            chart.tests[kind] = Tally(
+            medic = character.tests[kind].medic
+            character.tests[kind] = Tally(
                 medic, event.target, event.successes, event.rolls, event.failed
             )
         case treatment.TestEnded(kind=kind):
-            del chart.tests[kind]
+            del character.tests[kind]
         case treatment.EmergencyBarChanged():
-            chart.barred = event.barred
+            character.barred = event.barred
         case Died():
-            chart.dead, chart.conditions, chart.bleeds_at, chart.poison = True, {}, None, None
+            character.dead, character.conditions, character.bleeds_at, character.poison = (
+                True,
+                {},
+                None,
+                None,
+            )
         case _:
             raise LookupError(f"{type(event).__name__} does not fit this chart")

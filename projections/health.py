@@ -2,7 +2,7 @@
 
 from ledger.domain.events import character, healing
 from ledger.domain.events.base import Event
-from projections.chart import Chart
+from projections.character_view import CharacterView
 
 READS: frozenset[type[Event]] = frozenset(
     {
@@ -14,22 +14,22 @@ READS: frozenset[type[Event]] = frozenset(
 )
 
 
-def apply(chart: Chart, event: Event) -> None:
+def apply(view: CharacterView, event: Event) -> None:
     match event:
         case healing.IntervalStarted():
-            chart.healing = (event.type, event.at + event.due_in)
+            view.healing = (event.type, event.at + event.due_in)
         case healing.IntervalSpent() | healing.IntervalPaused() | healing.IntervalCleared():
-            if chart.healing and chart.healing[0] == event.type:
-                chart.healing = None
+            if view.healing and view.healing[0] == event.type:
+                view.healing = None
         case character.SheetEdited():
-            chart.sheet, chart.track, chart.willpower = event.sheet, event.track, event.willpower
-        case character.TrackFact():
-            chart.track = event.track
+            view.sheet, view.track, view.willpower = event.sheet, event.track, event.willpower
+        case character.TrackEvent():
+            view.track = event.track
         case character.ActivityChanged():
-            chart.activity = event.activity
+            view.activity = event.activity
         case character.WillpowerChanged():
-            chart.willpower = event.willpower
+            view.willpower = event.willpower
         case healing.CareBegun():
-            chart.care = (event.medic.roller, event.hours)
+            view.care = (event.medic.roller, event.hours)
         case healing.CareEnded():
-            chart.care = None
+            view.care = None

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from ledger.domain.events.base import Fact
+from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import CharacterRestated, Rolled, concerned_in
-from ledger.domain.events.table import EVENTS
+from ledger.domain.events.topics import EVENTS
 from ledger.rules.track import Track
+from projections.command_text import NameLookup
 from projections.narration import sentence
 from projections.rolls import RollRecord
-from projections.spelling import Namer
 
 _TOPICS = {model: topic.partition(".")[0] for topic, model in EVENTS.items()}
 
@@ -33,7 +33,7 @@ class LogEntry:
 
 
 @dataclass(slots=True)
-class Moment:
+class HistoryEvent:
     """One event of a history."""
 
     entry: int
@@ -46,7 +46,7 @@ class Moment:
 
 
 @dataclass(slots=True)
-class Chapter:
+class HistoryEntry:
     """One entry of a history."""
 
     entry: int
@@ -55,34 +55,34 @@ class Chapter:
     note: str
     voided: bool
     remarks: list[str]
-    moments: list[Moment]
+    moments: list[HistoryEvent]
 
 
 class History:
     """Turns facts into moments, keeping each character's track as it goes."""
 
-    def __init__(self, name: Namer, record: Callable[[Rolled], RollRecord]) -> None:
+    def __init__(self, name: NameLookup, record: Callable[[Rolled], RollRecord]) -> None:
         self.name, self.record = name, record
         self.tracks: dict[int, Track | None] = {}
 
-    def follow(self, fact: Fact) -> None:
-        if type(fact) is CharacterRestated:
-            self.tracks[fact.character] = fact.state.track if fact.state else None
-        elif track := vars(fact).get("track"):
-            self.tracks[vars(fact)["character"]] = track
+    def follow(self, event: GameEvent) -> None:
+        if type(event) is CharacterRestated:
+            self.tracks[event.character] = event.state.track if event.state else None
+        elif track := vars(event).get("track"):
+            self.tracks[vars(event)["character"]] = track
 
-    def moments(self, facts: Iterable[Fact], of: int | None = None) -> Iterator[Moment]:
+    def moments(self, events: Iterable[GameEvent], of: int | None = None) -> Iterator[HistoryEvent]:
         """With `of`, only what befell her, and the rolls that she made."""
-        for fact in facts:
-            self.follow(fact)
-            id = vars(fact).get("character")
-            if (of is None or of in concerned_in(fact)) and (text := sentence(fact, self.name)):
-                yield Moment(
-                    fact.entry,
-                    fact.at,
-                    _TOPICS[type(fact)],
+        for event in events:
+            self.follow(event)
+            id = vars(event).get("character")
+            if (of is None or of in concerned_in(event)) and (text := sentence(event, self.name)):
+                yield HistoryEvent(
+                    event.entry,
+                    event.at,
+                    _TOPICS[type(event)],
                     None if id is None else self.name(id),
                     text,
                     None if id is None else self.tracks.get(id),
-                    self.record(fact) if type(fact) is Rolled else None,
+                    self.record(event) if type(event) is Rolled else None,
                 )

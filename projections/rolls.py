@@ -1,15 +1,17 @@
-"""Rolls, with names for ids and the marks of corrections. The fields are the JSON keys."""
+"""Rolls as they are listed and audited. The fields are the JSON keys."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ledger.domain.events.character import Rolled
-from ledger.domain.rolls import arithmetic
+from ledger.domain.rolls import Check, Term, arithmetic
+from ledger.rules import tables
 from ledger.rules.dice import Die, in_typed_order
-from projections.marks import Marks
+from ledger.rules.sheet import Sheet
+from projections.command_text import NameLookup
+from projections.corrections import CorrectionIndex
 from projections.narration import result
-from projections.spelling import Namer
 
 
 @dataclass(slots=True)
@@ -43,8 +45,8 @@ class RollRecord:
 
 def roll_record(
     rolled: Rolled,
-    name: Namer,
-    marks: Marks,
+    name: NameLookup,
+    marks: CorrectionIndex,
     find: Callable[[str], Rolled],
     attribution: Callable[[int], str],
 ) -> RollRecord:
@@ -90,3 +92,32 @@ def roll_record(
         rethrow_of=rethrow_of,
         remarks=remarks,
     )
+
+
+_RULES = {
+    **dict.fromkeys(Sheet.model_fields, "from the sheet"),
+    **dict.fromkeys(tables.STAFF, "the staff's pool"),
+    **dict.fromkeys(
+        [*tables.FIELD.equipment, *tables.WARD.equipment], "equipment; one piece counts"
+    ),
+    **dict.fromkeys([*tables.FIELD.penalties, *tables.WARD.penalties], "a listed penalty"),
+    **dict.fromkeys(tables.DISTRACTIONS, "the worst distraction"),
+    **dict.fromkeys(map(tables.activity_term, tables.ACTIVITY), "the interval's hardest activity"),
+    "unskilled": "no dots in Medicine",
+    "self-treatment": "the medic is the patient",
+    "specialty": "a specialty adds a die",
+    "modifier": "the Storyteller's modifier",
+    "willpower": "a point spent before the roll",
+    "wound-penalty": "wounds weigh on actions",
+    "pain": "Health Crisis: 6 less Stamina",
+    "care": "the carer's successes, up to Stamina",
+    "pool": "as the Storyteller named it",
+    tables.FRUSTRATED: "one stack",
+    tables.GLOWING_HEALTH: "the glowing-bonus setting",
+}
+
+
+def rule_of(term: Term, check: Check) -> str:
+    if check.purpose == "resistance" and term.name.endswith("-activity"):
+        return "exertion while Poisoned"
+    return _RULES.get(term.name, "")

@@ -1,13 +1,88 @@
-"""How the party stands, with names for ids. The fields are the keys of `status --json`."""
+"""The projection behind `status`, and its result. The result's fields are the JSON keys."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
+from ledger.domain.campaign import Campaign
+from ledger.domain.events import campaign
+from ledger.domain.events.base import CampaignEvent, Event
+from ledger.domain.events.character import CharacterAdded, CharacterRestated, SheetEdited
+from ledger.domain.rolls import Roller
+from ledger.domain.state import CampaignState
+from ledger.errors import Damaged
+from ledger.rules.settings import Settings
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
-from projections.party import Party
+from projections import conditions, health
+from projections.character_view import CharacterView
+from projections.projection import Projection
+
+_FOLDS = dict.fromkeys(health.READS, health.apply) | dict.fromkeys(
+    conditions.READS, conditions.apply
+)
+
+
+class StatusProjection(Projection):
+    checkpoint = "status.v1"
+    reads = frozenset(
+        {
+            *_FOLDS,
+            *(CharacterAdded, CharacterRestated),
+            *(campaign.CampaignStarted, campaign.CharacterJoined, campaign.ClockMoved),
+            *(campaign.SettingChanged, campaign.CampaignRestated),
+        }
+    )
+
+    campaign: Campaign = Field(default_factory=lambda: Campaign(settings=Settings()))
+    characters: dict[int, CharacterView] = {}
+    names: dict[int, str] = {}  # of everyone ever added, since the log still speaks of them
+
+    @classmethod
+    def of(cls, state: CampaignState, names: dict[int, str] | None = None) -> "StatusProjection":
+        return cls.model_construct(
+            campaign=state.campaign,
+            characters={
+                id: CharacterView.of(character) for id, character in state.characters.items()
+            },
+            names=(names or {})
+            | {id: character.name for id, character in state.characters.items()},
+        )
+
+    def name(self, roller: Roller) -> str:
+        return roller if isinstance(roller, str) else self.names.get(roller, f"#{roller}")
+
+    def cast(self) -> dict[int, str]:
+        """The names of those who are in the story, in the order added."""
+        return {id: self.name(id) for id in self.campaign.roster if id in self.characters}
+
+    def apply(self, event: Any) -> None:
+        try:
+            if fold := _FOLDS.get(type(event)):
+                fold(self.characters[event.character], event)
+                if type(event) is SheetEdited:
+                    self.names[event.character] = event.name
+            else:
+                self._apply_to_roster(event)
+        except (LookupError, ValueError) as error:
+            raise Damaged(f"Entry {event.entry} does not follow from those before it.") from error
+
+    def _apply_to_roster(self, event: Event) -> None:
+        match event:
+            case CampaignEvent():
+                self.campaign = event.evolve(self.campaign)
+            case CharacterAdded(character=id):
+                self.characters[id] = CharacterView(
+                    event.sheet, event.track, event.willpower, event.activity
+                )
+                self.names[id] = event.name
+            case CharacterRestated(character=id, state=state) if state:
+                self.characters[id], self.names[id] = CharacterView.of(state), state.name
+            case CharacterRestated(character=id):
+                del self.characters[id]
 
 
 @dataclass(slots=True)
@@ -49,7 +124,7 @@ class Status:
     settings: dict[str, str | int]
 
 
-def status(party: Party, entry: int, only: Iterable[int] | None = None) -> Status:
+def status(party: StatusProjection, entry: int, only: Iterable[int] | None = None) -> Status:
     campaign = party.campaign
     wanted = set(campaign.roster if only is None else only)
     characters = [character_status(party, id) for id in party.cast() if id in wanted]
@@ -58,12 +133,12 @@ def status(party: Party, entry: int, only: Iterable[int] | None = None) -> Statu
     )
 
 
-def character_status(party: Party, id: int) -> CharacterStatus:
-    chart = party.charts[id]
-    healing_type, next_healing_at = chart.healing or (None, None)
+def character_status(party: StatusProjection, id: int) -> CharacterStatus:
+    character = party.characters[id]
+    healing_type, next_healing_at = character.healing or (None, None)
     dies_at = None
-    if chart.bleeds_at is not None:
-        dies_at = chart.bleeds_at + (chart.track.bleedings_to_death() - 1) * MINUTE
+    if character.bleeds_at is not None:
+        dies_at = character.bleeds_at + (character.track.bleedings_to_death() - 1) * MINUTE
 
     def by_kind(items: dict[str, Any]) -> list[dict[str, Any]]:
         return [
@@ -73,21 +148,23 @@ def character_status(party: Party, id: int) -> CharacterStatus:
 
     return CharacterStatus(
         party.name(id),
-        *chart.track,
-        willpower=chart.willpower,
-        wound_penalty=party.campaign.settings.wound_penalty(chart.track),
-        activity=chart.activity,
-        dead=chart.dead,
-        conditions=dict(sorted(chart.conditions.items())),
+        *character.track,
+        willpower=character.willpower,
+        wound_penalty=party.campaign.settings.wound_penalty(character.track),
+        activity=character.activity,
+        dead=character.dead,
+        conditions=dict(sorted(character.conditions.items())),
         next_healing_at=next_healing_at,
         healing_type=healing_type,
-        bleeds_at=chart.bleeds_at,
+        bleeds_at=character.bleeds_at,
         dies_at=dies_at,
-        poison=chart.poison._asdict() if chart.poison else None,
-        care={"medic": party.name(chart.care[0]), "hours": chart.care[1]} if chart.care else None,
-        tests=by_kind(chart.tests),
-        treatments=by_kind(chart.treatments),
-        barred=chart.barred,
-        max_willpower=chart.sheet.willpower,
-        sheet=dict(chart.sheet),
+        poison=character.poison._asdict() if character.poison else None,
+        care={"medic": party.name(character.care[0]), "hours": character.care[1]}
+        if character.care
+        else None,
+        tests=by_kind(character.tests),
+        treatments=by_kind(character.treatments),
+        barred=character.barred,
+        max_willpower=character.sheet.willpower,
+        sheet=dict(character.sheet),
     )

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from ledger.domain.commands import Command, Dice
 from ledger.domain.corrections import Correction
-from ledger.domain.events.base import Event, Fact
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.record import (
     Entry,
     EntryRedone,
     EntryUndone,
     SlotRetold,
     StoryPatched,
-    facts_in,
+    game_events_in,
 )
 from ledger.domain.slot import Slot, Span, shifted
 
 
-class Passage(NamedTuple):
+class CorrectedEntry(NamedTuple):
     """A slot that stands, at its place on the corrected clock."""
 
     entry: int
@@ -27,7 +27,7 @@ class Passage(NamedTuple):
     span: Span
     refusal: str | None
     start: int
-    facts: Sequence[Fact]
+    events: Sequence[GameEvent]
     before: int | None = None  # for an inserted slot, the typed entry that it precedes
 
 
@@ -52,7 +52,7 @@ class Story:
             elif isinstance(event, SlotRetold):
                 number, undone = event.slot.number, event.entry in self.undone
                 if not undone or number == event.entry:
-                    self.retold[number] = event.slot.but(voided=True) if undone else event.slot
+                    self.retold[number] = event.slot.replace(voided=True) if undone else event.slot
                     self.retold_by[number] = event.entry
 
     def slots_at(self, entry: Entry) -> list[Slot | Entry]:
@@ -78,36 +78,36 @@ class Story:
         self._clock = entry.seal.clock
         return True
 
-    def passages_at(self, entry: Entry) -> list[Passage]:
+    def corrected_at(self, entry: Entry) -> list[CorrectedEntry]:
         """To be called once for each entry, in order."""
-        passages = []
+        corrected_entries = []
         for slot in self.slots_at(entry):
             if slot.voided if isinstance(slot, Slot) else slot.seal.entry in self.undone:
                 continue
-            passage = _retold(slot) if isinstance(slot, Slot) else as_typed(slot)
-            if passage.entry != entry.seal.entry:
-                passage = passage._replace(before=entry.seal.entry)
-            if passage.start != self._clock:
-                facts = shifted(passage.facts, self._clock - passage.start)
-                passage = passage._replace(start=self._clock, facts=facts)
-            self._clock += Span.of(passage.entry, passage.facts).seconds
-            passages.append(passage)
-        return passages
+            corrected = _retold(slot) if isinstance(slot, Slot) else as_typed(slot)
+            if corrected.entry != entry.seal.entry:
+                corrected = corrected._replace(before=entry.seal.entry)
+            if corrected.start != self._clock:
+                events = shifted(corrected.events, self._clock - corrected.start)
+                corrected = corrected._replace(start=self._clock, events=events)
+            self._clock += Span.of(corrected.entry, corrected.events).seconds
+            corrected_entries.append(corrected)
+        return corrected_entries
 
-    def passages(self, entries: Iterable[Entry]) -> Iterator[Passage]:
+    def corrected_entries(self, entries: Iterable[Entry]) -> Iterator[CorrectedEntry]:
         for entry in entries:
-            yield from self.passages_at(entry)
+            yield from self.corrected_at(entry)
 
 
-def _retold(slot: Slot) -> Passage:
+def _retold(slot: Slot) -> CorrectedEntry:
     command, dice, span = slot.wording.command, slot.wording.dice, slot.wording.span
-    return Passage(
+    return CorrectedEntry(
         slot.number, command, dice, slot.note, span, slot.refusal, slot.start, slot.facts
     )
 
 
-def as_typed(entry: Entry) -> Passage:
-    seal, facts = entry.seal, facts_in(entry.events)
-    span = Span.of(seal.entry, facts)
+def as_typed(entry: Entry) -> CorrectedEntry:
+    seal, events = entry.seal, game_events_in(entry.events)
+    span = Span.of(seal.entry, events)
     start = seal.clock - span.seconds
-    return Passage(seal.entry, seal.command, seal.dice, seal.note, span, None, start, facts)
+    return CorrectedEntry(seal.entry, seal.command, seal.dice, seal.note, span, None, start, events)

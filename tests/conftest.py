@@ -3,7 +3,7 @@ import random
 import pytest
 from hypothesis import HealthCheck, settings
 
-from ledger.application import recording
+from ledger.application import handlers
 
 pytest.register_assert_rewrite("tests.table")
 from tests.table import Table  # noqa: E402
@@ -26,7 +26,7 @@ def clean_room(tmp_path, monkeypatch):
     monkeypatch.setenv("WOUNDBOOK_USER", "storyteller")
     monkeypatch.setenv("COLUMNS", "80")
     dice = random.Random(1)
-    monkeypatch.setattr(recording, "throw_die", lambda: dice.randint(1, 10))
+    monkeypatch.setattr(handlers, "throw_die", lambda: dice.randint(1, 10))
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def ledger_dice(monkeypatch):
 
     def load(*faces):
         left = list(faces)
-        monkeypatch.setattr(recording, "throw_die", lambda: left.pop(0))
+        monkeypatch.setattr(handlers, "throw_die", lambda: left.pop(0))
         return left
 
     return load

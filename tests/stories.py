@@ -10,14 +10,14 @@ TYPES = ("bashing", "bashing", "lethal", "lethal", "aggravated")
 
 
 def random_order(rng, status):
-    living = [her for her in status.characters if not her.dead]
+    living = [character for character in status.characters if not character.dead]
     if len(living) < 2 or rng.random() < 0.03:
         return api.Order(command=_newcomer(rng, len(status.characters)))
-    her, other = rng.choice(living), rng.choice(living)
+    character, other = rng.choice(living), rng.choice(living)
     moves = [_injure, _injure, _wait, _wait, _aside]
-    if her.track.marked or her.conditions:
+    if character.track.marked or character.conditions:
         moves += [_treat, _treat, _treat, _recover, _recover, _care]
-    command, *dice = rng.choice(moves)(rng, her, other)
+    command, *dice = rng.choice(moves)(rng, character, other)
     return api.Order(command=command, dice=dice, yes=True)
 
 
@@ -44,9 +44,11 @@ def _own_dice(rng):
     )
 
 
-def _on_the_way(rng, her):
+def _on_the_way(rng, character):
     purposes = rng.choices(["healing", "healing", "care", "resistance"], k=rng.choice([0, 0, 1, 2]))
-    return [api.Dice(character=her.name, purpose=p, successes=rng.randint(0, 1)) for p in purposes]
+    return [
+        api.Dice(character=character.name, purpose=p, successes=rng.randint(0, 1)) for p in purposes
+    ]
 
 
 def _medic(rng, other):
@@ -54,27 +56,29 @@ def _medic(rng, other):
     return api.Medic(**who, modifier=rng.choice([0, 0, 0, 3, -4]))
 
 
-def _injure(rng, her, other):
-    return [api.Injure(character=her.name, amount=rng.randint(1, 4), type=rng.choice(TYPES))]
+def _injure(rng, character, other):
+    return [api.Injure(character=character.name, amount=rng.randint(1, 4), type=rng.choice(TYPES))]
 
 
-def _wait(rng, her, other):
-    lengths = [20, MINUTE, 90, 20 * MINUTE] + [3 * HOUR, DAY, 3 * DAY, 2 * WEEK] * (not her.poison)
-    return [api.Advance(seconds=rng.choice(lengths)), *_on_the_way(rng, her)]
+def _wait(rng, character, other):
+    lengths = [20, MINUTE, 90, 20 * MINUTE] + [3 * HOUR, DAY, 3 * DAY, 2 * WEEK] * (
+        not character.poison
+    )
+    return [api.Advance(seconds=rng.choice(lengths)), *_on_the_way(rng, character)]
 
 
-def _recover(rng, her, other):
-    return [api.Recover(character=her.name, fully=rng.random() < 0.2), *_own_dice(rng)]
+def _recover(rng, character, other):
+    return [api.Recover(character=character.name, fully=rng.random() < 0.2), *_own_dice(rng)]
 
 
-def _treat(rng, her, other):
+def _treat(rng, character, other):
     urgent = {"dying": "dying", "poisoned": "poison", "health-crisis": "crisis"}
-    kinds = [kind for condition, kind in urgent.items() if condition in her.conditions]
+    kinds = [kind for condition, kind in urgent.items() if condition in character.conditions]
     kind = rng.choice(kinds or ["first-aid", "emergency"])
-    if (her.tests or her.treatments) and rng.random() < 0.2:
-        return [api.StopTreatment(character=her.name, kind=kind)]
+    if (character.tests or character.treatments) and rng.random() < 0.2:
+        return [api.StopTreatment(character=character.name, kind=kind)]
     treat = api.Treat(
-        character=her.name,
+        character=character.name,
         kind=kind,
         medic=_medic(rng, other),
         willpower=rng.random() < 0.15,
@@ -85,15 +89,15 @@ def _treat(rng, her, other):
     return [treat, *_own_dice(rng)]
 
 
-def _care(rng, her, other):
-    if her.care and rng.random() < 0.5:
-        return [api.EndCare(character=her.name)]
+def _care(rng, character, other):
+    if character.care and rng.random() < 0.5:
+        return [api.EndCare(character=character.name)]
     hours = rng.choice([None, None, 2, 24])
-    return [api.BeginCare(character=her.name, medic=_medic(rng, other), hours=hours)]
+    return [api.BeginCare(character=character.name, medic=_medic(rng, other), hours=hours)]
 
 
-def _aside(rng, her, other):
-    name, setting = her.name, rng.choice(list(CHOICES))
+def _aside(rng, character, other):
+    name, setting = character.name, rng.choice(list(CHOICES))
     poison = {"every": rng.choice([MINUTE, MINUTE, 45, HOUR]), "wears_off": rng.choice([2, 6])}
     return rng.choice(
         [
@@ -106,6 +110,10 @@ def _aside(rng, her, other):
             [api.FreeRoll(character=name, pool=rng.randint(0, 5)), *_own_dice(rng)],
             [api.GainWillpower(character=name, amount=2)],
             [api.AddCondition(character=name, condition=rng.choice(["blinded", "frustrated"]))],
-            [api.ResolveCondition(character=name, condition=rng.choice([*her.conditions, "x"]))],
+            [
+                api.ResolveCondition(
+                    character=name, condition=rng.choice([*character.conditions, "x"])
+                )
+            ],
         ]
     )

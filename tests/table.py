@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from ledger.application.journal import Journal
+from ledger.application.repository import CampaignRepository
 from ledger.cli.main import woundbook
-from ledger.cli.words import duration
+from ledger.cli.parsing import duration
 
 PROGRAM = [sys.executable, "-m", "ledger"]  # for tests that need a process of its own
 
@@ -50,12 +50,12 @@ class Table:
         assert self.rows() == before
         return unwrapped(result.stderr)
 
-    def her(self, name):
-        [her] = self.json(["status", name])["characters"]
-        return her
+    def character(self, name):
+        [character] = self.json(["status", name])["characters"]
+        return character
 
     def rows(self):
-        with closing(Journal.open(self.location).store) as store:
+        with closing(CampaignRepository.open(self.location).store) as store:
             return list(store.rows())
 
     def play(self, script):
@@ -84,17 +84,22 @@ class Table:
             case ["clock", time]:
                 return self.json("status")["clock"], duration(time)
             case ["next", name, time]:
-                return self.her(name)["next_healing_at"], None if time == "none" else duration(time)
+                return self.character(name)[
+                    "next_healing_at"
+                ], None if time == "none" else duration(time)
             case ["willpower", name, points]:
-                return self.her(name)["willpower"], int(points)
+                return self.character(name)["willpower"], int(points)
             case ["penalty", name, dice]:
-                return self.her(name)["wound_penalty"], int(dice)
+                return self.character(name)["wound_penalty"], int(dice)
             case ["pool", dice]:
                 return self.last["rolls"][-1]["pool"], int(dice)
         name, track, *conditions = words
-        her = self.her(name)
-        found = "{bashing}/{lethal}/{aggravated}".format(**her)
-        return (found, {*her["conditions"], *["dead"] * her["dead"]}), (track, set(conditions))
+        character = self.character(name)
+        found = "{bashing}/{lethal}/{aggravated}".format(**character)
+        return (found, {*character["conditions"], *["dead"] * character["dead"]}), (
+            track,
+            set(conditions),
+        )
 
 
 def unwrapped(text):

@@ -41,7 +41,7 @@ def test_a_bad_argument_is_invalid_and_leaves_nothing(book, call):
 
 
 def test_a_bare_command_serves_as_an_order(book):
-    outcome = book.amend(3, HIT.but(amount=1), reason="typo")
+    outcome = book.amend(3, HIT.replace(amount=1), reason="typo")
     assert outcome.characters[0].lethal == 1
 
 

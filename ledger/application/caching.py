@@ -10,42 +10,42 @@ from ledger.domain.events.base import CAMPAIGN, Event, stream_of
 from ledger.domain.events.campaign import CampaignRestated
 from ledger.domain.events.character import CharacterRestated
 from ledger.domain.events.record import Sealed
-from ledger.domain.events.table import EVENTS
-from ledger.domain.world import World
+from ledger.domain.events.topics import EVENTS
+from ledger.domain.state import CampaignState
 from ledger.errors import Unavailable
 from ledger.store.caches import Caches, Checkpoint
-from ledger.store.chain import SEALS, Row, hash_in
+from ledger.store.hash_chain import SEALS, EventRow, hash_in
 from ledger.store.mapper import Envelope
 from ledger.store.store import Store
-from projections.marks import Marks
-from projections.party import Party
+from projections.corrections import CorrectionIndex
 from projections.projection import Projection
+from projections.status import StatusProjection
 
 P = TypeVar("P", bound=Projection)
 
-PROJECTIONS: tuple[type[Projection], ...] = (Party, Marks)
+PROJECTIONS: tuple[type[Projection], ...] = (StatusProjection, CorrectionIndex)
 SNAPSHOT_EVERY = 32  # events of one aggregate
 CHECKPOINT_EVERY = 100  # events of the campaign
 
 
-def snapshot(world: World, stream: str, entry: int) -> Event | None:
+def snapshot(state: CampaignState, stream: str, entry: int) -> Event | None:
     """One aggregate's state at the end of an entry. The seals and the story have none."""
-    at = world.campaign.clock
+    at = state.campaign.clock
     if stream == CAMPAIGN:
-        return CampaignRestated(entry=entry, at=at, state=world.campaign)
+        return CampaignRestated(entry=entry, at=at, state=state.campaign)
     id = stream.rpartition("-")[2]
     if not (id.isdecimal() and stream == stream_of(int(id))):
         return None
-    state = world.characters.get(int(id))
-    return CharacterRestated(entry=entry, at=at, character=int(id), state=state)
+    character = state.characters.get(int(id))
+    return CharacterRestated(entry=entry, at=at, character=int(id), state=character)
 
 
 def folds_for(
-    world: World, projections: Sequence[Projection]
+    state: CampaignState, projections: Sequence[Projection]
 ) -> dict[type[Event], list[Callable[[Event], None]]]:
     """For each type of event, what it is to be folded into."""
     return {
-        model: [world.apply, *(p.apply for p in projections if model in p.reads)]
+        model: [state.apply, *(p.apply for p in projections if model in p.reads)]
         for model in EVENTS.values()
     }
 
@@ -91,7 +91,7 @@ class Caching:
         return self.store.database.writable and not self.store.database.busy()
 
     def refresh(
-        self, rows: Sequence[Row], positions: Sequence[int], seal: Sealed, world: World
+        self, rows: Sequence[EventRow], positions: Sequence[int], seal: Sealed, state: CampaignState
     ) -> None:
         """Takes whatever has fallen due with these new rows."""
         if self.caches.unreadable:
@@ -99,7 +99,7 @@ class Caching:
             return
         versions = {row[0]: row[1] for row in rows}
         due = {row[0] for row in rows if row[1] % SNAPSHOT_EVERY == 0}
-        if snapshots := list(_snapshots(world, due, versions, seal.entry)):
+        if snapshots := list(_snapshots(state, due, versions, seal.entry)):
             self.caches.create_tables()
             self.caches.put_snapshots(snapshots)
         if any(position % CHECKPOINT_EVERY == 0 for position in positions):
@@ -111,8 +111,8 @@ class Caching:
     def rebuild(self, head: Sealed) -> int:
         """Folds every cache again from nothing, in one pass. Gives the number of events."""
         self.caches.clear()
-        world, projections = World(), [kind() for kind in PROJECTIONS]
-        folds = folds_for(world, projections)
+        state, projections = CampaignState(), [kind() for kind in PROJECTIONS]
+        folds = folds_for(state, projections)
         decode, versions, due = self.store.mapper.decode, {}, set()
         snapshots: list[Envelope] = []
         for stream, version, topic, payload in self.store.rows(0, head.entry):
@@ -124,7 +124,7 @@ class Caching:
                 if version % SNAPSHOT_EVERY == 0:
                     due.add(stream)
             elif due:
-                snapshots += _snapshots(world, due, versions, version)
+                snapshots += _snapshots(state, due, versions, version)
                 due.clear()
                 if len(snapshots) > 500:
                     self.caches.put_snapshots(snapshots)
@@ -137,8 +137,8 @@ class Caching:
 
 
 def _snapshots(
-    world: World, streams: set[str], versions: dict[str, int], entry: int
+    state: CampaignState, streams: set[str], versions: dict[str, int], entry: int
 ) -> Iterator[Envelope]:
     for stream in sorted(streams):
-        if state := snapshot(world, stream, entry):
-            yield Envelope(stream, versions[stream], state)
+        if taken := snapshot(state, stream, entry):
+            yield Envelope(stream, versions[stream], taken)

@@ -8,12 +8,12 @@ from typing import TextIO
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
-from ledger.application.journal import Journal, check_format
-from ledger.application.new_file import new_file
+from ledger.application.repository import CampaignRepository, check_format
+from ledger.application.text_files import new_file
 from ledger.domain.campaign import FORMAT
 from ledger.errors import Damaged, Refused, Unavailable
 from ledger.rules.model import Frozen
-from ledger.store.chain import Row
+from ledger.store.hash_chain import EventRow
 from ledger.store.store import Progress
 
 LONGEST_LINE = 64 * 2**20
@@ -31,11 +31,11 @@ class _Line(Frozen):
     payload: str
 
 
-def write_export(journal: Journal, path: Path) -> str:
-    head = journal.head()
+def write_export(repository: CampaignRepository, path: Path) -> str:
+    head = repository.head()
     with new_file(path) as file:
         file.write(json.dumps({"woundbook": FORMAT, "receipt": head.receipt}) + "\n")
-        for aggregate, version, topic, payload in journal.store.rows(0, head.entry):
+        for aggregate, version, topic, payload in repository.store.rows(0, head.entry):
             try:
                 text = payload.decode()
             except UnicodeDecodeError:
@@ -74,7 +74,7 @@ class ExportFile:
                 if number % 1000 == 0:
                     self.progress(file.buffer.tell(), size)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[EventRow]:
         self.unreadable, lines = [], self._lines()
         next(lines, None)
         for number, text in lines:

@@ -6,13 +6,13 @@ from typing import Any
 from ledger.domain import clock
 from ledger.domain.commands import COMMANDS, Advance, AdvanceTo, Command, Dice, Recover, Treat
 from ledger.domain.medic import Who
-from ledger.domain.text import Text, folded
-from ledger.domain.world import World
+from ledger.domain.state import CampaignState
+from ledger.domain.text import Text, casefolded
 from ledger.errors import Invalid, Refused
 from ledger.rules.model import Frozen
-from ledger.rules.time import spell
+from ledger.rules.time import format_duration
 
-Cast = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
+Names = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
 
 
 class Order(Frozen):
@@ -33,12 +33,12 @@ def checked_note(note: str | None) -> str:
     return Order(command=Command(), note=note).note or ""
 
 
-def identify(who: Who, cast: Cast) -> int:
+def identify(who: Who, cast: Names) -> int:
     """A character's id. A near miss is suggested, never guessed."""
     if isinstance(who, int):
         return who
-    known = {folded(name): (id, name) for id, name in cast}
-    if (wanted := folded(who)) in known:
+    known = {casefolded(name): (id, name) for id, name in cast}
+    if (wanted := casefolded(who)) in known:
         return known[wanted][0]
     from difflib import get_close_matches
 
@@ -55,14 +55,14 @@ def identify(who: Who, cast: Cast) -> int:
     raise Refused(f"There is no character named {who[:100]!r}.", hint)
 
 
-def cast_of(world: World) -> Cast:
-    return [(her.id, her.name) for her in world.everyone()]
+def names_in(state: CampaignState) -> Names:
+    return [(character.id, character.name) for character in state.everyone()]
 
 
-def as_stored(order: Order, world: World, cast: Cast) -> tuple[Command, tuple[Dice, ...]]:
+def as_stored(order: Order, state: CampaignState, cast: Names) -> tuple[Command, tuple[Dice, ...]]:
     command = order.command
     if isinstance(command, AdvanceTo):
-        command = Advance(seconds=_seconds_to(command.clock, world))
+        command = Advance(seconds=_seconds_to(command.clock, state))
     if type(command) not in COMMANDS.values():
         raise Invalid(
             f"{type(command).__name__} is not a command.", "See docs/api.md for the list."
@@ -74,28 +74,28 @@ def as_stored(order: Order, world: World, cast: Cast) -> tuple[Command, tuple[Di
         changes["characters"] = tuple(identify(who, cast) for who in fields["characters"])
     if medic := fields.get("medic"):
         by = None if medic.by is None else identify(medic.by, cast)
-        changes["medic"] = medic.filled_in().but(by=by)
+        changes["medic"] = medic.filled_in().replace(by=by)
     if type(command) is Treat and command.kind == "emergency":
         changes["boon"] = command.boon or "glowing"
-    command = command.but(**changes)
+    command = command.replace(**changes)
     return command, tuple(_dice_as_stored(dice, command, cast) for dice in order.dice)
 
 
-def _dice_as_stored(dice: Dice, command: Command, cast: Cast) -> Dice:
+def _dice_as_stored(dice: Dice, command: Command, cast: Names) -> Dice:
     if dice.character is not None:
-        return dice.but(character=identify(dice.character, cast))
+        return dice.replace(character=identify(dice.character, cast))
     if isinstance(command, Recover):
-        return dice.but(character=command.character, purpose="healing")
+        return dice.replace(character=command.character, purpose="healing")
     return dice
 
 
-def _seconds_to(target: int | None, world: World) -> int:
-    now = world.campaign.clock
-    if target is None and (target := clock.next_due(world)) is None:
+def _seconds_to(target: int | None, state: CampaignState) -> int:
+    now = state.campaign.clock
+    if target is None and (target := clock.next_due(state)) is None:
         raise Refused("No timer is running.", "Give a duration, such as `woundbook advance 1d`.")
     if target < now:
         raise Refused(
-            f"That is {spell(now - target)} ago, and the clock never runs back.",
+            f"That is {format_duration(now - target)} ago, and the clock never runs back.",
             "To take an advance back, use `woundbook undo`.",
         )
     return target - now

@@ -4,10 +4,10 @@ import csv
 import re
 from pathlib import Path
 
-from ledger.application.new_file import new_file
-from ledger.application.reading.reader import Reader
-from ledger.application.reading.replay import replay
-from ledger.rules.time import when
+from ledger.application.queries.history import replay
+from ledger.application.queries.reader import CampaignReader
+from ledger.application.text_files import new_file
+from ledger.rules.time import format_time
 
 _COLUMNS = (
     *("entry", "seconds", "time", "command", "character", "event", "text"),
@@ -18,7 +18,7 @@ _COLUMNS = (
 _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;)(?!\s))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 
 
-def write_spreadsheet(reader: Reader, path: Path) -> str:
+def write_spreadsheet(reader: CampaignReader, path: Path) -> str:
     start = reader.party.campaign.start
     # The byte-order mark is how Excel knows UTF-8.
     with new_file(path, "utf-8-sig") as file:
@@ -28,7 +28,12 @@ def write_spreadsheet(reader: Reader, path: Path) -> str:
             for moment in chapter.moments:
                 roll = moment.roll
                 cells = [
-                    *(moment.entry, moment.clock, when(moment.clock, start), chapter.command),
+                    *(
+                        moment.entry,
+                        moment.clock,
+                        format_time(moment.clock, start),
+                        chapter.command,
+                    ),
                     *(moment.character, moment.event, moment.text),
                     *(moment.track or [None] * 4),
                     # The # and the spaces keep 7.10 and 8,3 from being read as numbers.

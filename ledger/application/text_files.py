@@ -1,11 +1,14 @@
-"""Reads a text file that a user brings."""
+"""Reads the text files that users bring, and writes new ones whole or not at all."""
 
 import io
-from contextlib import nullcontext
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
-from ledger.errors import Invalid, Refused
+from ledger.errors import Invalid, Refused, Unavailable
 
 MOST_BYTES = 20_000_000
 MOST_LINES = 100_000
@@ -38,3 +41,22 @@ def read_text(source: Path | str | BinaryIO, label: str = "") -> str:
             f"{label} has more than the limit of 100,000 lines.", "Split it into smaller files."
         )
     return text
+
+
+@contextmanager
+def new_file(path: Path, encoding: str = "utf-8", overwrite: bool = False) -> Iterator[TextIO]:
+    if not overwrite and os.path.lexists(path):
+        raise Refused(f"{path} exists already.", "Choose another name, or delete it first.")
+    partial = path.parent / f".woundbook-{secrets.token_hex(8)}.partial"
+    try:
+        file = partial.open("x", encoding=encoding, newline="")
+        try:
+            with file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise Unavailable(f"Cannot write {path}: {error.strerror}.", "Try another place.") from None

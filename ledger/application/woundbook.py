@@ -5,43 +5,42 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from ledger.application import recording
-from ledger.application.complaints import values_checked
-from ledger.application.journal import Journal
+from ledger.application import handlers
 from ledger.application.orders import Order, as_order, checked_note
-from ledger.application.outcome import Outcome
-from ledger.application.reading.reader import Reader
-from ledger.application.reading.status import status_of
+from ledger.application.queries.reader import CampaignReader
+from ledger.application.queries.status import status_of
+from ledger.application.repository import CampaignRepository
+from ledger.application.results import Outcome
+from ledger.application.validation_errors import raising_invalid
 from ledger.domain import corrections
 from ledger.domain.commands import Command, Dice, Init
 from ledger.domain.medic import Medic
+from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask
-from ledger.domain.world import World
 from ledger.errors import Invalid
 from ledger.rules.tables import Activity
 from ledger.store.database import Location
-from ledger.store.store import Progress, quietly
-from projections.history import Chapter, LogEntry
+from ledger.store.store import Progress, no_progress
+from projections.history import HistoryEntry, LogEntry
 from projections.rolls import RollRecord
 from projections.status import Status
 
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
-    from ledger.application.casebook import Casebook
-    from ledger.application.forecasting.forecast import Forecast
-    from ledger.application.reading.audit import Audit
-    from ledger.application.verifying.verdict import Verdict
+    from ledger.application.queries.audit import Audit
+    from ledger.application.verification.verdict import Verdict
+    from ledger.forecast.forecast import Forecast
     from projections.luck import Luck
 
 
 class Woundbook:
     """Get one from `create`, `open` or `restore`, and close it. One thread uses it at a time."""
 
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, repository: CampaignRepository) -> None:
+        self._repository = repository
 
     @classmethod
-    @values_checked()
+    @raising_invalid()
     def create(
         cls,
         location: Location,
@@ -53,17 +52,17 @@ class Woundbook:
     ) -> Self:
         """Starts a campaign in a new file, or at a PostgreSQL URL. `by` signs its entries."""
         order = Order(command=Init(title=title, start=start), note=note)
-        with Journal.creating(location, by) as journal:
-            recording.Batch(journal, None, World()).play([order])
-        return cls(journal)
+        with CampaignRepository.creating(location, by) as repository:
+            handlers.Batch(repository, None, CampaignState()).play([order])
+        return cls(repository)
 
     @classmethod
     def open(cls, location: Location, *, by: str | None = None) -> Self:
-        return cls(Journal.open(location, by))
+        return cls(CampaignRepository.open(location, by))
 
     @classmethod
     def restore(
-        cls, export: Path | str, location: Location, *, progress: Progress = quietly
+        cls, export: Path | str, location: Location, *, progress: Progress = no_progress
     ) -> Self:
         """Starts a campaign that is the exported one, receipts and all."""
         from ledger.application.copying import restore
@@ -71,7 +70,7 @@ class Woundbook:
         return cls(restore(Path(export), location, progress))
 
     def close(self) -> None:
-        self._journal.store.close()
+        self._repository.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -82,13 +81,13 @@ class Woundbook:
     @property
     def label(self) -> str:
         """Where the campaign is, with no password in it."""
-        return self._journal.store.database.label
+        return self._repository.store.database.label
 
     def on_progress(self, report: Progress) -> None:
         """Long work calls `report(done, total)` as it goes."""
-        self._journal.store.progress = report
+        self._repository.store.progress = report
 
-    @values_checked()
+    @raising_invalid()
     def record(
         self,
         command: Command,
@@ -101,9 +100,9 @@ class Woundbook:
     ) -> Outcome:
         """Records one entry. With `after`, only if that entry is still the last."""
         order = Order(command=command, dice=dice, note=note, yes=yes)
-        return recording.record(self._journal, [order], dry_run, ask, after)
+        return handlers.record(self._repository, [order], dry_run, ask, after)
 
-    @values_checked()
+    @raising_invalid()
     def record_all(
         self,
         orders: Iterable[Order | Command],
@@ -113,7 +112,7 @@ class Woundbook:
         ask: Ask | None = None,
     ) -> Outcome:
         """Records an entry for each order, all or none."""
-        return recording.record(self._journal, list(map(as_order, orders)), dry_run, ask, yes=yes)
+        return handlers.record(self._repository, list(map(as_order, orders)), dry_run, ask, yes=yes)
 
     def undo(
         self,
@@ -178,15 +177,15 @@ class Woundbook:
             corrections.Insert, before, reason, order, note, yes, dry_run, ask, after
         )
 
-    @values_checked()
+    @raising_invalid()
     def _step(self, way: str, reason: str, note: str, dry_run: bool, after: int | None) -> Outcome:
-        from ledger.application.correcting import steps
+        from ledger.application import correction_handlers as steps
 
         step = steps.undo if way == "undo" else steps.redo
-        head, world = recording.load_unchanged(self._journal, after)
-        return step(self._journal, head, world, reason, checked_note(note), dry_run)
+        head, state = handlers.load_unchanged(self._repository, after)
+        return step(self._repository, head, state, reason, checked_note(note), dry_run)
 
-    @values_checked()
+    @raising_invalid()
     def _patch(
         self,
         kind: type[corrections.Patch],
@@ -199,11 +198,11 @@ class Woundbook:
         ask: Ask | None,
         after: int | None,
     ) -> Outcome:
-        from ledger.application.correcting.patching import Patching
+        from ledger.application.correction_handlers import Patching
 
         note, order = checked_note(note), None if given is None else as_order(given)
-        head, world = recording.load_unchanged(self._journal, after)
-        patching = Patching(self._journal, head, world, kind, entry, reason, order)
+        head, state = handlers.load_unchanged(self._repository, after)
+        patching = Patching(self._repository, head, state, kind, entry, reason, order)
         return patching.run(note, yes or bool(order and order.yes), dry_run, ask)
 
     def status(
@@ -212,17 +211,17 @@ class Woundbook:
         """Now; or as the table saw it after entry `at`; or in the corrected story at a time."""
         if at is not None and at_time is not None:
             raise Invalid("--at and --at-time ask for different views.", "Give one of them.")
-        return status_of(Reader(self._journal), name, at, at_time)
+        return status_of(CampaignReader(self._repository), name, at, at_time)
 
     def log(
         self, name: str | None = None, *, limit: int | None = 20, grep: str | None = None
     ) -> Iterator[LogEntry]:
         """The newest entries that match, oldest first."""
-        from ledger.application.reading.log import log
+        from ledger.application.queries.history import log
 
         if limit is not None and limit < 1:
             raise Invalid(f"A limit of {limit} lists nothing.", "Give 1 or more, or None for all.")
-        return log(Reader(self._journal), name, limit, grep)
+        return log(CampaignReader(self._repository), name, limit, grep)
 
     def replay(
         self,
@@ -231,17 +230,17 @@ class Woundbook:
         first: int | None = None,
         last: int | None = None,
         as_recorded: bool = False,
-    ) -> Iterator[Chapter]:
+    ) -> Iterator[HistoryEntry]:
         """The medical history, an entry at a time."""
-        from ledger.application.reading.replay import replay
+        from ledger.application.queries.history import replay
 
-        return replay(Reader(self._journal), name, first, last, as_recorded)
+        return replay(CampaignReader(self._repository), name, first, last, as_recorded)
 
     def rolls(self, name: str | None = None) -> Iterator[RollRecord]:
         """Every roll that was recorded, the voided ones too."""
-        from ledger.application.reading.rolls import rolls
+        from ledger.application.queries.rolls import rolls
 
-        return rolls(Reader(self._journal), name)
+        return rolls(CampaignReader(self._repository), name)
 
     def luck(self, name: str | None = None) -> "list[Luck]":
         """Successes against expectation, and the faces' fairness, by roller and source."""
@@ -250,11 +249,11 @@ class Woundbook:
         return luck(self.rolls(name))
 
     def audit(self, roll_or_entry: str | int) -> "Audit":
-        from ledger.application.reading.audit import audit
+        from ledger.application.queries.audit import audit
 
-        return audit(Reader(self._journal), roll_or_entry)
+        return audit(CampaignReader(self._repository), roll_or_entry)
 
-    @values_checked()
+    @raising_invalid()
     def forecast(
         self,
         name: str,
@@ -264,14 +263,14 @@ class Woundbook:
         hours: int | None = None,
     ) -> "Forecast":
         """Her chances, exactly. The options are a what-if: `medic` gives care, or aids her."""
-        from ledger.application.forecasting.forecast import forecast
+        from ledger.forecast.forecast import forecast
 
-        return forecast(self._journal, name, activity, medic, hours)
+        return forecast(self._repository, name, activity, medic, hours)
 
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":
-        from ledger.application.verifying.verify import verify_campaign
+        from ledger.application.verification.verify import verify_campaign
 
-        return verify_campaign(self._journal, receipts, rules)
+        return verify_campaign(self._repository, receipts, rules)
 
     @staticmethod
     def verify_file(
@@ -279,36 +278,34 @@ class Woundbook:
         receipts: Sequence[str] = (),
         *,
         rules: bool = False,
-        progress: Progress = quietly,
+        progress: Progress = no_progress,
     ) -> "Verdict":
         """Verifies an export, or a campaign file."""
-        from ledger.application.verifying.verify import verify_file
+        from ledger.application.verification.verify import verify_file
 
         return verify_file(Path(path), receipts, rules, progress)
 
     def rebuild(self) -> int:
         """Folds the snapshots and checkpoints again from nothing. Gives the number of events."""
-        return self._journal.caching.rebuild(self._journal.head())
+        return self._repository.caching.rebuild(self._repository.head())
 
     def export(self, path: Path | str, format: Literal["jsonl", "csv"] = "jsonl") -> str:
         """Writes a new file. Gives the receipt of its last entry."""
         from ledger.application import export_file, spreadsheet
 
         if format == "csv":
-            return spreadsheet.write_spreadsheet(Reader(self._journal), Path(path))
+            return spreadsheet.write_spreadsheet(CampaignReader(self._repository), Path(path))
         if format != "jsonl":
             raise Invalid(f"{format!r} is no format.", "Choose jsonl or csv.")
-        return export_file.write_export(self._journal, Path(path))
+        return export_file.write_export(self._repository, Path(path))
 
     def backup(self, location: Location) -> str:
         """Copies the campaign, safely while others write. Gives the copy's last receipt."""
         from ledger.application.copying import backup
 
-        return backup(self._journal, location)
+        return backup(self._repository, location)
 
 
-def casebook_of(book: Woundbook, names: Sequence[str]) -> "Casebook":
-    """All that a report shows. Its shape follows the page, so it is no part of the public API."""
-    from ledger.application.casebook import casebook
-
-    return casebook(book._journal, names)
+def repository_of(book: Woundbook) -> CampaignRepository:
+    """For the report and the prompt, which read more than the public API offers."""
+    return book._repository

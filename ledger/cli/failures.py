@@ -8,9 +8,9 @@ from contextlib import contextmanager
 import click
 from pydantic import ValidationError
 
-from ledger.application.complaints import as_invalid
+from ledger.application.validation_errors import as_invalid
 from ledger.cli import screen
-from ledger.cli.slips import hint_for
+from ledger.cli.usage_hints import hint_for
 from ledger.errors import Damaged, Invalid, Unavailable, WoundbookError
 from ledger.store.database import without_password
 

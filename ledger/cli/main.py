@@ -20,11 +20,11 @@ FAMILIES = (
     ("Recording", "time", "activity advance recover"),
     ("Recording", "campaign", "roll note rules"),
     ("Recording", "run", "run"),
-    ("Correcting", "correcting", "undo redo amend insert"),
+    ("Correcting", "corrections", "undo redo amend insert"),
     ("Reading", "reading", "status log replay rolls audit"),
     ("Reading", "forecast", "forecast"),
     ("Reading", "report", "report"),
-    ("Keeping", "keeping", "verify rebuild export restore backup"),
+    ("Keeping", "maintenance", "verify rebuild export restore backup"),
 )
 _MODULES = {name: module for _, module, names in FAMILIES for name in names.split()}
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import click
 
 from ledger.api import Dice, Woundbook, WoundbookError
-from ledger.cli import words
-from ledger.domain.text import folded, hyphenated
+from ledger.cli import parsing
+from ledger.domain.text import casefolded, hyphenated
 
 DEFAULT_FILE = "campaign.woundbook"
 
@@ -51,10 +51,10 @@ class Choice(click.Choice[str]):
 def _complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
         with Woundbook.open(ctx.find_root().params["file"] or DEFAULT_FILE) as book:
-            names = [her.name for her in book.status().characters]
+            names = [character.name for character in book.status().characters]
     except WoundbookError:
         return []
-    return [name for name in names if folded(name).startswith(folded(typed))]
+    return [name for name in names if casefolded(name).startswith(casefolded(typed))]
 
 
 def character(name: str = "name", **settings: Any) -> Callable[[F], F]:
@@ -137,6 +137,6 @@ def take_dice(options: dict[str, Any]) -> tuple[Dice, ...]:
     faces, successes = options.pop("dice", None), options.pop("successes", None)
     dramatic, own = options.pop("dramatic", False), []
     if faces is not None or successes is not None or dramatic:
-        typed = () if faces is None else words.faces(faces)
+        typed = () if faces is None else parsing.faces(faces)
         own.append(Dice(faces=typed, successes=successes, dramatic=dramatic))
-    return (*own, *map(words.supplied_roll, options.pop("roll", ())))
+    return (*own, *map(parsing.supplied_roll, options.pop("roll", ())))

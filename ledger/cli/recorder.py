@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ledger.api import Invalid, Order
-from ledger.application.outcome import Outcome
+from ledger.application.results import Outcome
 from ledger.cli import options
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import show_outcome

@@ -7,7 +7,7 @@ import click
 from pydantic import ValidationError
 
 from ledger.api import Invalid, Order
-from ledger.application.complaints import as_invalid
+from ledger.application.validation_errors import as_invalid
 from ledger.cli import screen
 from ledger.cli.recorder import parse_order
 
@@ -31,7 +31,7 @@ def orders_in(ctx: click.Context, text: str) -> list[Order]:
                     raise Invalid(
                         "--dry-run and --ask are for a whole file.", "Give them to `run`."
                     )
-                orders.append(order.but(where=where))
+                orders.append(order.replace(where=where))
         except click.ClickException as error:
             raise Invalid(error.format_message(), "Correct that line.").at(where) from None
         except ValidationError as error:

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Self
 
 from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, Woundbook
-from ledger.application.outcome import Outcome
-from ledger.cli import screen, words
-from ledger.domain.table_dice import Call
-from ledger.rules.time import when
+from ledger.application.results import Outcome
+from ledger.cli import parsing, screen
+from ledger.domain.table_dice import PendingRoll
+from ledger.rules.time import format_time
 
 
 class Session:
@@ -46,7 +46,7 @@ class Session:
             raise Refused(f"{self.location} exists already.", "Choose another name.")
 
     def time(self, text: str) -> int:
-        return words.time(text, self.start)
+        return parsing.time(text, self.start)
 
     def confirmed(self, attempt: Callable[[bool, int | None], Outcome], as_json: bool) -> Outcome:
         """If the attempt needs confirmation, asks, and makes it again on the same state."""
@@ -66,10 +66,10 @@ class Session:
         self.recorded = outcome.entry is not None
         return outcome
 
-    def ask(self, call: Call) -> Dice | None:
+    def ask(self, call: PendingRoll) -> Dice | None:
         """Shows a pool, and reads what the table rolled."""
         with screen.on_stderr():
-            screen.beside(f"At {when(call.clock, self.start)}: {call.title}", call.track, 0)
+            screen.beside(f"At {format_time(call.clock, self.start)}: {call.title}", call.track, 0)
             screen.say(call.arithmetic, 2, bold=True)
         while True:
             answer = screen.prompt(
@@ -78,7 +78,7 @@ class Session:
             if not answer:
                 return None
             try:
-                dice = words.dice(answer)
+                dice = parsing.dice(answer)
                 call.accept(dice)
             except (Invalid, Refused) as error:
                 if not screen.interactive():

@@ -8,7 +8,7 @@ class Correction(Command):
     entry: int
 
 
-class Step(Correction):
+class UndoOrRedo(Correction):
     """A bare undo or redo. The two stacks are linked lists that run through the seals."""
 
     reason: Text = ""
@@ -16,11 +16,11 @@ class Step(Correction):
     beneath: int | None  # what the same step would reverse next
 
 
-class Undo(Step):
+class Undo(UndoOrRedo):
     pass
 
 
-class Redo(Step):
+class Redo(UndoOrRedo):
     pass
 
 

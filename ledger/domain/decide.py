@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ledger.domain import clock, commands
+from ledger.domain.context import ClockTarget, DecisionContext
 from ledger.domain.procedures import (
     actions,
     campaign,
@@ -15,12 +16,11 @@ from ledger.domain.procedures import (
     sheet,
     treatment,
 )
-from ledger.domain.scene import Scene, Wait
 from ledger.domain.slot import Span
 from ledger.errors import Refused
 
 # A handler refuses before its first fact, or not at all.
-HANDLERS: dict[type[commands.Command], Callable[[Scene, Any], Wait | None]] = {
+HANDLERS: dict[type[commands.Command], Callable[[DecisionContext, Any], ClockTarget | None]] = {
     commands.Init: campaign.init,
     commands.SetRule: campaign.set_rule,
     commands.Note: campaign.note,
@@ -44,28 +44,30 @@ HANDLERS: dict[type[commands.Command], Callable[[Scene, Any], Wait | None]] = {
 }
 
 
-def decide(scene: Scene, command: commands.Command, confirm: Callable[[str], None]) -> None:
+def decide(
+    context: DecisionContext, command: commands.Command, confirm: Callable[[str], None]
+) -> None:
     """Decides a command as it is typed. `confirm` raises if a warning is not accepted."""
-    wait = HANDLERS[type(command)](scene, command)
-    due = clock.settle(scene)
+    wait = HANDLERS[type(command)](context, command)
+    due = clock.settle(context)
     if wait:
-        if warning := clock.warning(scene, wait):
+        if warning := clock.warning(context, wait):
             confirm(warning)
-        clock.run(scene, wait, due)
-    clock.come_to_rest(scene)
+        clock.run(context, wait, due)
+    clock.come_to_rest(context)
 
 
-def decide_again(scene: Scene, command: commands.Command, span: Span) -> str | None:
+def decide_again(context: DecisionContext, command: commands.Command, span: Span) -> str | None:
     """Decides an old command in a corrected story. Gives the refusal if it is now impossible."""
     wait = refusal = None
     if isinstance(command, commands.SetActivity):  # one character's fate must not change another's
-        living = {her.id for her in scene.world.everyone() if not her.dead}
+        living = {character.id for character in context.state.everyone() if not character.dead}
         left = tuple(who for who in command.characters if who in living)
-        command = command.but(characters=left or command.characters)
+        command = command.replace(characters=left or command.characters)
     try:
-        wait = HANDLERS[type(command)](scene, command)
+        wait = HANDLERS[type(command)](context, command)
     except Refused as error:
         refusal = error.cause
-    clock.run_again(scene, wait, span, clock.settle(scene))
-    clock.come_to_rest(scene)
+    clock.run_again(context, wait, span, clock.settle(context))
+    clock.come_to_rest(context)
     return refusal

@@ -41,7 +41,7 @@ class Medic(Frozen):
         return self.staff or self.by or 0
 
     def filled_in(self) -> Self:
-        return self.but(pool=STAFF[self.staff]) if self.staff and self.pool is None else self
+        return self.replace(pool=STAFF[self.staff]) if self.staff and self.pool is None else self
 
     def check_suits(self, medicine: Medicine) -> None:
         equipment, penalties = medicine.circumstances

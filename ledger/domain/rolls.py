@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger.rules.dice import Again, Die, Outcome, Pool
+from ledger.rules.dice import Again, Die, Pool, RollOutcome
 from ledger.rules.model import Frozen
 from ledger.rules.tables import CARE, TREATMENTS
 from ledger.rules.track import Damage
 
 Face = Annotated[int, Field(ge=1, le=10)]
-Source = Literal["ledger", "typed", "called", "mixed"]
+DiceOrigin = Literal["ledger", "typed", "called", "mixed"]
 Roller = int | str  # a character's id, or a staff role
 
 _SHEET_WORDS = {
@@ -78,7 +78,7 @@ class Throw(Frozen):
         return not self.dice and self.called is None
 
     @property
-    def source(self) -> Source:
+    def source(self) -> DiceOrigin:
         if self.called is not None:
             return "called"
         if not self.typed:
@@ -93,17 +93,17 @@ class Throw(Frozen):
         for index in range(pool.dice):
             while pool.throws(_as_far_as_thrown(dice[index], pool)):
                 dice[index] += (throw_die(),)
-        return self if tuple(dice) == self.dice else self.but(dice=tuple(dice))
+        return self if tuple(dice) == self.dice else self.replace(dice=tuple(dice))
 
     def fitted(self, pool: Pool) -> "Throw":
         """Only the faces that the pool uses."""
         if self.called is not None:
-            return self.but(called=min(self.called, 1)) if pool.chance else self
+            return self.replace(called=min(self.called, 1)) if pool.chance else self
         dice = tuple([_as_far_as_thrown(die, pool) for die in self.dice[: pool.dice]])
         if dice == self.dice:
             return self
         typed = tuple(min(count, len(die)) for count, die in zip(self.typed, dice, strict=False))
-        return self.but(dice=dice, typed=typed)
+        return self.replace(dice=dice, typed=typed)
 
 
 def _as_far_as_thrown(die: Die, pool: Pool) -> Die:
@@ -118,7 +118,7 @@ class Roll(Frozen):
     check: Check
     throw: Throw
     successes: int
-    outcome: Outcome
+    outcome: RollOutcome
     replaces: str | None = None
 
     @classmethod
@@ -139,7 +139,7 @@ class Roll(Frozen):
 
 
 def _unsourced(check: Check) -> Check:
-    return check.but(terms=tuple((term.name, term.dice) for term in check.terms))
+    return check.replace(terms=tuple((term.name, term.dice) for term in check.terms))
 
 
 def entry_of(roll_id: str) -> int:

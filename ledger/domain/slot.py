@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 from ledger.domain.commands import Dice, StoredCommand
-from ledger.domain.events.base import Fact
+from ledger.domain.events.base import GameEvent
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.character import Rolled
-from ledger.domain.events.facts import FACTS
+from ledger.domain.events.game_topics import GAME_EVENTS
 from ledger.domain.events.treatment import TreatmentLanded
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.tagged import tagged
@@ -22,15 +22,15 @@ class Span(NamedTuple):
     landed: bool = False  # it waited for its own treatment, and saw it land
 
     @classmethod
-    def of(cls, slot: int, facts: Sequence[Fact]) -> "Span":
-        last = facts[-1] if facts else None
+    def of(cls, slot: int, events: Sequence[GameEvent]) -> "Span":
+        last = events[-1] if events else None
         if not isinstance(last, ClockMoved):
             return cls()
-        landed = any(type(fact) is TreatmentLanded and fact.begun == slot for fact in facts)
+        landed = any(type(event) is TreatmentLanded and event.begun == slot for event in events)
         return cls(last.seconds, landed)
 
 
-class Wording(Frozen):
+class CommandRevision(Frozen):
     """One way in which a slot was typed: at first, or by an amendment."""
 
     command: StoredCommand
@@ -75,18 +75,18 @@ class OwnDice(Frozen):
 
 class Slot(Frozen):
     number: int
-    wordings: tuple[Wording, ...]  # the present one last
+    wordings: tuple[CommandRevision, ...]  # the present one last
     note: str
     voided: bool = False
     refusal: str | None = None  # why it is impossible, as the story stands
     rules: int
     start: int  # the clock from which the facts' times were reckoned
-    facts: tuple[Annotated[Fact, tagged(FACTS)], ...]
+    facts: tuple[Annotated[GameEvent, tagged(GAME_EVENTS)], ...]
     queued: tuple[QueuedDice, ...] = ()
     own: tuple[OwnDice, ...] = ()
 
     @property
-    def wording(self) -> Wording:
+    def wording(self) -> CommandRevision:
         return self.wordings[-1]
 
     @property
@@ -97,14 +97,14 @@ class Slot(Frozen):
 
     def with_own_dice(self, dice: OwnDice) -> "Slot":
         others = [own for own in self.own if own.given_by != dice.given_by]
-        return self.but(own=tuple(sorted([*others, dice], key=lambda own: own.given_by)))
+        return self.replace(own=tuple(sorted([*others, dice], key=lambda own: own.given_by)))
 
     def rolls(self) -> Iterator[Roll]:
-        return (fact.roll for fact in self.facts if type(fact) is Rolled)
+        return (event.roll for event in self.facts if type(event) is Rolled)
 
-    def facts_from(self, start: int) -> Sequence[Fact]:
+    def events_from(self, start: int) -> Sequence[GameEvent]:
         return shifted(self.facts, start - self.start)
 
 
-def shifted(facts: Sequence[Fact], by: int) -> Sequence[Fact]:
-    return tuple([fact.but(at=fact.at + by) for fact in facts]) if by else facts
+def shifted(events: Sequence[GameEvent], by: int) -> Sequence[GameEvent]:
+    return tuple([event.replace(at=event.at + by) for event in events]) if by else events

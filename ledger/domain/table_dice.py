@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ledger.domain.commands import Dice
+from ledger.domain.context import DecisionContext
 from ledger.domain.rolls import Check, Roll, Throw, arithmetic
-from ledger.domain.scene import Scene
 from ledger.domain.text import counted
 from ledger.errors import Refused
 from ledger.rules.track import Track
@@ -16,7 +16,7 @@ class WrongFaces(Refused):
 
 
 @dataclass(frozen=True)
-class Call:
+class PendingRoll:
     """A roll that is called for, and not yet made."""
 
     title: str
@@ -27,11 +27,11 @@ class Call:
     clock: int
 
     @classmethod
-    def of(cls, check: Check, scene: Scene) -> "Call":
-        name = scene.world.name
-        her = None if check.patient is None else scene[check.patient]
-        patient, track = (her.name, her.track) if her else (None, None)
-        return cls(check.title(name), check, name(check.roller), patient, track, scene.now)
+    def of(cls, check: Check, context: DecisionContext) -> "PendingRoll":
+        name = context.state.name
+        character = None if check.patient is None else context[check.patient]
+        patient, track = (character.name, character.track) if character else (None, None)
+        return cls(check.title(name), check, name(check.roller), patient, track, context.now)
 
     @property
     def pool(self) -> int:
@@ -74,14 +74,14 @@ class Call:
         return Throw(dice=thrown, typed=tuple(map(len, thrown)), dramatic=dice.dramatic)
 
 
-class Unthrown(Exception):
+class DiceNeeded(Exception):
     """A rehearsal reached a die that nobody has thrown."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: PendingRoll) -> None:
         self.call = call
 
 
-Ask = Callable[[Call], Dice | None]
+Ask = Callable[[PendingRoll], Dice | None]
 
 
 class TableDice:
@@ -101,26 +101,26 @@ class TableDice:
         self.thrown = 0
         self._secret_care: int | None = None  # the patient whose care roll the ledger just threw
 
-    def keep(self, check: Check, scene: Scene) -> Throw | None:
-        return self.supplied(check, scene)
+    def keep(self, check: Check, context: DecisionContext) -> Throw | None:
+        return self.supplied(check, context)
 
-    def roll(self, check: Check, kept: Throw | None, scene: Scene) -> Roll:
-        throw = self.asked(check, kept or self.supplied(check, scene) or Throw(), scene)
-        throw = self.complete(check, throw, scene)
+    def roll(self, check: Check, kept: Throw | None, context: DecisionContext) -> Roll:
+        throw = self.asked(check, kept or self.supplied(check, context) or Throw(), context)
+        throw = self.complete(check, throw, context)
         return Roll.of(self.next_id(), check, throw.fitted(check.pool))
 
     def next_id(self) -> str:
         self.rolls += 1
         return f"{self.entry}.{self.rolls}"
 
-    def supplied(self, check: Check, scene: Scene) -> Throw | None:
+    def supplied(self, check: Check, context: DecisionContext) -> Throw | None:
         """The next dice that were given with the command for this roll."""
-        wanted = (None, None) if check.begun == scene.entry else (check.patient, check.purpose)
+        wanted = (None, None) if check.begun == context.entry else (check.patient, check.purpose)
         dice = next((d for d in self.unused if (d.character, d.purpose) == wanted), None)
         if dice is None:
             return None
         self.unused.remove(dice)
-        call = Call.of(check, scene)
+        call = PendingRoll.of(check, context)
         if dice.faces and check.purpose == "healing" and self._secret_care == check.patient:
             raise Refused(
                 f"{call.patient}'s care roll comes first, so nobody knows the healing pool yet.",
@@ -128,20 +128,20 @@ class TableDice:
             )
         return call.accept(dice)
 
-    def asked(self, check: Check, throw: Throw, scene: Scene) -> Throw:
+    def asked(self, check: Check, throw: Throw, context: DecisionContext) -> Throw:
         """The throw, with the table's answer in it if it has no dice yet."""
         if not (self.ask and throw.blank):
             return throw
-        call = Call.of(check, scene)
+        call = PendingRoll.of(check, context)
         answer = call.accept(self.ask(call) or Dice())
-        return answer.but(dramatic=answer.dramatic or throw.dramatic)
+        return answer.replace(dramatic=answer.dramatic or throw.dramatic)
 
-    def complete(self, check: Check, throw: Throw, scene: Scene) -> Throw:
+    def complete(self, check: Check, throw: Throw, context: DecisionContext) -> Throw:
         """Throws what the pool still needs."""
 
         def throw_die() -> int:
             if self.throw_die is None:
-                raise Unthrown(Call.of(check, scene))
+                raise DiceNeeded(PendingRoll.of(check, context))
             return self.throw_die()
 
         completed = throw.completed(check.pool, throw_die)

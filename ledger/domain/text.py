@@ -22,14 +22,14 @@ def _visible(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def folded(name: str) -> str:
+def casefolded(name: str) -> str:
     """The same for every letter case and Unicode composition of a name."""
     return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
 
 
 def hyphenated(words: str) -> str:
     """Glowing Health, glowing_health and GLOWING-HEALTH are all glowing-health."""
-    return re.sub(r"[\s_-]+", "-", folded(words)).strip("-")
+    return re.sub(r"[\s_-]+", "-", casefolded(words)).strip("-")
 
 
 def titled(condition_or_trait: str) -> str:

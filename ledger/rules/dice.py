@@ -8,7 +8,7 @@ SUCCESS = 8
 EXCEPTIONAL = 5
 
 Again = Literal[8, 9, 10]
-Outcome = Literal["exceptional", "success", "failure", "dramatic-failure"]
+RollOutcome = Literal["exceptional", "success", "failure", "dramatic-failure"]
 Die = tuple[int, ...]
 
 
@@ -39,7 +39,7 @@ class Pool(NamedTuple):
             return int(dice[0][-1] == 10)
         return sum([face >= SUCCESS for die in dice for face in die])
 
-    def outcome(self, successes: int, dice: Sequence[Die], dramatic: bool) -> Outcome:
+    def outcome(self, successes: int, dice: Sequence[Die], dramatic: bool) -> RollOutcome:
         if successes:
             return "exceptional" if successes >= EXCEPTIONAL else "success"
         botched = self.chance and bool(dice) and dice[0][-1] == 1

@@ -11,7 +11,7 @@ class Frozen(BaseModel):
     # A command needs few of the models, so each builds its validator on first use.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed, and not validated again."""
         # Every fold comes through here, and `model_copy` takes three times as long.
         copy = object.__new__(type(self))
@@ -20,3 +20,5 @@ class Frozen(BaseModel):
         _set(copy, "__pydantic_extra__", None)
         _set(copy, "__pydantic_private__", None)
         return copy
+
+    but = replace  # its name in release 1

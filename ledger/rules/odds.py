@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ledger.rules.dice import EXCEPTIONAL, SUCCESS, Outcome, Pool
+from ledger.rules.dice import EXCEPTIONAL, SUCCESS, Pool, RollOutcome
 
 HIT = (11 - SUCCESS) / 10
 
@@ -25,7 +25,7 @@ def botch(pool: Pool) -> float:
     return _chance_die_shows_one_face(pool) if pool.chance else 0.0
 
 
-def outcomes(pool: Pool) -> dict[Outcome, float]:
+def outcomes(pool: Pool) -> dict[RollOutcome, float]:
     chances = successes(pool, EXCEPTIONAL)
     return {
         "exceptional": 0.0 if pool.chance else chances[EXCEPTIONAL],

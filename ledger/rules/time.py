@@ -11,7 +11,7 @@ YEAR = 365 * DAY + 6 * HOUR
 END_OF_TIME = 1000 * YEAR
 
 
-def spell(seconds: int) -> str:
+def format_duration(seconds: int) -> str:
     """A duration as `advance` would accept it: 1d15m."""
     words = ""
     for unit, length in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", 1)):
@@ -21,9 +21,9 @@ def spell(seconds: int) -> str:
     return words or "0s"
 
 
-def when(clock: int, start: datetime | None) -> str:
+def format_time(clock: int, start: datetime | None) -> str:
     """A time on the clock: a story date, if the story has dates."""
     if start is None:
-        return spell(clock)
+        return format_duration(clock)
     date = start + timedelta(seconds=clock)
     return date.isoformat(" ", "seconds" if date.second else "minutes")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from eventsourcing.persistence import IntegrityError
 
 from ledger.errors import Unavailable
-from ledger.store.chain import Row
+from ledger.store.hash_chain import EventRow
 from ledger.store.mapper import Envelope
 from ledger.store.store import Store
 
@@ -69,7 +69,7 @@ class Caches:
                     with suppress(IntegrityError):
                         self.store.snapshots.put([snapshot])
 
-    def snapshots(self, id: str) -> Iterator[Row]:
+    def snapshots(self, id: str) -> Iterator[EventRow]:
         """One aggregate's snapshots, oldest first."""
         after = -1
         while rows := self.database.query(

@@ -8,8 +8,8 @@ from eventsourcing.persistence import EventStore, InfrastructureFactory, Integri
 from eventsourcing.utils import Environment, EnvType
 
 from ledger.errors import Damaged, Raced, Unavailable
-from ledger.store.chain import NO_HASH, SEALS, Row, entry_hash, hash_in, with_hash
 from ledger.store.database import Database
+from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, entry_hash, hash_in, with_hash
 from ledger.store.mapper import E, Envelope, TableMapper
 
 PAGE = 4000
@@ -17,11 +17,11 @@ PAGE = 4000
 Progress = Callable[[int, int], None]  # so much done, of so much
 
 
-def quietly(done: int, total: int) -> None:
+def no_progress(done: int, total: int) -> None:
     """The progress of work that nobody watches."""
 
 
-class Folded(NamedTuple):
+class LoadedAggregate(NamedTuple):
     """An aggregate, in the shape that the library's repository wants."""
 
     id: str
@@ -40,7 +40,7 @@ class Store(Application[str], Generic[E]):
         self.database = database
         self.mapper = TableMapper(events)
         self.snapshot_mapper = TableMapper(snapshots)
-        self.progress: Progress = quietly
+        self.progress: Progress = no_progress
         self.tables = database.tables()
         with database.explained():
             super().__init__()
@@ -71,23 +71,23 @@ class Store(Application[str], Generic[E]):
         super().close()
         self.database.close()
 
-    def last_seal(self) -> Row:
+    def last_seal(self) -> EventRow:
         columns, position = self.database.row, self.database.position
         rows = self.database.query(
             f"SELECT {columns} FROM stored_events ORDER BY {position} DESC LIMIT 1"
         )
         if not rows or rows[0][0] != SEALS:
             raise Damaged(f"{self.database.label} does not end with a sealed entry.")
-        row: Row = rows[0]
+        row: EventRow = rows[0]
         return row
 
     def seal(
         self, previous: str, entries: Iterable[Sequence[tuple[str, E]]], number: int
-    ) -> Iterator[Row]:
+    ) -> Iterator[EventRow]:
         """The rows of entries from `number` on. Each is events by aggregate id, its seal last."""
         versions = {SEALS: number - 1}
         for entry in entries:
-            rows: list[Row] = []
+            rows: list[EventRow] = []
             for stream, event in entry:
                 if stream not in versions:
                     versions[stream] = self._version(stream)
@@ -99,7 +99,7 @@ class Store(Application[str], Generic[E]):
             yield from rows
             yield (*seal[:3], with_hash(seal[3], previous))
 
-    def append(self, rows: Sequence[Row]) -> Sequence[int]:
+    def append(self, rows: Sequence[EventRow]) -> Sequence[int]:
         """Stores all the rows or none. A seal's version is the lock on the whole campaign."""
         self.check_writable()
         with self.database.explained():
@@ -129,7 +129,7 @@ class Store(Application[str], Generic[E]):
         )
         return int(rows[0][1]) if rows else 0
 
-    def stream(self, id: str, version: int | None = None, end: int = 2**63 - 1) -> list[Row]:
+    def stream(self, id: str, version: int | None = None, end: int = 2**63 - 1) -> list[EventRow]:
         """One aggregate's rows up to a position, or just the one with this version."""
         sql = f"SELECT {self.database.row} FROM stored_events WHERE originator_id = ?"
         if version is not None:
@@ -141,14 +141,16 @@ class Store(Application[str], Generic[E]):
         """An aggregate's state, from its nearest snapshot. None before its first event."""
         with self.database.explained():
             try:
-                folded: Folded = self.repository.get(id, version=version, projector_func=_fold)
+                aggregate: LoadedAggregate = self.repository.get(
+                    id, version=version, projector_func=_fold
+                )
             except AggregateNotFoundError:
                 return None
             except (TypeError, LookupError):  # the library trusts the columns and their types
                 raise Damaged(f"A stored event of {id} is malformed.") from None
-        return folded.state
+        return aggregate.state
 
-    def rows(self, after: int = 0, through: int | None = None) -> Iterator[Row]:
+    def rows(self, after: int = 0, through: int | None = None) -> Iterator[EventRow]:
         """The rows of the entries in this range, in the order stored."""
         end = self.end() if through is None else self._position(through)
         return self.between(self._position(after) if after else None, end)
@@ -158,7 +160,7 @@ class Store(Application[str], Generic[E]):
         sql = f"SELECT coalesce(max({self.database.position}), 0) FROM stored_events"
         return int(self.database.query(sql)[0][0])
 
-    def between(self, start: int | None, end: int) -> Iterator[Row]:
+    def between(self, start: int | None, end: int) -> Iterator[EventRow]:
         """The rows after one position and up to another, a page at a time."""
         # The library's notification log would do, but wrapping a row costs more than reading it.
         columns, position = self.database.row, self.database.position
@@ -194,15 +196,15 @@ class Store(Application[str], Generic[E]):
         return position
 
 
-def _fold(folded: Folded | None, envelopes: Iterable[Any]) -> Folded | None:
+def _fold(aggregate: LoadedAggregate | None, envelopes: Iterable[Any]) -> LoadedAggregate | None:
     envelope: Envelope
     for envelope in envelopes:
         id, version, event = envelope
         # The library accepts a gap, and would fold a state that never was.
-        if folded and version != folded.version + 1:
-            raise Damaged(f"Event {folded.version + 1} of {id} is missing.")
+        if aggregate and version != aggregate.version + 1:
+            raise Damaged(f"Event {aggregate.version + 1} of {id} is missing.")
         try:
-            folded = Folded(id, version, event.evolve(folded and folded.state))
+            aggregate = LoadedAggregate(id, version, event.evolve(aggregate and aggregate.state))
         except (LookupError, AttributeError, ValueError) as error:
             raise Damaged(f"Event {version} of {id} does not follow from those before.") from error
-    return folded
+    return aggregate

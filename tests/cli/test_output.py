@@ -79,14 +79,14 @@ def test_nothing_is_wider_than_80_columns(table):
 def test_a_name_that_looks_like_markup_or_sql_stays_text(table):
     name = "[bold]{0}%s'); DROP TABLE stored_events; --"
     assert name in table.ok(["add", name])
-    assert table.her(name)["name"] == name
+    assert table.character(name)["name"] == name
 
 
 def test_json_has_the_promised_keys(table):
     result = table.play("add Bo\nadd Cy\ninjure Bo 2 lethal\nrecover Bo --dice 8,1").last
     assert result.keys() >= {"entry", "clock", "receipt", "stopped", "rolls", "characters"}
-    [roll], [her] = result["rolls"], result["characters"]
-    assert roll.keys() >= ROLL and her.keys() >= CHARACTER
+    [roll], [character] = result["rolls"], result["characters"]
+    assert roll.keys() >= ROLL and character.keys() >= CHARACTER
     assert table.json("undo").keys() >= result.keys()
     assert table.json("status").keys() >= {"entry", "clock", "characters"}
     assert table.json("rolls")["rolls"][0].keys() >= ROLL | {"voided"}

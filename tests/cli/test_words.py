@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.api import Invalid
-from ledger.cli import words
+from ledger.cli import parsing
 from ledger.cli.script import split
-from ledger.rules.time import END_OF_TIME, spell
-from projections.spelling import quoted
+from ledger.rules.time import END_OF_TIME, format_duration
+from projections.command_text import quoted
 
 # Near misses find more than arbitrary text does, so both are tried.
 typed = st.text() | st.text("0123456789dhmswty :,=-./TZ+²٣'\"\\#Bo", max_size=30)
@@ -23,28 +23,28 @@ typed = st.text() | st.text("0123456789dhmswty :,=-./TZ+²٣'\"\\#Bo", max_size=
     [("90s", 90), ("1h30m", 5400), ("1W", 604800), ("3 days", 259200), ("2 turns", 6)],
 )
 def test_durations(text, seconds):
-    assert words.duration(text) == seconds
+    assert parsing.duration(text) == seconds
 
 
 @given(st.integers(0, END_OF_TIME))
 def test_a_printed_duration_can_be_typed_back(seconds):
-    assert words.duration(spell(seconds)) == seconds
+    assert parsing.duration(format_duration(seconds)) == seconds
 
 
 def test_zero_means_ten_and_spaces_serve_as_commas():
-    assert words.faces("8 0, 10,3") == (8, 10, 10, 3)
+    assert parsing.faces("8 0, 10,3") == (8, 10, 10, 3)
 
 
 @given(typed)
 def test_any_text_is_read_or_refused(text):
     with suppress(Invalid):
-        assert 0 <= words.duration(text) <= END_OF_TIME
+        assert 0 <= parsing.duration(text) <= END_OF_TIME
     with suppress(Invalid):
-        assert 0 <= words.time(text, datetime(2014, 3, 2)) <= END_OF_TIME
+        assert 0 <= parsing.time(text, datetime(2014, 3, 2)) <= END_OF_TIME
     with suppress(Invalid):
-        assert set(words.faces(text)) <= set(range(1, 11))
+        assert set(parsing.faces(text)) <= set(range(1, 11))
     with suppress(Invalid):
-        assert words.supplied_roll(f"Bo:care={text}").purpose == "care"
+        assert parsing.supplied_roll(f"Bo:care={text}").purpose == "care"
     with suppress(Invalid):
         assert all(isinstance(word, str) for word in split(text))
 
@@ -59,7 +59,7 @@ def test_names_match_whatever_the_case_or_composition(table):
     table.ok(["injure", "ZO\u00cb", "1", "AGG"])
     table.ok(["activity", "zo\u00eb", "Bed Rest"])
     table.ok(["treat", "EMERGENCY", "zo\u00eb", "--staff", "Doctor", "--with", "field_kit"])
-    assert table.her("Zo\u00eb")["activity"] == "bed-rest"
+    assert table.character("Zo\u00eb")["activity"] == "bed-rest"
 
 
 def test_a_story_date_is_a_time(tmp_path, table):

@@ -3,29 +3,29 @@
 import random
 
 from ledger.api import Add, Injure, Order, SetRule, Sheet
-from ledger.application.forecasting.forecast import forecast_in
-from ledger.application.orders import as_stored, cast_of
+from ledger.application.orders import as_stored, names_in
 from ledger.domain.commands import Init
+from ledger.domain.context import DecisionContext
 from ledger.domain.decide import decide
-from ledger.domain.scene import Scene
+from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
-from ledger.domain.world import World
+from ledger.forecast.forecast import forecast_in
 from ledger.rules.track import WORST_FIRST
 
 
 class Game:
-    def __init__(self, world, entry, dice):
-        self.world, self.entry, self.dice = world, entry, dice
+    def __init__(self, state, entry, dice):
+        self.state, self.entry, self.dice = state, entry, dice
 
     def do(self, command, *dice):
         command, dice = as_stored(
-            Order(command=command, dice=dice), self.world, cast_of(self.world)
+            Order(command=command, dice=dice), self.state, names_in(self.state)
         )
         self.entry += 1
         table = TableDice(self.entry, dice, lambda: int(self.dice.random() * 10) + 1)
-        scene = Scene(self.world, self.entry, table)
-        decide(scene, command, confirm=lambda warning: None)
-        self.world = scene.world
+        context = DecisionContext(self.state, self.entry, table)
+        decide(context, command, confirm=lambda warning: None)
+        self.state = context.state
         return self
 
     def add(self, name, wounds="0/0/0", **sheet):
@@ -40,23 +40,23 @@ class Game:
 
     def fork(self):
         """The same campaign, with the dice still to come."""
-        return Game(self.world, self.entry, self.dice)
+        return Game(self.state, self.entry, self.dice)
 
     def forecast(self, **what_if):
-        return forecast_in(self.world, "Bo", **what_if)
+        return forecast_in(self.state, "Bo", **what_if)
 
     @property
     def bo(self):
-        return self.world.everyone()[0]
+        return self.state.everyone()[0]
 
     @property
     def clock(self):
-        return self.world.campaign.clock
+        return self.state.campaign.clock
 
 
 def game(wounds, rules=None, **sheet):
     """A campaign of one: Bo."""
-    new = Game(World(), 0, random.Random(5)).do(Init())
+    new = Game(CampaignState(), 0, random.Random(5)).do(Init())
     for setting, value in (rules or {}).items():
         new.do(SetRule(setting=setting, value=value))
     return new.add("Bo", wounds, **sheet)

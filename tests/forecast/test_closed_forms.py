@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from ledger.api import AddCondition, Advance, BeginCare, Dice, Medic, SetActivity, Treat
-from ledger.application.forecasting import legs
+from ledger.forecast import legs
 from ledger.rules.dice import Pool
 from ledger.rules.odds import outcomes
 from ledger.rules.time import DAY, HOUR, MINUTE, WEEK

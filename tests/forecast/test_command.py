@@ -84,7 +84,7 @@ def test_the_dying_get_their_minutes_and_a_named_medic_her_chance(party):
     assert "name a medic" in shown
     line = "forecast Bo --by Ana --with field-kit --penalty noise"
     dying = party.json(line)["dying"]
-    assert dying["seconds_left"] + 30 == party.her("Bo")["dies_at"]
+    assert dying["seconds_left"] + 30 == party.character("Bo")["dies_at"]
     assert (dying["minutes_left"], dying["medic"], dying["pool"]) == (8, "Ana", 6)
     assert f"Aid by Ana (6 dice) saves Bo: {dying['save_chance']:.1%}." in party.ok(line)
 

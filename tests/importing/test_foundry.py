@@ -73,7 +73,7 @@ def test_an_actor_arrives_with_her_sheet_wounds_willpower_and_items(table, rewri
     items += [{"type": "condition", "name": "Guilty"}, {"type": "tilt", "name": "Leg Wrack"}]
     done = table.json(exported({"items": items}, rewrite))
     table.play("= Bo 3/2/1 guilty leg-wrack\n= willpower Bo 5")
-    assert table.her("Bo")["sheet"] == {
+    assert table.character("Bo")["sheet"] == {
         **{"stamina": 3, "dexterity": 4, "intelligence": 5, "wits": 1, "resolve": 2},
         **{"composure": 6, "medicine": 7, "size": 5, "extra_health": 0, "quick_healer": 4},
     }
@@ -89,7 +89,7 @@ def test_an_actor_is_known_by_her_text_whatever_the_file_is_called(table):
 
 def test_size_is_five_and_its_modifier(table):
     assert table.json(exported({"system.derivedTraits.size.mod": "-1", **health(7, 7, 7, 7)}))
-    assert (table.her("Bo")["sheet"]["size"], table.her("Bo")["health"]) == (4, 7)
+    assert (table.character("Bo")["sheet"]["size"], table.character("Bo")["health"]) == (4, 7)
 
 
 @pytest.mark.parametrize(
@@ -123,18 +123,18 @@ def test_what_needs_a_second_look_is_imported_with_a_warning(table, changes, sta
 )
 def test_a_poison_takes_its_severity_from_its_name(table, name, severity):
     table.ok(exported(tilts(name)))
-    assert table.her("Bo")["poison"]["severity"] == severity
+    assert table.character("Bo")["poison"]["severity"] == severity
 
 
 def test_only_frustrated_stacks(table):
     table.ok(exported(tilts("Frustrated", "Poisoned Mind", "frustrated", "Poisoned Mind")))
-    assert table.her("Bo")["conditions"] == {"frustrated": 2, "poisoned-mind": 1}
+    assert table.character("Bo")["conditions"] == {"frustrated": 2, "poisoned-mind": 1}
 
 
 def test_an_actor_who_is_no_character_has_no_medicine(table):
     done = table.json(exported({"type": "antagonist", "system.skills_mental": MISSING}))
     assert "'antagonist', which has no Skills" in done["warnings"][0]
-    assert table.her("Bo")["sheet"]["medicine"] == 0
+    assert table.character("Bo")["sheet"]["medicine"] == 0
 
 
 @pytest.mark.parametrize(

@@ -55,14 +55,14 @@ def test_however_it_is_saved_a_roster_gives_the_entries_that_one_would_type(tabl
 @pytest.mark.parametrize("separator", ";\t")
 def test_empty_columns_do_not_become_part_of_a_lone_name(table, separator):
     table.ok(saved("name,,\nBo,,".replace(",", separator)))
-    assert table.her("Bo")["name"] == "Bo"
+    assert table.character("Bo")["name"] == "Bo"
 
 
 def test_every_option_of_add_is_a_column(table):
     sheet = {"stamina": 3, "dexterity": 4, "wits": 5, "intelligence": 6, "resolve": 7}
     sheet |= {"composure": 8, "medicine": 9, "size": 10, "extra_health": 1, "quick_healer": 2}
     table.ok(saved(f"name,{','.join(sheet)}\nBo,{','.join(map(str, sheet.values()))}"))
-    assert table.her("Bo")["sheet"] == sheet
+    assert table.character("Bo")["sheet"] == sheet
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_all_that_is_passed_over_is_named(table):
         "party.csv: Line 1 is above the header, and was passed over.",
         "party.csv, line 4: This row has 2 cells, and the header has 6. The rest count as empty.",
     ]
-    assert [her["sheet"]["stamina"] for her in done["characters"]] == [2, 2]
+    assert [character["sheet"]["stamina"] for character in done["characters"]] == [2, 2]
     assert (done["entry"], done["rolls"], done["stopped"]) == (3, [], None)
 
 

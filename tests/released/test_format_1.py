@@ -8,7 +8,7 @@ import pytest
 
 from ledger.domain.commands import COMMANDS
 from ledger.domain.corrections import CORRECTIONS
-from ledger.domain.events.table import EVENTS
+from ledger.domain.events.topics import EVENTS
 from ledger.store.mapper import TableMapper
 from tests.table import Table
 
@@ -48,7 +48,7 @@ def test_its_receipt_is_still_genuine(table):
 
 def test_play_and_corrections_go_on_from_it(table):
     table.play("undo\nadvance 1m --yes\namend 2 --reason later --yes -- add Bo --stamina 4")
-    assert table.her("Bo")["health"] == 9
+    assert table.character("Bo")["health"] == 9
     assert table.json("verify")["ok"]
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from ledger.api import Woundbook
-from ledger.application.woundbook import casebook_of
+from ledger.application.woundbook import repository_of
+from ledger.report.build import build_report
 from tests.report.chart import source
 
 STORY = """
@@ -50,7 +51,7 @@ def test_a_chart_holds_only_the_named_characters(table):
 def test_the_casebook_itself_holds_no_secret(table):
     table.play(STORY)
     with Woundbook.open(table.location) as book:
-        told = repr(casebook_of(book, ["Bo"]))
+        told = repr(build_report(repository_of(book), ["Bo"]))
     assert [s for s in (*SECRETS, "boxes=16", "'name': 'medicine'") if s in told] == []
 
 

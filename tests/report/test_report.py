@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from ledger.application.casebook import cases
-from ledger.cli.report.axis import NARROW_LABEL, Axis
-from ledger.cli.report.page import write_report
+from ledger.report import data
+from ledger.report.axis import NARROW_LABEL, Axis
+from ledger.report.page import write_report
 from ledger.rules.time import DAY, MINUTE, TURN
-from tests.correcting.chronicle import Chronicle
+from tests.corrections.chronicle import Chronicle
 from tests.report.chart import source, words
 from tests.table import Table
 
@@ -107,7 +107,7 @@ def test_the_dying_and_the_dead_are_plain_to_see(table):
 
 
 def test_past_its_limit_a_chart_keeps_the_newest_entries_and_says_so(table, monkeypatch):
-    monkeypatch.setattr(cases, "MOST_ENTRIES", 2)
+    monkeypatch.setattr(data, "MOST_ENTRIES", 2)
     table.play("add Bo\nadd Cy\ninjure Bo 3 lethal\ninjure Bo 1 bashing\nadvance 1m")
     assert "begin at entry 5" in table.ok("report -o chart.html")
     told = words(table)
@@ -133,7 +133,7 @@ def test_each_label_is_the_time_at_its_place_and_has_room():
 
 
 def test_a_very_long_entry_keeps_the_rolls_that_changed_something(table, monkeypatch):
-    monkeypatch.setattr(cases, "MOST_BEATS", 2)
+    monkeypatch.setattr(data, "MOST_BEATS", 2)
     doses = " ".join(f"--roll Bo:resistance={count}s" for count in (1, 1, 1, 0, 1))
     told = words(table.play(f"add Bo\npoison Bo grave\nadvance 5m {doses}"))
     assert [n for n in range(1, 6) if f"Roll 4.{n}:" in told] == [1, 2, 4]
@@ -151,11 +151,11 @@ def test_a_chart_agrees_with_any_corrected_story(seed):
         for case in write_report(book, (), Path("chart.html")).cases:
             beats = [beat for step in case.steps for beat in step.beats]
             assert [beat.clock for beat in beats] == sorted(beat.clock for beat in beats)
-            her, last = case.status, beats[-1].vitals
-            assert (last.track, dict(last.conditions)) == (her.track, her.conditions)
-            [alone] = write_report(book, [her.name], Path("chart.html")).cases
+            character, last = case.status, beats[-1].vitals
+            assert (last.track, dict(last.conditions)) == (character.track, character.conditions)
+            [alone] = write_report(book, [character.name], Path("chart.html")).cases
             for steps in (case.steps, alone.steps):
                 shown = [roll for step in steps for beat in step.beats for roll in beat.rolls]
                 assert {roll.record.id for roll in shown} == {
-                    roll.id for roll in book.rolls(her.name) if not roll.voided
+                    roll.id for roll in book.rolls(character.name) if not roll.voided
                 }

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ledger.cli.words import duration
+from ledger.cli.parsing import duration
 
 
 def rolled(table, *keys):
@@ -14,11 +14,11 @@ def rolled(table, *keys):
 
 def tally(table, name="Bo"):
     """Her open tests, as successes and target."""
-    return [(test["successes"], test["target"]) for test in table.her(name)["tests"]]
+    return [(test["successes"], test["target"]) for test in table.character(name)["tests"]]
 
 
 def under_way(table, name="Bo"):
-    return [treatment["kind"] for treatment in table.her(name)["treatments"]]
+    return [treatment["kind"] for treatment in table.character(name)["treatments"]]
 
 
 def waits(table, line, times):

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.application import recording
+from ledger.application import handlers
 from tests.rules.looking import rolled, under_way
 
 
@@ -166,7 +166,7 @@ def test_the_clock_stops_when_the_awaited_treatment_is_called_off(play):
 
 
 def test_the_clock_stops_after_2000_rolls(play, monkeypatch):
-    monkeypatch.setattr(recording, "throw_die", lambda: 8)
+    monkeypatch.setattr(handlers, "throw_die", lambda: 8)
     table = play("poison Bo moderate\nadvance 1w\n= clock 2000m")
     assert len(rolled(table)) == 2000
     assert "2,000" in table.last["stopped"]

@@ -9,7 +9,7 @@ from tests.rules.looking import rolled
 )
 def test_only_frustrated_stacks_and_resolving_removes_every_stack(play, condition, stacks):
     table = play(f"condition add Bo {condition}\n" * 2)
-    assert table.her("Bo")["conditions"] == {condition: stacks}
+    assert table.character("Bo")["conditions"] == {condition: stacks}
     play(f"condition resolve Bo {condition}\n= Bo 0/0/0\n! condition resolve Bo {condition}")
 
 

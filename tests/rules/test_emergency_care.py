@@ -33,8 +33,8 @@ def test_an_exceptional_success_brings_the_one_boon_named(play, boon, successes)
         f"injure Bo 6 aggravated\nwillpower Ana --spend 2\n{AID} {successes} --boon {boon}"
     )
     gained = {
-        "glowing": "glowing-health" in table.her("Bo")["conditions"],
-        "willpower": table.her("Ana")["willpower"] == 3,
+        "glowing": "glowing-health" in table.character("Bo")["conditions"],
+        "willpower": table.character("Ana")["willpower"] == 3,
         "faster": waits(table, f"{AID} 1", 2) == durations("20m 20m"),
     }
     assert [name for name in gained if gained[name]] == ([boon] if successes == 5 else [])

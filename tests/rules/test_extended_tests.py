@@ -81,7 +81,7 @@ def test_reaching_the_target_fixed_on_opening_ends_the_condition(play, kind, tar
     play(f"{aid(kind, target - 1)} --begin\ninjure Bo 1 aggravated\nadvance next")
     assert tally(table) == [(target - 1, target)]
     play(aid(kind, 1))
-    assert (tally(table), table.her("Bo")["conditions"]) == ([], {})
+    assert (tally(table), table.character("Bo")["conditions"]) == ([], {})
 
 
 def test_the_target_is_at_least_1(play):
@@ -121,7 +121,7 @@ def test_each_pressing_on_gives_a_stack_of_frustrated_before_the_roll(play, kind
     table = play(BOUTS[kind])
     pools = [play(aid(kind, n)).last["rolls"][0]["pool"] for n in (0, 0, 1, 1)]
     assert [pools[0] - pool for pool in pools] == [0, 2, 4, 4]
-    assert table.her("Ana")["conditions"] == {"frustrated": 2}
+    assert table.character("Ana")["conditions"] == {"frustrated": 2}
 
 
 @each_first_aid

@@ -194,7 +194,7 @@ def test_a_roll_limit_is_the_bare_pool_on_opening(play, medic, rolls):
     """)
     assert tally(table) == [(rolls - 1, 8)]
     assert tally(play(aid)) == []
-    assert "dying" in table.her("Bo")["conditions"]
+    assert "dying" in table.character("Bo")["conditions"]
 
 
 def test_the_last_roll_allowed_can_still_reach_the_target(play):

@@ -2,10 +2,10 @@ import pytest
 
 
 def test_a_trait_left_out_is_2_with_medicine_0_and_size_5(table):
-    her = table.play("add Cy").her("Cy")
+    character = table.play("add Cy").character("Cy")
     attributes = ["stamina", "dexterity", "wits", "intelligence", "resolve", "composure"]
     others = {"medicine": 0, "size": 5, "extra_health": 0, "quick_healer": 0}
-    assert her["sheet"] == dict.fromkeys(attributes, 2) | others
+    assert character["sheet"] == dict.fromkeys(attributes, 2) | others
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,9 @@ def test_each_trait_has_its_range(table, trait, least, most):
 
 
 def test_health_is_stamina_and_size_and_extra_health(table):
-    assert table.play("add Cy --stamina 4 --size 6 --extra-health 3").her("Cy")["health"] == 13
+    assert (
+        table.play("add Cy --stamina 4 --size 6 --extra-health 3").character("Cy")["health"] == 13
+    )
 
 
 def test_willpower_starts_at_resolve_and_composure_and_never_exceeds_it(play):

@@ -86,7 +86,7 @@ def test_death_ends_conditions_and_all_treatment_and_care_given_or_received(play
         injure Ana 7 aggravated
         = Ana 0/0/7 dead
     """)
-    assert [(under_way(table, name), table.her(name)["care"]) for name in ("Bo", "Ana")] == [
+    assert [(under_way(table, name), table.character(name)["care"]) for name in ("Bo", "Ana")] == [
         ([], None)
     ] * 2
 

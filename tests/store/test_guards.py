@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from ledger.application.journal import Journal
+from ledger.application.repository import CampaignRepository
 from ledger.errors import Raced, Unavailable
 from ledger.store.connect import connect
 
@@ -35,14 +35,14 @@ def test_the_database_itself_refuses_to_change_an_event(anywhere):
 
 def test_an_entry_that_loses_a_race_leaves_none_of_its_events(anywhere):
     before = anywhere.rows()
-    with closing(Journal.open(anywhere.location).store) as store, pytest.raises(Raced):
+    with closing(CampaignRepository.open(anywhere.location).store) as store, pytest.raises(Raced):
         store.append([("campaign", 2, "noted.v1", b"{}"), ("seals", 1, "sealed.v1", b"{}")])
     assert anywhere.rows() == before
 
 
 def test_an_entry_that_is_sent_again_after_a_lost_reply_counts_once(anywhere):
     before = anywhere.rows()
-    with closing(Journal.open(anywhere.location).store) as store:
+    with closing(CampaignRepository.open(anywhere.location).store) as store:
         store.append(before)
     assert anywhere.rows() == before
 
@@ -64,7 +64,7 @@ def test_deleting_the_caches_loses_nothing(anywhere):
         database.query("DROP TABLE stored_snapshots")
     anywhere.play("= Bo 0/2/0\nverify\ninjure Bo 1 lethal")
     anywhere.ok("run -", input="roll Bo 3\n" * 70)
-    with closing(Journal.open(anywhere.location).store) as store:
+    with closing(CampaignRepository.open(anywhere.location).store) as store:
         assert store.database.query("SELECT count(*) FROM stored_snapshots") == [(1,)]
         assert store.database.query("SELECT count(*) FROM checkpoints") == [(2,)]
     anywhere.play("= Bo 0/3/0\nverify --rules")

@@ -55,9 +55,9 @@ def test_campaigns_in_one_database_are_apart(server):
     tables = [Table(f"{server.url()}?campaign={name}") for name in names]
     for name, table in zip(names, tables, strict=True):
         table.play(f"init\nadd {name}")
-    assert [[her["name"] for her in t.json("status")["characters"]] for t in tables] == [
-        [name] for name in names
-    ]
+    assert [
+        [character["name"] for character in t.json("status")["characters"]] for t in tables
+    ] == [[name] for name in names]
     assert "ash-fall, ash_fall, ashfall" in failure(f"{server.url()}?campaign=ash")
 
 

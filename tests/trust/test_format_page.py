@@ -3,7 +3,7 @@ from pathlib import Path
 
 from ledger.domain.commands import COMMANDS
 from ledger.domain.corrections import CORRECTIONS
-from ledger.domain.events.table import EVENTS
+from ledger.domain.events.topics import EVENTS
 
 PAGE = Path(__file__).parents[2] / "docs" / "format.md"
 

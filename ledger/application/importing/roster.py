@@ -10,7 +10,7 @@ from reprlib import repr as shown
 from typing import NamedTuple
 
 from ledger.application.importing.cells import letters
-from ledger.application.importing.newcomer import Newcomer, Source
+from ledger.application.importing.imported_character import ImportedCharacter, ImportedFile
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
 from ledger.rules.sheet import Sheet
@@ -21,7 +21,7 @@ HEADER_WITHIN = 50  # rows that are not empty
 MOST_COLUMNS = 16_384  # as many as a spreadsheet has
 
 
-class Row(NamedTuple):
+class RosterRow(NamedTuple):
     line: int
     cells: list[str]
     unreadable: bool = False
@@ -37,7 +37,7 @@ class Row(NamedTuple):
         return sum(map(bool, self.fields)) < 2, self.line, -len(self.cells)
 
 
-def read_roster(text: str, source: Source) -> Iterator[Newcomer]:
+def read_roster(text: str, source: ImportedFile) -> Iterator[ImportedCharacter]:
     delimiter, header = _find_header(text)
     fields = header.fields
     for name in COLUMNS.values():
@@ -54,7 +54,7 @@ def read_roster(text: str, source: Source) -> Iterator[Newcomer]:
             yield _character(row, header.cells, fields, source)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def _rows(text: str, delimiter: str) -> Iterator[RosterRow]:
     """Those that hold anything, each with the line on which it starts."""
     # Strictly, or one unclosed quotation would swallow the rows below it without a word.
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -65,17 +65,17 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         except StopIteration:
             return
         except csv.Error:
-            yield Row(line, [], unreadable=True)
+            yield RosterRow(line, [], unreadable=True)
         else:
             if len(cells) > MOST_COLUMNS:
                 cause = f"Line {line} has more than the limit of {MOST_COLUMNS:,} cells."
                 raise Invalid(cause, "Give each character a line.")
             cells = [cell.strip() for cell in cells]
             if any(cells) and not (line == 1 and cells[0].lower().startswith("sep=")):
-                yield Row(line, cells)
+                yield RosterRow(line, cells)
 
 
-def _find_header(text: str) -> tuple[str, Row]:
+def _find_header(text: str) -> tuple[str, RosterRow]:
     """The separator, and the header that it gives."""
     stated = re.match(r'(?i)sep=([^\w\s"])', text)
     candidates = [
@@ -92,7 +92,7 @@ def _find_header(text: str) -> tuple[str, Row]:
     return min(candidates, key=lambda candidate: candidate[1].doubt)
 
 
-def _ignore(heading: str, fields: list[str | None], source: Source) -> None:
+def _ignore(heading: str, fields: list[str | None], source: ImportedFile) -> None:
     source.ignored[heading[:80]] = None
     word = letters(heading[:80])
     absent = [key for key, name in COLUMNS.items() if name not in fields]
@@ -104,35 +104,39 @@ def _ignore(heading: str, fields: list[str | None], source: Source) -> None:
         source.warnings.append(f"If the column {shown(heading)} means {meant}, rename it so.")
 
 
-def _character(row: Row, headings: list[str], fields: list[str | None], source: Source) -> Newcomer:
-    her = Newcomer(source.file, row.line)
+def _character(
+    row: RosterRow, headings: list[str], fields: list[str | None], source: ImportedFile
+) -> ImportedCharacter:
+    imported = ImportedCharacter(source.file, row.line)
     if row.unreadable:
-        her.odd(
+        imported.add_error(
             "A cell is far too long, or its quotation marks do not pair up.",
             'Quote the whole cell, and double the marks inside it: """Doc"" Vale".',
         )
-        return her
+        return imported
     sizes = f"{counted(len(row.cells), 'cell')}, and the header has {len(fields)}"
     if any(row.cells[len(fields) :]):
-        her.odd(f"It has {sizes}.", "Put quotation marks round a cell that holds the separator.")
-        return her
+        imported.add_error(
+            f"It has {sizes}.", "Put quotation marks round a cell that holds the separator."
+        )
+        return imported
     if any(fields[len(row.cells) :]):
-        her.warnings.append(f"This row has {sizes}. The rest count as empty.")
+        imported.warnings.append(f"This row has {sizes}. The rest count as empty.")
     place = fields.index("name")
-    her.call(row.cells[place] if place < len(row.cells) else "")
-    if letters(her.name) in ("total", "totals", "sum", "average"):
-        her.warnings.append("This row is read as a character. If it is a total, delete it.")
+    imported.call(row.cells[place] if place < len(row.cells) else "")
+    if letters(imported.name) in ("total", "totals", "sum", "average"):
+        imported.warnings.append("This row is read as a character. If it is a total, delete it.")
     for column, (cell, heading, field) in enumerate(zip(row.cells, headings, fields, strict=False)):
         if cell and field and field != "name":
-            _fill_in(her, field, cell)
+            _fill_in(imported, field, cell)
         elif cell and not heading:
             source.ignored[f"column {column + 1}"] = None
-    return her
+    return imported
 
 
-def _fill_in(her: Newcomer, field: str, cell: str) -> None:
+def _fill_in(imported: ImportedCharacter, field: str, cell: str) -> None:
     label = titled(field)
     if field in LIGHTEST_FIRST:
-        her.wound(field, label, her.number(label, cell))
+        imported.wound(field, label, imported.number(label, cell))
     else:
-        her.rate(field, label, her.number(label, cell))
+        imported.rate(field, label, imported.number(label, cell))

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from ledger.api import FreeRoll, Invalid, Note, SetRule, Woundbook
-from ledger.application.outcome import Outcome
-from ledger.cli import options, screen, words
+from ledger.application.results import Outcome
+from ledger.cli import options, parsing, screen
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
@@ -36,7 +36,7 @@ def init(
       woundbook init
       woundbook -f ash.woundbook init --title Ash --start "2014-03-02 21:00"
     """
-    opening = Init(title=title, start=None if start is None else words.date(start))
+    opening = Init(title=title, start=None if start is None else parsing.date(start))
     receipt = None
     if not dry_run:
         session.book = Woundbook.create(session.location, **dict(opening), note=note)

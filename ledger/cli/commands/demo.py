@@ -6,11 +6,11 @@ import click
 
 from ledger.api import Woundbook, WoundbookError
 from ledger.cli import demo_story, options, screen
-from ledger.cli.report.page import write_report
 from ledger.cli.script import orders_in, split
 from ledger.cli.session import Session
+from ledger.report.page import write_report
 from ledger.store.database import is_url
-from projections.spelling import quoted
+from projections.command_text import quoted
 
 
 @click.command()

@@ -31,7 +31,7 @@ def report(session: Session, names: tuple[str, ...], output: str, as_json: bool)
       woundbook report -o chart.html
       woundbook report Bo Ana -o players.html
     """
-    from ledger.cli.report.page import write_report
+    from ledger.report.page import write_report
 
     casebook = write_report(session.book, names, Path(output))
     shown = [case.status.name for case in casebook.cases]

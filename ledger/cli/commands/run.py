@@ -40,7 +40,7 @@ def run(
     session: Session = ctx.obj
     text = read_text(sys.stdin.buffer if file == "-" else file)
     note = checked_note(note)
-    orders = [order.but(note=order.note or note) for order in orders_in(ctx, text)]
+    orders = [order.replace(note=order.note or note) for order in orders_in(ctx, text)]
     if not orders:
         raise Invalid(
             "That file holds no command.", "Write one a line, such as `injure Bo 2 lethal`."

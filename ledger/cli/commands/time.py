@@ -3,7 +3,7 @@
 import click
 
 from ledger.api import Advance, AdvanceTo, Recover, SetActivity
-from ledger.cli import options, words
+from ledger.cli import options, parsing
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
 from ledger.rules.tables import ACTIVITY, Activity
@@ -46,7 +46,7 @@ def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Adva
     if to is not None:
         return AdvanceTo(clock=session.time(to))
     text = " ".join(duration)
-    return AdvanceTo() if text.lower() == "next" else Advance(seconds=words.duration(text))
+    return AdvanceTo() if text.lower() == "next" else Advance(seconds=parsing.duration(text))
 
 
 @recorder()

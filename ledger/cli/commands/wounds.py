@@ -3,7 +3,7 @@
 import click
 
 from ledger import api
-from ledger.cli import options, words
+from ledger.cli import options, parsing
 from ledger.cli.recorder import recorder
 from ledger.rules.tables import POISON_DAMAGE, Severity
 from ledger.rules.track import LIGHTEST_FIRST, Damage
@@ -52,7 +52,7 @@ def poison(name: str, severity: Severity, every: str, wears_off: int | None) -> 
     Example:
       woundbook poison Bo grave --every 10m --wears-off 5
     """
-    seconds = words.duration(every)
+    seconds = parsing.duration(every)
     return api.Poison(character=name, severity=severity, every=seconds, wears_off=wears_off)
 
 

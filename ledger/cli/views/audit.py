@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from ledger.application.reading.audit import Audit, RollAudit
+from ledger.application.queries.audit import Audit, RollAudit
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.history import show_moment
 from ledger.cli.views.rolls import thrown
-from ledger.rules.time import when
+from ledger.rules.time import format_time
 
 # With these, an audit stays within a chat message's 2,000 characters.
 IN_FULL, IN_BRIEF, LONGEST = 2, 10, 200
@@ -42,7 +42,7 @@ def show_audit(audit: Audit, start: datetime | None) -> None:
 
 def _show_in_full(audit: RollAudit, start: datetime | None) -> None:
     roll = audit.roll
-    say(f"Roll {roll.id}: {_clipped(roll.title)}, at {when(roll.clock, start)}", bold=True)
+    say(f"Roll {roll.id}: {_clipped(roll.title)}, at {format_time(roll.clock, start)}", bold=True)
     for remark in roll.remarks:
         say(_clipped(remark[0].upper() + remark[1:]), 2, fg="yellow")
     column = max((len(term["title"]) for term in audit.terms), default=0)

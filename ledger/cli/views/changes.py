@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from ledger.application.correcting.changes import Changes
-from ledger.application.outcome import Outcome
+from ledger.application.results import Outcome
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.status import care, conditions
+from ledger.corrections.changes import Changes
 from ledger.domain.text import counted, titled
-from ledger.rules.time import when
+from ledger.rules.time import format_time
 from projections.status import CharacterStatus
 
 MOST_LISTED = 12
@@ -70,7 +70,8 @@ def _show(changes: Changes, start: datetime | None) -> None:
         say(f"Setting {setting}: {old} -> {new}", 2)
     if changes.clock[0] != changes.clock[1]:
         say(
-            f"Clock{by_then}: {when(changes.clock[0], start)} -> {when(changes.clock[1], start)}", 2
+            f"Clock{by_then}: {format_time(changes.clock[0], start)} -> {format_time(changes.clock[1], start)}",
+            2,
         )
     elif not (changes.characters or changes.settings or changes.stops_at):
         say("Everyone ends up as they stand now.", 2)
@@ -117,9 +118,9 @@ def _show_character(
     was: CharacterStatus | None, now: CharacterStatus | None, start: datetime | None, by_then: str
 ) -> None:
     if was is None or now is None:
-        her = was or now
-        assert her
-        say(f"{her.name} {'joins' if now else 'leaves'} the story.", 2, bold=True)
+        character = was or now
+        assert character
+        say(f"{character.name} {'joins' if now else 'leaves'} the story.", 2, bold=True)
         return
     say(f"{now.name}{by_then or ', in the end'}:", 2, bold=True)
     old, new = _aspects(was, start), _aspects(now, start)
@@ -128,24 +129,26 @@ def _show_character(
             say(f"{aspect} {before} -> {new[aspect]}", 6)
 
 
-def _aspects(her: CharacterStatus, start: datetime | None) -> dict[str, object]:
+def _aspects(character: CharacterStatus, start: datetime | None) -> dict[str, object]:
     def time(clock: int | None) -> str:
-        return "none" if clock is None else f"at {when(clock, start)}"
+        return "none" if clock is None else f"at {format_time(clock, start)}"
 
-    tests = (f"{test['kind']} {test['successes']} of {test['target']}" for test in her.tests)
-    under_way = (f"{t['kind']} (pool {t['pool']}) {time(t['lands_at'])}" for t in her.treatments)
+    tests = (f"{test['kind']} {test['successes']} of {test['target']}" for test in character.tests)
+    under_way = (
+        f"{t['kind']} (pool {t['pool']}) {time(t['lands_at'])}" for t in character.treatments
+    )
     return {
-        "name": her.name,
-        "track": boxes(her.track),
-        "Conditions": "dead" if her.dead else ", ".join(conditions(her)) or "none",
-        "Willpower": her.willpower,
-        "activity": her.activity,
-        "care:": care(her),
-        "next healing roll": time(her.next_healing_at),
-        "next bleeding": time(her.bleeds_at),
-        "next dose": time(her.poison["due"] if her.poison else None),
+        "name": character.name,
+        "track": boxes(character.track),
+        "Conditions": "dead" if character.dead else ", ".join(conditions(character)) or "none",
+        "Willpower": character.willpower,
+        "activity": character.activity,
+        "care:": care(character),
+        "next healing roll": time(character.next_healing_at),
+        "next bleeding": time(character.bleeds_at),
+        "next dose": time(character.poison["due"] if character.poison else None),
         "open tests": ", ".join(tests) or "none",
         "under way": ", ".join(under_way) or "nothing",
-        "emergency care": "barred" if her.barred else "allowed",
-        **{titled(trait): dots for trait, dots in her.sheet.items()},
+        "emergency care": "barred" if character.barred else "allowed",
+        **{titled(trait): dots for trait, dots in character.sheet.items()},
     }

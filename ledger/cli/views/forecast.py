@@ -1,9 +1,9 @@
 """A forecast: the answer first, then the plans as a table and a chart."""
 
-from ledger.application.forecasting.prognosis import Dying, Forecast, Plan
-from ledger.application.forecasting.remarks import dice
 from ledger.cli.screen import say, width
-from ledger.rules.time import DAY, HOUR, MINUTE, YEAR, spell
+from ledger.forecast.remarks import dice
+from ledger.forecast.results import Dying, Forecast, Plan
+from ledger.rules.time import DAY, HOUR, MINUTE, YEAR, format_duration
 
 _NAMES = 16  # the width of the column of plans
 
@@ -37,7 +37,7 @@ def roughly(seconds: float | None) -> str:
     unit = next(
         (u for u, over in ((DAY, 30 * DAY), (HOUR, DAY), (MINUTE, HOUR)) if seconds >= over), 1
     )
-    return spell(round(seconds / unit) * unit)
+    return format_duration(round(seconds / unit) * unit)
 
 
 def percent(chance: float) -> str:
@@ -48,7 +48,7 @@ def percent(chance: float) -> str:
 
 
 def _show_dying(name: str, dying: Dying) -> None:
-    left = f"in {spell(dying.seconds_left)}" if dying.seconds_left else "as the aid lands"
+    left = f"in {format_duration(dying.seconds_left)}" if dying.seconds_left else "as the aid lands"
     say(f"{name} is DYING, and dies {left} without help.", fg="red", bold=True)
     if dying.save_chance is None or dying.pool is None:
         say("For the chance of a rescue, name a medic with --by or --staff.", 2)

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from ledger.cli.screen import beside, say
 from ledger.cli.views.rolls import show_roll
-from ledger.rules.time import when
-from projections.history import Chapter, LogEntry, Moment
+from ledger.rules.time import format_time
+from projections.history import HistoryEntry, HistoryEvent, LogEntry
 
 _CHANGE_THE_TRACK = {"injured", "healed", "wounds-converted", "sheet-edited"}
 _GRAVE = ("is Dying.", "Health Crisis.")
@@ -16,7 +16,7 @@ def show_log(entries: Iterable[LogEntry], start: datetime | None) -> None:
     clock, column = None, 16 if start else 9
     for entry in entries:
         # An entry's clock is where it left the story, so the time is shown beside it.
-        time = when(entry.clock, start) if entry.clock != clock else ""
+        time = format_time(entry.clock, start) if entry.clock != clock else ""
         column = max(column, len(time))
         lead, clock = f"{entry.entry:>4}  {time:<{column}} ", entry.clock
         struck = entry.voided or bool(entry.impossible)
@@ -27,7 +27,9 @@ def show_log(entries: Iterable[LogEntry], start: datetime | None) -> None:
         say("No entry matches.")
 
 
-def show_chapters(chapters: Iterable[Chapter], start: datetime | None, every_track: bool) -> None:
+def show_chapters(
+    chapters: Iterable[HistoryEntry], start: datetime | None, every_track: bool
+) -> None:
     clock = None
     for chapter in chapters:
         words = f"~~{chapter.command}~~" if chapter.voided else chapter.command
@@ -38,11 +40,11 @@ def show_chapters(chapters: Iterable[Chapter], start: datetime | None, every_tra
         for moment in chapter.moments:
             if moment.clock != clock:
                 clock = moment.clock
-                say(f"At {when(clock, start)}:", 2, fg="cyan")
+                say(f"At {format_time(clock, start)}:", 2, fg="cyan")
             show_moment(moment, every_track)
 
 
-def show_moment(moment: Moment, every_track: bool) -> None:
+def show_moment(moment: HistoryEvent, every_track: bool) -> None:
     if moment.event == "noted":
         return  # its command has just said it
     track = moment.track if every_track or moment.event in _CHANGE_THE_TRACK else None

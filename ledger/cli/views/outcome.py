@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ledger.application.outcome import Outcome
+from ledger.application.results import Outcome
 from ledger.cli.screen import emit, say
 from ledger.cli.views.history import show_chapters
 from ledger.cli.views.status import show_character
-from ledger.rules.time import when
-from projections.spelling import spelled_dice
+from ledger.rules.time import format_time
+from projections.command_text import format_dice
 
 _KEYS = "entry clock receipt stopped rolls characters warnings changes unused_dice"
 _CALL_KEYS = "title purpose roller patient track clock pool again rote arithmetic"
@@ -25,24 +25,27 @@ def show_outcome(outcome: Outcome, as_json: bool) -> None:
         show_chapters(outcome.chapters(), outcome.start, every_track=False)
     _show_remarks(outcome)
     if not outcome.pending:
-        for her in outcome.patients:
+        for character in outcome.patients:
             say()
-            show_character(her, outcome.clock, outcome.start)
+            show_character(character, outcome.clock, outcome.start)
     say()
     if outcome.entry is None:
         say("Dry run: nothing was recorded, and no die was thrown.", bold=True)
     else:
-        say(f"Clock {when(outcome.clock, outcome.start)}. Receipt {outcome.receipt}", dim=True)
+        say(
+            f"Clock {format_time(outcome.clock, outcome.start)}. Receipt {outcome.receipt}",
+            dim=True,
+        )
 
 
 def _show_remarks(outcome: Outcome) -> None:
     if (call := outcome.pending) and not outcome.changes:
-        say(f"To roll at {when(call.clock, outcome.start)}: {call.title}", 2, bold=True)
+        say(f"To roll at {format_time(call.clock, outcome.start)}: {call.title}", 2, bold=True)
         say(call.arithmetic, 4, bold=True)
     if outcome.stopped:
         say(f"The clock stopped early. {outcome.stopped}", 2, fg="red", bold=True)
     for dice in outcome.unused_dice:
-        say(f"No roll came to use {spelled_dice(dice, str)}.", 2, fg="yellow")
+        say(f"No roll came to use {format_dice(dice, str)}.", 2, fg="yellow")
     if outcome.entry is None and outcome.warnings:
         say(f"Needs confirmation: {' '.join(outcome.warnings)}", 2, fg="yellow")
 

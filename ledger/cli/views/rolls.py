@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from ledger.cli.screen import beside, say
-from ledger.rules.time import when
+from ledger.rules.time import format_time
 from ledger.rules.track import Track
 from projections.rolls import RollRecord
 
@@ -40,7 +40,11 @@ def show_rolls(rolls: Iterable[RollRecord], start: datetime | None) -> None:
     roll = None
     for roll in rolls:
         title = f"~~{roll.title}~~" if roll.voided else roll.title
-        say(f"{roll.id:>6}  {title}, at {when(roll.clock, start)}", hang=8, bold=not roll.voided)
+        say(
+            f"{roll.id:>6}  {title}, at {format_time(roll.clock, start)}",
+            hang=8,
+            bold=not roll.voided,
+        )
         say(f"Pool {roll.pool}. {thrown(roll)}", 8, dim=roll.voided)
         for remark in roll.remarks:
             say(remark, 8, fg="yellow")

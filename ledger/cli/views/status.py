@@ -6,22 +6,22 @@ from datetime import datetime
 from ledger.cli.screen import boxes, say
 from ledger.domain.text import counted, titled
 from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, care_hours_needed
-from ledger.rules.time import spell, when
+from ledger.rules.time import format_duration, format_time
 from ledger.rules.track import WORST_FIRST, Track
+from projections.command_text import quoted
 from projections.narration import treatment_title
-from projections.spelling import quoted
 from projections.status import CharacterStatus, Status
 
 
 def show_status(status: Status, with_sheets: bool) -> None:
-    clock = f"Clock {when(status.clock, status.start)}, entry {status.entry}"
+    clock = f"Clock {format_time(status.clock, status.start)}, entry {status.entry}"
     say(f"{status.title}. {clock}" if status.title else clock, bold=True)
-    for her in status.characters:
+    for character in status.characters:
         say()
-        show_character(her, status.clock, status.start)
+        show_character(character, status.clock, status.start)
         if with_sheets:
             say(
-                ", ".join(f"{titled(k)} {n}" for k, n in her.sheet.items() if n),
+                ", ".join(f"{titled(k)} {n}" for k, n in character.sheet.items() if n),
                 2,
                 dim=True,
             )
@@ -29,29 +29,37 @@ def show_status(status: Status, with_sheets: bool) -> None:
         say("Nobody is here yet. Bring in a character: woundbook add Bo --stamina 3")
 
 
-def show_character(her: CharacterStatus, clock: int, start: datetime | None) -> None:
+def show_character(character: CharacterStatus, clock: int, start: datetime | None) -> None:
     def soon(time: int) -> str:
-        return f"in {spell(time - clock)}" if time > clock else "as the aid lands"
+        return f"in {format_duration(time - clock)}" if time > clock else "as the aid lands"
 
-    say(f"{her.name}  {boxes(her.track)}  {'DEAD' if her.dead else wounds(her.track)}", bold=True)
-    if her.dead:
+    say(
+        f"{character.name}  {boxes(character.track)}  {'DEAD' if character.dead else wounds(character.track)}",
+        bold=True,
+    )
+    if character.dead:
         return
-    say(", ".join(_standing(her)), 2)
-    for danger in _dangers(her, soon):
+    say(", ".join(_standing(character)), 2)
+    for danger in _dangers(character, soon):
         say(danger, 2, fg="red")
-    if her.care and (her.care["hours"] or 24) < (needed := care_hours_needed(her.track)):
+    if character.care and (character.care["hours"] or 24) < (
+        needed := care_hours_needed(character.track)
+    ):
         say(f"That care adds no dice: these wounds need {needed} hours a day.", 2, fg="yellow")
-    for test in her.tests:
+    for test in character.tests:
         tally = f"{test['successes']} of {test['target']} successes"
         say(f"{titled(test['kind'])} test ({test['medic']}): {tally}.", 2)
         if test["failed"]:
-            stop = f"treat stop {quoted(her.name)} {test['kind']}"
+            stop = f"treat stop {quoted(character.name)} {test['kind']}"
             say(f"It failed. Treat again to press on (Frustrated), or `{stop}`.", 2, fg="yellow")
-    for begun in her.treatments:
+    for begun in character.treatments:
         what = f"{treatment_title(begun['kind'])} ({begun['medic']}, pool {begun['pool']})"
         say(f"Under way: {what}, landing {soon(begun['lands_at'])}.", 2)
-    if (due := her.next_healing_at) is not None:
-        say(f"Next healing roll: {her.healing_type}, {soon(due)} (at {when(due, start)}).", 2)
+    if (due := character.next_healing_at) is not None:
+        say(
+            f"Next healing roll: {character.healing_type}, {soon(due)} (at {format_time(due, start)}).",
+            2,
+        )
 
 
 def wounds(track: Track) -> str:
@@ -60,38 +68,40 @@ def wounds(track: Track) -> str:
     )
 
 
-def conditions(her: CharacterStatus, but: tuple[str, ...] = ()) -> list[str]:
-    stacked = (item for item in her.conditions.items() if item[0] not in but)
+def conditions(character: CharacterStatus, skip: tuple[str, ...] = ()) -> list[str]:
+    stacked = (item for item in character.conditions.items() if item[0] not in skip)
     return [titled(name) + (f" x{stacks}" if stacks > 1 else "") for name, stacks in stacked]
 
 
-def care(her: CharacterStatus) -> str:
-    if not her.care:
+def care(character: CharacterStatus) -> str:
+    if not character.care:
         return "no care"
-    hours = f" ({counted(her.care['hours'], 'hour')} a day)" if her.care["hours"] else ""
-    return f"care by {her.care['medic']}{hours}"
+    hours = (
+        f" ({counted(character.care['hours'], 'hour')} a day)" if character.care["hours"] else ""
+    )
+    return f"care by {character.care['medic']}{hours}"
 
 
-def _standing(her: CharacterStatus) -> Iterator[str]:
-    yield f"Willpower {her.willpower}/{her.max_willpower}"
-    if her.wound_penalty:
-        yield f"wound penalty {her.wound_penalty}"
-    yield "bed rest" if her.activity == "bed-rest" else f"{her.activity} activity"
-    if her.track.marked:
-        yield care(her)
-    yield from conditions(her, but=(DYING, POISONED, HEALTH_CRISIS))
-    if her.barred:
+def _standing(character: CharacterStatus) -> Iterator[str]:
+    yield f"Willpower {character.willpower}/{character.max_willpower}"
+    if character.wound_penalty:
+        yield f"wound penalty {character.wound_penalty}"
+    yield "bed rest" if character.activity == "bed-rest" else f"{character.activity} activity"
+    if character.track.marked:
+        yield care(character)
+    yield from conditions(character, skip=(DYING, POISONED, HEALTH_CRISIS))
+    if character.barred:
         yield "barred from emergency care"
 
 
-def _dangers(her: CharacterStatus, soon: Callable[[int], str]) -> Iterator[str]:
-    if her.bleeds_at is not None and her.dies_at is not None:
-        yield f"DYING: bleeds {soon(her.bleeds_at)}, and dies {soon(her.dies_at)} without help."
-    if poison := her.poison:
+def _dangers(character: CharacterStatus, soon: Callable[[int], str]) -> Iterator[str]:
+    if character.bleeds_at is not None and character.dies_at is not None:
+        yield f"DYING: bleeds {soon(character.bleeds_at)}, and dies {soon(character.dies_at)} without help."
+    if poison := character.poison:
         needed = poison["wears_off"]
         resisted = f", resisted {poison['resisted']} of {needed}" if needed else ""
         yield f"Poisoned ({poison['severity']}): next dose {soon(poison['due'])}{resisted}."
-    if HEALTH_CRISIS in her.conditions:
+    if HEALTH_CRISIS in character.conditions:
         yield "Health Crisis: nothing heals until `treat crisis` ends it."
-    if her.track.full and her.bashing:
+    if character.track.full and character.bashing:
         yield "Full track: roll Stamina each turn to stay conscious."

@@ -25,7 +25,7 @@ class Event(Frozen):
         raise NotImplementedError
 
 
-class Fact(Event):
+class GameEvent(Event):
     """Something that happened in the game.
 
     `at` is the only instant in a fact; every other time is a length. So a correction that
@@ -35,7 +35,7 @@ class Fact(Event):
     at: Annotated[int, Field(ge=0, le=END_OF_TIME)]
 
 
-class CampaignFact(Fact):
+class CampaignEvent(GameEvent):
     @property
     def stream(self) -> str:
         return CAMPAIGN
@@ -43,26 +43,26 @@ class CampaignFact(Fact):
     def evolve(self, campaign: Campaign | None) -> Campaign:
         if campaign is None:
             raise LookupError("the campaign has not started")
-        return campaign.but(**self.changes(campaign))
+        return campaign.replace(**self.changes(campaign))
 
     def changes(self, campaign: Campaign) -> dict[str, Any]:
         return {}
 
 
-class CharacterFact(Fact):
+class CharacterEvent(GameEvent):
     character: int
 
     @property
     def stream(self) -> str:
         return stream_of(self.character)
 
-    def evolve(self, her: Character | None) -> Character | None:
-        if her is None:
+    def evolve(self, character: Character | None) -> Character | None:
+        if character is None:
             raise LookupError(f"character {self.character} was never added")
-        changes = self.changes(her)
-        return her.but(**changes) if changes else her
+        changes = self.changes(character)
+        return character.replace(**changes) if changes else character
 
-    def changes(self, her: Character) -> dict[str, Any]:
+    def changes(self, character: Character) -> dict[str, Any]:
         return {}
 
 

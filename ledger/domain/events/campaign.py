@@ -3,11 +3,11 @@
 from typing import Any
 
 from ledger.domain.campaign import Campaign, StoryDate
-from ledger.domain.events.base import CampaignFact
+from ledger.domain.events.base import CampaignEvent
 from ledger.rules.settings import Settings
 
 
-class CampaignStarted(CampaignFact):
+class CampaignStarted(CampaignEvent):
     format: int
     title: str
     start: StoryDate | None
@@ -17,14 +17,14 @@ class CampaignStarted(CampaignFact):
         return Campaign(title=self.title, start=self.start, settings=self.settings)
 
 
-class CharacterJoined(CampaignFact):
+class CharacterJoined(CampaignEvent):
     joined: int
 
     def changes(self, campaign: Campaign) -> dict[str, Any]:
         return {"roster": (*campaign.roster, self.joined)}
 
 
-class ClockMoved(CampaignFact):
+class ClockMoved(CampaignEvent):
     """Closes an entry that took time. `at` is where the clock came to rest."""
 
     seconds: int
@@ -33,7 +33,7 @@ class ClockMoved(CampaignFact):
         return {"clock": self.at}
 
 
-class SettingChanged(CampaignFact):
+class SettingChanged(CampaignEvent):
     setting: str
     value: int | str
 
@@ -41,11 +41,11 @@ class SettingChanged(CampaignFact):
         return {"settings": campaign.settings.changed(self.setting, self.value)}
 
 
-class Noted(CampaignFact):
+class Noted(CampaignEvent):
     text: str
 
 
-class CampaignRestated(CampaignFact):
+class CampaignRestated(CampaignEvent):
     """Compensates: after a correction, this is how the campaign stands."""
 
     state: Campaign

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from ledger.domain.commands import COMMANDS, Command, Dice
 from ledger.domain.corrections import CORRECTIONS
-from ledger.domain.events.base import Event, Fact
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Roll, Roller, entry_of
 from ledger.domain.slot import Slot
@@ -95,17 +95,17 @@ class Entry(NamedTuple):
     events: Sequence[Event]
 
 
-def facts_in(events: Iterable[Event]) -> list[Fact]:
-    return [event for event in events if isinstance(event, Fact)]
+def game_events_in(events: Iterable[Event]) -> list[GameEvent]:
+    return [event for event in events if isinstance(event, GameEvent)]
 
 
-def tellings_in(events: Sequence[Event]) -> Iterator[Sequence[Fact]]:
+def event_groups_in(events: Sequence[Event]) -> Iterator[Sequence[GameEvent]]:
     """An entry's own facts, and then those of each slot that it retold."""
-    yield facts_in(events)
+    yield game_events_in(events)
     yield from (event.slot.facts for event in events if type(event) is SlotRetold)
 
 
 def rolls_in(events: Sequence[Event], entry: int) -> Iterator[Rolled]:
     """The rolls that an entry recorded, a correction's among them."""
-    for facts in tellings_in(events):
-        yield from (f for f in facts if type(f) is Rolled and entry_of(f.roll.id) == entry)
+    for group in event_groups_in(events):
+        yield from (f for f in group if type(f) is Rolled and entry_of(f.roll.id) == entry)

@@ -2,36 +2,42 @@
 
 from ledger.domain import commands
 from ledger.domain.character import Character
+from ledger.domain.context import DecisionContext
 from ledger.domain.medic import Medic, Who
 from ledger.domain.procedures import conditions, sheet
 from ledger.domain.rolls import Check, Term
-from ledger.domain.scene import Scene
-from ledger.domain.world import World
+from ledger.domain.state import CampaignState
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.settings import Settings
 
 
-def actor(scene: Scene, who: Who) -> Character:
-    her = scene.living(who)
-    if her.dying:
-        raise Refused(f"{her.name} is Dying, and takes no action.", "Someone else must do it.")
-    return her
+def actor(context: DecisionContext, who: Who) -> Character:
+    character = context.living(who)
+    if character.dying:
+        raise Refused(
+            f"{character.name} is Dying, and takes no action.", "Someone else must do it."
+        )
+    return character
 
 
-def penalties(her: Character, settings: Settings) -> list[Term]:
+def penalties(character: Character, settings: Settings) -> list[Term]:
     """What every action of hers takes."""
     dice = [
-        ("wound-penalty", settings.wound_penalty(her.track), (her.track_entry,)),
-        ("pain", tables.pain(her.sheet.stamina), her.conditions.get(tables.HEALTH_CRISIS, ())),
-        ("frustrated", tables.FRUSTRATION, her.conditions.get(tables.FRUSTRATED, ())),
+        ("wound-penalty", settings.wound_penalty(character.track), (character.track_entry,)),
+        (
+            "pain",
+            tables.pain(character.sheet.stamina),
+            character.conditions.get(tables.HEALTH_CRISIS, ()),
+        ),
+        ("frustrated", tables.FRUSTRATION, character.conditions.get(tables.FRUSTRATED, ())),
     ]
     return [Term(name=name, dice=n, entry=e) for name, n, entries in dice if n for e in entries]
 
 
 def medic_terms(
     medic: Medic,
-    her: Character | None,
+    character: Character | None,
     medicine: tables.Medicine,
     patient: int,
     settings: Settings,
@@ -39,17 +45,17 @@ def medic_terms(
 ) -> list[Term]:
     """The pool of a medic who was named in `entry`. `her` is the medic, unless they are staff."""
     terms, dice = [], []
-    if her is None:
+    if character is None:
         dice.append((str(medic.staff), medic.pool or 0))
     else:
-        skill = [(medicine.attribute, getattr(her.sheet, medicine.attribute))]
+        skill = [(medicine.attribute, getattr(character.sheet, medicine.attribute))]
         skill.append(
-            ("medicine", her.sheet.medicine)
-            if her.sheet.medicine
+            ("medicine", character.sheet.medicine)
+            if character.sheet.medicine
             else ("unskilled", tables.UNSKILLED)
         )
-        terms = [Term(name=name, dice=n, entry=her.sheet_entry) for name, n in skill]
-        if her.id == patient:
+        terms = [Term(name=name, dice=n, entry=character.sheet_entry) for name, n in skill]
+        if character.id == patient:
             dice.append(("self-treatment", tables.SELF_TREATMENT))
     if medic.specialty:
         dice.append(("specialty", tables.SPECIALTY_DICE))
@@ -59,52 +65,56 @@ def medic_terms(
     if medic.modifier:
         dice.append(("modifier", medic.modifier))
     terms += [Term(name=name, dice=n, entry=entry) for name, n in dice]
-    return terms + (penalties(her, settings) if her else [])
+    return terms + (penalties(character, settings) if character else [])
 
 
-def character_of(world: World, medic: Medic) -> Character | None:
+def character_of(state: CampaignState, medic: Medic) -> Character | None:
     """None for staff."""
-    return world.characters[medic.by] if isinstance(medic.by, int) else None
+    return state.characters[medic.by] if isinstance(medic.by, int) else None
 
 
-def pressing_on(world: World, medic: Who | None) -> set[tuple[int, str]]:
+def pressing_on(state: CampaignState, medic: Who | None) -> set[tuple[int, str]]:
     """The patient and kind of each open test that keeps this character Frustrated."""
     return {
         (patient.id, kind)
-        for patient in world.characters.values()
+        for patient in state.characters.values()
         for kind, test in patient.tests.items()
         if test.medic == medic and test.pressed_on
     }
 
 
-def vent(scene: Scene, id: int) -> None:
+def clear_frustrated(context: DecisionContext, id: int) -> None:
     """An action has taken her Frustrated penalty. That clears it, unless she is pressing on."""
-    if tables.FRUSTRATED in scene[id].conditions and not pressing_on(scene.world, id):
-        conditions.resolve(scene, id, tables.FRUSTRATED, "acted")
+    if tables.FRUSTRATED in context[id].conditions and not pressing_on(context.state, id):
+        conditions.resolve(context, id, tables.FRUSTRATED, "acted")
 
 
-def willpower_dice(scene: Scene, id: int) -> Term:
-    sheet.change_willpower(scene, id, -1)
-    return scene.term("willpower", tables.WILLPOWER_DICE)
+def willpower_dice(context: DecisionContext, id: int) -> Term:
+    sheet.change_willpower(context, id, -1)
+    return context.term("willpower", tables.WILLPOWER_DICE)
 
 
-def free_roll(scene: Scene, command: commands.FreeRoll) -> None:
-    her = scene.living(command.character) if command.reflexive else actor(scene, command.character)
-    terms = [scene.term("pool", command.pool)]
+def free_roll(context: DecisionContext, command: commands.FreeRoll) -> None:
+    character = (
+        context.living(command.character)
+        if command.reflexive
+        else actor(context, command.character)
+    )
+    terms = [context.term("pool", command.pool)]
     if command.willpower:
-        sheet.check_willpower(her, 1)
-        terms.append(willpower_dice(scene, her.id))
+        sheet.check_willpower(character, 1)
+        terms.append(willpower_dice(context, character.id))
     if not command.reflexive:
-        terms += penalties(her, scene.settings)
-        vent(scene, her.id)
+        terms += penalties(character, context.settings)
+        clear_frustrated(context, character.id)
     check = Check(
         purpose="free",
-        roller=her.id,
+        roller=character.id,
         patient=None,
         terms=tuple(terms),
         again=command.again,
         rote=command.rote,
-        begun=scene.entry,
+        begun=context.entry,
         about=command.about,
     )
-    scene.roll(her.id, check)
+    context.roll(character.id, check)

@@ -2,18 +2,18 @@
 
 from ledger.domain import commands
 from ledger.domain.campaign import FORMAT
+from ledger.domain.context import ClockTarget, DecisionContext
 from ledger.domain.events.campaign import CampaignStarted, Noted, SettingChanged
-from ledger.domain.scene import Scene, Wait
 from ledger.errors import Refused
 from ledger.rules.settings import Settings
 
 
-def init(scene: Scene, command: commands.Init) -> None:
-    if scene.entry != 1:
+def init(context: DecisionContext, command: commands.Init) -> None:
+    if context.entry != 1:
         raise Refused("This campaign has begun already.", "Start another in a new file.")
-    scene.emit(
+    context.emit(
         CampaignStarted(
-            **scene.stamp(),
+            **context.stamp(),
             format=FORMAT,
             title=command.title or "",
             start=command.start,
@@ -22,16 +22,16 @@ def init(scene: Scene, command: commands.Init) -> None:
     )
 
 
-def set_rule(scene: Scene, command: commands.SetRule) -> None:
-    scene.emit(SettingChanged(**scene.stamp(), setting=command.setting, value=command.value))
+def set_rule(context: DecisionContext, command: commands.SetRule) -> None:
+    context.emit(SettingChanged(**context.stamp(), setting=command.setting, value=command.value))
     # A setting can change what anyone is healing, or qualifies for.
-    scene.touched.update(dict.fromkeys(scene.world.campaign.roster))
+    context.touched.update(dict.fromkeys(context.state.campaign.roster))
 
 
-def note(scene: Scene, command: commands.Note) -> None:
-    scene.emit(Noted(**scene.stamp(), text=command.text))
+def note(context: DecisionContext, command: commands.Note) -> None:
+    context.emit(Noted(**context.stamp(), text=command.text))
 
 
-def advance(scene: Scene, command: commands.Advance) -> Wait:
-    end = scene.now + command.seconds
-    return Wait(lambda: end if scene.now < end else None)
+def advance(context: DecisionContext, command: commands.Advance) -> ClockTarget:
+    end = context.now + command.seconds
+    return ClockTarget(lambda: end if context.now < end else None)

@@ -1,8 +1,8 @@
 """Gaining and resolving Conditions."""
 
 from ledger.domain import commands
+from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import BleedingScheduled, ConditionGained, ConditionResolved
-from ledger.domain.scene import Scene
 from ledger.domain.text import titled
 from ledger.errors import Refused
 from ledger.rules.tables import DYING, FRUSTRATED, HEALTH_CRISIS, POISONED
@@ -11,34 +11,34 @@ from ledger.rules.time import MINUTE
 _ALARMS = {DYING: "{} began Dying.", HEALTH_CRISIS: "{} entered a Health Crisis."}
 
 
-def gain(scene: Scene, id: int, condition: str) -> None:
-    her = scene[id]
-    if condition in her.conditions and condition != FRUSTRATED:
+def gain(context: DecisionContext, id: int, condition: str) -> None:
+    character = context[id]
+    if condition in character.conditions and condition != FRUSTRATED:
         return
-    scene.emit(ConditionGained(**scene.on(id), condition=condition))
+    context.emit(ConditionGained(**context.on(id), condition=condition))
     if condition == DYING:
-        scene.emit(BleedingScheduled(**scene.on(id), due_in=MINUTE, spared=False))
+        context.emit(BleedingScheduled(**context.on(id), due_in=MINUTE, spared=False))
     if condition in _ALARMS:
-        scene.alarm = f"{scene.alarm or ''} {_ALARMS[condition].format(her.name)}".strip()
+        context.alarm = f"{context.alarm or ''} {_ALARMS[condition].format(character.name)}".strip()
 
 
-def resolve(scene: Scene, id: int, condition: str, cause: str) -> None:
-    if condition in scene[id].conditions:
-        scene.emit(ConditionResolved(**scene.on(id), condition=condition, cause=cause))
+def resolve(context: DecisionContext, id: int, condition: str, cause: str) -> None:
+    if condition in context[id].conditions:
+        context.emit(ConditionResolved(**context.on(id), condition=condition, cause=cause))
 
 
-def add_by_hand(scene: Scene, command: commands.AddCondition) -> None:
-    her = scene.living(command.character)
+def add_by_hand(context: DecisionContext, command: commands.AddCondition) -> None:
+    character = context.living(command.character)
     if command.condition == POISONED:
         raise Refused("Poisoned needs a severity.", "Use `woundbook poison NAME moderate|grave`.")
-    gain(scene, her.id, command.condition)
+    gain(context, character.id, command.condition)
 
 
-def resolve_by_hand(scene: Scene, command: commands.ResolveCondition) -> None:
-    her = scene.living(command.character)
-    if command.condition not in her.conditions:
+def resolve_by_hand(context: DecisionContext, command: commands.ResolveCondition) -> None:
+    character = context.living(command.character)
+    if command.condition not in character.conditions:
         raise Refused(
-            f"{her.name} does not have {titled(command.condition)}.",
-            f"{her.name}'s Conditions: {', '.join(map(titled, her.conditions)) or 'none'}.",
+            f"{character.name} does not have {titled(command.condition)}.",
+            f"{character.name}'s Conditions: {', '.join(map(titled, character.conditions)) or 'none'}.",
         )
-    resolve(scene, her.id, command.condition, "by-hand")
+    resolve(context, character.id, command.condition, "by-hand")

@@ -1,30 +1,30 @@
 """Treating a Health Crisis."""
 
 from ledger.domain.character import Character, Treatment
+from ledger.domain.context import DecisionContext
 from ledger.domain.procedures import extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
 from ledger.domain.rolls import Roll, Roller
-from ledger.domain.scene import Scene
 from ledger.rules import tables
 
-TEST = ExtendedTest(tables.HEALTH_CRISIS, lambda her: tables.CRISIS_TARGET, one_try=False)
+TEST = ExtendedTest(tables.HEALTH_CRISIS, lambda character: tables.CRISIS_TARGET, one_try=False)
 
 
-def _land(scene: Scene, id: int, treatment: Treatment, roll: Roll) -> None:
+def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -> None:
     match roll.outcome:
         case "exceptional" | "success" | "failure":
-            with extended_test.counting(scene, id, TEST, roll):
+            with extended_test.counting(context, id, TEST, roll):
                 pass  # a crisis costs time, and nothing else
         case "dramatic-failure":
-            extended_test.end(scene, id, "crisis", short="dramatic-failure")
+            extended_test.end(context, id, "crisis", short="dramatic-failure")
 
 
-def _takes(her: Character, medic: Roller) -> int:
-    return tables.interval(tables.CRISIS_INTERVALS, her.tests["crisis"].rolls)
+def _takes(character: Character, medic: Roller) -> int:
+    return tables.interval(tables.CRISIS_INTERVALS, character.tests["crisis"].rolls)
 
 
 PROCEDURE = Procedure(
-    lambda her, settings: None if her.in_crisis else Objection("not-in-crisis"),
+    lambda character, settings: None if character.in_crisis else Objection("not-in-crisis"),
     _takes,
     _land,
     TEST,

@@ -1,71 +1,78 @@
 """Marking and clearing the Health track, and what new damage leads to."""
 
 from ledger.domain import commands
+from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
 from ledger.domain.procedures import conditions
-from ledger.domain.scene import Scene
 from ledger.errors import Refused
 from ledger.rules.tables import DYING
 from ledger.rules.track import Damage
 
 
-def injure(scene: Scene, command: commands.Injure) -> None:
-    land(scene, scene.living(command.character).id, command.amount, command.type, "injury")
+def injure(context: DecisionContext, command: commands.Injure) -> None:
+    land(context, context.living(command.character).id, command.amount, command.type, "injury")
 
 
-def heal(scene: Scene, command: commands.Heal) -> None:
-    her = scene.living(command.character)
-    if her.track.of(command.type) < command.amount:
+def heal(context: DecisionContext, command: commands.Heal) -> None:
+    character = context.living(command.character)
+    if character.track.of(command.type) < command.amount:
         raise Refused(
-            f"{her.name} has {her.track.of(command.type)} {command.type}, not {command.amount}.",
+            f"{character.name} has {character.track.of(command.type)} {command.type}, not {command.amount}.",
             "`woundbook status` shows the track.",
         )
-    remove(scene, her.id, command.amount, command.type, "storyteller")
-    conditions.resolve(scene, her.id, DYING, "healed")
+    remove(context, character.id, command.amount, command.type, "storyteller")
+    conditions.resolve(context, character.id, DYING, "healed")
 
 
-def land(scene: Scene, id: int, amount: int, type: Damage, cause: str) -> None:
-    track = scene[id].track.land(amount, type)
-    scene.emit(Injured(**scene.on(id), amount=amount, type=type, cause=cause, track=track))
-    _after_new_damage(scene, id)
+def land(context: DecisionContext, id: int, amount: int, type: Damage, cause: str) -> None:
+    track = context[id].track.land(amount, type)
+    context.emit(Injured(**context.on(id), amount=amount, type=type, cause=cause, track=track))
+    _after_new_damage(context, id)
 
 
-def remove(scene: Scene, id: int, amount: int, type: Damage, cause: str) -> None:
+def remove(context: DecisionContext, id: int, amount: int, type: Damage, cause: str) -> None:
     """Heals up to `amount` points."""
-    if amount := min(amount, scene[id].track.of(type)):
-        track = scene[id].track.plus(-amount, type)
-        scene.emit(Healed(**scene.on(id), amount=amount, type=type, cause=cause, track=track))
+    if amount := min(amount, context[id].track.of(type)):
+        track = context[id].track.plus(-amount, type)
+        context.emit(Healed(**context.on(id), amount=amount, type=type, cause=cause, track=track))
 
 
 def convert(
-    scene: Scene, id: int, amount: int, was: Damage, now: Damage, cause: str, *, new: bool = False
+    context: DecisionContext,
+    id: int,
+    amount: int,
+    was: Damage,
+    now: Damage,
+    cause: str,
+    *,
+    new: bool = False,
 ) -> None:
     """Turns up to `amount` points into another type."""
-    if amount := min(amount, scene[id].track.of(was)):
-        scene.emit(
+    if amount := min(amount, context[id].track.of(was)):
+        context.emit(
             WoundsConverted(
-                **scene.on(id),
+                **context.on(id),
                 amount=amount,
                 was=was,
                 now=now,
                 cause=cause,
                 new_damage=new,
-                track=scene[id].track.convert(amount, was, now),
+                track=context[id].track.convert(amount, was, now),
             )
         )
-        (_after_new_damage if new else die_if_fatal)(scene, id)
+        (_after_new_damage if new else die_if_fatal)(context, id)
 
 
-def die(scene: Scene, id: int, cause: str) -> None:
-    scene.emit(Died(**scene.on(id), cause=cause))
+def die(context: DecisionContext, id: int, cause: str) -> None:
+    context.emit(Died(**context.on(id), cause=cause))
 
 
-def die_if_fatal(scene: Scene, id: int) -> None:
-    if scene[id].track.fatal:
-        die(scene, id, "wounds")
+def die_if_fatal(context: DecisionContext, id: int) -> None:
+    if context[id].track.fatal:
+        die(context, id, "wounds")
 
 
-def _after_new_damage(scene: Scene, id: int) -> None:
-    die_if_fatal(scene, id)
-    if scene[id].track.mortal and not scene[id].dead:
-        conditions.gain(scene, id, DYING)
+def _after_new_damage(context: DecisionContext, id: int) -> None:
+    die_if_fatal(context, id)
+    if context[id].track.mortal and not context[id].dead:
+        conditions.gain(context, id, DYING)

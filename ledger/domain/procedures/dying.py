@@ -1,51 +1,51 @@
 """First Aid (Dying), and the bleeding that it races."""
 
 from ledger.domain.character import Character, Treatment
+from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import BleedingScheduled
 from ledger.domain.procedures import damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
 from ledger.domain.rolls import Roll
-from ledger.domain.scene import Scene
 from ledger.rules.tables import DYING
 from ledger.rules.time import MINUTE
 
-TEST = ExtendedTest(DYING, lambda her: max(1, her.track.marked), one_try=True)
+TEST = ExtendedTest(DYING, lambda character: max(1, character.track.marked), one_try=True)
 
 
-def _land(scene: Scene, id: int, treatment: Treatment, roll: Roll) -> None:
+def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -> None:
     match roll.outcome:
         case "exceptional":
-            with extended_test.counting(scene, id, TEST, roll):
-                _schedule_next(scene, id, spared=True)
+            with extended_test.counting(context, id, TEST, roll):
+                _schedule_next(context, id, spared=True)
         case "success" | "failure":
-            with extended_test.counting(scene, id, TEST, roll):
-                bleed(scene, id)
+            with extended_test.counting(context, id, TEST, roll):
+                bleed(context, id)
         case "dramatic-failure":
-            damage.die(scene, id, "botched-aid")
+            damage.die(context, id, "botched-aid")
 
 
-def bleeding_waits(her: Character) -> bool:
+def bleeding_waits(character: Character) -> bool:
     """Exactly one bleeding falls due in a minute of aid, and it waits for that roll."""
-    return "dying" in her.treatments
+    return "dying" in character.treatments
 
 
-def bleed(scene: Scene, id: int) -> None:
-    _schedule_next(scene, id, spared=False)
-    if scene[id].track.lethal:
-        damage.convert(scene, id, 1, "lethal", "aggravated", "bleeding")
+def bleed(context: DecisionContext, id: int) -> None:
+    _schedule_next(context, id, spared=False)
+    if context[id].track.lethal:
+        damage.convert(context, id, 1, "lethal", "aggravated", "bleeding")
     else:
-        damage.land(scene, id, 1, "lethal", "bleeding")
+        damage.land(context, id, 1, "lethal", "bleeding")
 
 
-def _schedule_next(scene: Scene, id: int, spared: bool) -> None:
+def _schedule_next(context: DecisionContext, id: int, spared: bool) -> None:
     # Reckoned from when this one was due, so that waiting delays none of the later ones.
-    due = (scene[id].bleeds_at or scene.now) + MINUTE
-    scene.emit(BleedingScheduled(**scene.on(id), due_in=due - scene.now, spared=spared))
+    due = (context[id].bleeds_at or context.now) + MINUTE
+    context.emit(BleedingScheduled(**context.on(id), due_in=due - context.now, spared=spared))
 
 
 PROCEDURE = Procedure(
-    lambda her, settings: None if her.dying else Objection("not-dying"),
-    lambda her, medic: MINUTE,
+    lambda character, settings: None if character.dying else Objection("not-dying"),
+    lambda character, medic: MINUTE,
     _land,
     TEST,
 )

@@ -1,80 +1,82 @@
 """Emergency Medical Care."""
 
 from ledger.domain.character import Character, Treatment
+from ledger.domain.context import DecisionContext
 from ledger.domain.events.treatment import EmergencyBarChanged, EmergencyPaceChanged
 from ledger.domain.procedures import conditions, damage, sheet
 from ledger.domain.procedures.procedure import Objection, Procedure, unstable
 from ledger.domain.rolls import Roll, Roller
-from ledger.domain.scene import Scene
 from ledger.rules import tables
 from ledger.rules.settings import Settings
 
 
-def _land(scene: Scene, id: int, treatment: Treatment, roll: Roll) -> None:
+def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -> None:
     match roll.outcome:
         case "exceptional":
-            _operate(scene, id, roll.successes)
-            _grant(scene, id, treatment)
+            _operate(context, id, roll.successes)
+            _grant(context, id, treatment)
         case "success":
-            _operate(scene, id, roll.successes)
+            _operate(context, id, roll.successes)
         case "failure":
-            conditions.gain(scene, id, tables.HEALTH_CRISIS)
+            conditions.gain(context, id, tables.HEALTH_CRISIS)
         case "dramatic-failure":
-            conditions.gain(scene, id, tables.DYING)
-            scene.emit(EmergencyBarChanged(**scene.on(id), barred=True))
+            conditions.gain(context, id, tables.DYING)
+            context.emit(EmergencyBarChanged(**context.on(id), barred=True))
 
 
-def _operate(scene: Scene, id: int, successes: int) -> None:
-    aggravated = scene[id].track.aggravated
-    damage.convert(scene, id, successes // 2, "aggravated", "lethal", "emergency")
+def _operate(context: DecisionContext, id: int, successes: int) -> None:
+    aggravated = context[id].track.aggravated
+    damage.convert(context, id, successes // 2, "aggravated", "lethal", "emergency")
     left = max(0, successes - 2 * aggravated)
-    damage.convert(scene, id, left, "lethal", "bashing", "emergency")
+    damage.convert(context, id, left, "lethal", "bashing", "emergency")
 
 
-def _grant(scene: Scene, id: int, treatment: Treatment) -> None:
+def _grant(context: DecisionContext, id: int, treatment: Treatment) -> None:
     medic = treatment.check.roller
     match treatment.boon:
         case "faster":
-            _set_pace(scene, id, medic)
+            _set_pace(context, id, medic)
         case "willpower" if isinstance(medic, int):
-            sheet.change_willpower(scene, medic, 1)
+            sheet.change_willpower(context, medic, 1)
         case _:
-            conditions.gain(scene, id, tables.GLOWING_HEALTH)
+            conditions.gain(context, id, tables.GLOWING_HEALTH)
 
 
-def _set_pace(scene: Scene, id: int, faster_for: Roller | None) -> None:
-    if scene[id].faster_for != faster_for:
-        scene.emit(EmergencyPaceChanged(**scene.on(id), faster_for=faster_for))
+def _set_pace(context: DecisionContext, id: int, faster_for: Roller | None) -> None:
+    if context[id].faster_for != faster_for:
+        context.emit(EmergencyPaceChanged(**context.on(id), faster_for=faster_for))
 
 
-def _begin(scene: Scene, id: int, medic: Roller) -> None:
-    if scene[id].faster_for != medic:
-        _set_pace(scene, id, None)
+def _begin(context: DecisionContext, id: int, medic: Roller) -> None:
+    if context[id].faster_for != medic:
+        _set_pace(context, id, None)
 
 
-def _takes(her: Character, medic: Roller) -> int:
-    return tables.EMERGENCY_FASTER if her.faster_for == medic else tables.EMERGENCY_TAKES
+def _takes(character: Character, medic: Roller) -> int:
+    return tables.EMERGENCY_FASTER if character.faster_for == medic else tables.EMERGENCY_TAKES
 
 
-def _objection(her: Character, settings: Settings) -> Objection | None:
-    if objection := unstable(her):
+def _objection(character: Character, settings: Settings) -> Objection | None:
+    if objection := unstable(character):
         return objection
-    if her.barred:
+    if character.barred:
         return Objection(
             "barred",
             "The bar lifts when the track is empty. First aid and care are still allowed.",
         )
-    if not (her.track.lethal or her.track.aggravated):
+    if not (character.track.lethal or character.track.aggravated):
         return Objection("no-lethal-or-aggravated")
     return None
 
 
-def review(scene: Scene, id: int) -> None:
-    her = scene[id]
-    if her.barred and not her.track.marked:
-        scene.emit(EmergencyBarChanged(**scene.on(id), barred=False))
-    if her.faster_for is not None and (her.dead or _objection(her, scene.settings)):
-        _set_pace(scene, id, None)
+def review(context: DecisionContext, id: int) -> None:
+    character = context[id]
+    if character.barred and not character.track.marked:
+        context.emit(EmergencyBarChanged(**context.on(id), barred=False))
+    if character.faster_for is not None and (
+        character.dead or _objection(character, context.settings)
+    ):
+        _set_pace(context, id, None)
 
 
 PROCEDURE = Procedure(_objection, _takes, _land, begin=_begin)

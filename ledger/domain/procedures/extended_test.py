@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ledger.domain.context import DecisionContext
 from ledger.domain.events.treatment import (
     MedicGaveUp,
     PressedOn,
@@ -14,56 +15,55 @@ from ledger.domain.medic import Medic
 from ledger.domain.procedures import conditions
 from ledger.domain.procedures.procedure import ExtendedTest
 from ledger.domain.rolls import Roll, Roller, Term
-from ledger.domain.scene import Scene
-from ledger.domain.world import World
+from ledger.domain.state import CampaignState
 from ledger.errors import Refused
 from ledger.rules.tables import FRUSTRATED, FRUSTRATION, Medicine
 
 
-def check_medic(scene: Scene, id: int, rule: ExtendedTest, medic: Roller) -> None:
-    if medic in scene[id].gave_up.get(rule.condition, ()):
+def check_medic(context: DecisionContext, id: int, rule: ExtendedTest, medic: Roller) -> None:
+    if medic in context[id].gave_up.get(rule.condition, ()):
         raise Refused(
-            f"{scene.world.name(medic)} gave up on {scene[id].name} after a failure.",
+            f"{context.state.name(medic)} gave up on {context[id].name} after a failure.",
             "Another medic must try.",
         )
 
 
-def allowance(world: World, medic: Medic, medicine: Medicine) -> int:
+def allowance(state: CampaignState, medic: Medic, medicine: Medicine) -> int:
     """The rolls that a test allows, where the table plays with a roll limit."""
     if not isinstance(medic.by, int):
         return medic.pool or 0
-    sheet = world.characters[medic.by].sheet
+    sheet = state.characters[medic.by].sheet
     return int(getattr(sheet, medicine.attribute)) + sheet.medicine
 
 
 def join(
-    scene: Scene, id: int, kind: str, rule: ExtendedTest, medic: Roller, allowance: int
+    context: DecisionContext, id: int, kind: str, rule: ExtendedTest, medic: Roller, allowance: int
 ) -> list[Term]:
     """Opens the test, or goes on with it. Gives the Frustrated stacks of staff."""
-    test = scene[id].tests.get(kind)
+    test = context[id].tests.get(kind)
     if test is None or test.medic != medic:
-        end(scene, id, kind, short="medic-replaced")
-        target = rule.target(scene[id])
-        scene.emit(
-            TestOpened(**scene.on(id), kind=kind, medic=medic, target=target, allowance=allowance)
+        end(context, id, kind, short="medic-replaced")
+        target = rule.target(context[id])
+        context.emit(
+            TestOpened(**context.on(id), kind=kind, medic=medic, target=target, allowance=allowance)
         )
     elif test.failed:
-        scene.emit(PressedOn(**scene.on(id), kind=kind, medic=medic))
+        context.emit(PressedOn(**context.on(id), kind=kind, medic=medic))
         if isinstance(medic, int):
-            conditions.gain(scene, medic, FRUSTRATED)
-    stacks = () if isinstance(medic, int) else scene[id].tests[kind].pressed_on
+            conditions.gain(context, medic, FRUSTRATED)
+    stacks = () if isinstance(medic, int) else context[id].tests[kind].pressed_on
     return [Term(name=FRUSTRATED, dice=FRUSTRATION, entry=entry) for entry in stacks]
 
 
 @contextmanager
-def counting(scene: Scene, id: int, rule: ExtendedTest, roll: Roll) -> Iterator[None]:
+def counting(context: DecisionContext, id: int, rule: ExtendedTest, roll: Roll) -> Iterator[None]:
     """Adds the roll's successes, lets the block settle what they cost, then checks the target."""
     kind = roll.check.purpose
-    test = scene[id].tests[kind]
+    test = context[id].tests[kind]
     successes, rolls = test.successes + roll.successes, test.rolls + 1
-    scene.emit(
+    context.emit(
         TestProgressed(
-            **scene.on(id),
+            **context.on(id),
             kind=kind,
             successes=successes,
             target=test.target,
@@ -73,19 +73,19 @@ def counting(scene: Scene, id: int, rule: ExtendedTest, roll: Roll) -> Iterator[
     )
     yield
     if successes >= test.target:
-        conditions.resolve(scene, id, rule.condition, "treated")
-    out_of_rolls = scene.settings.roll_limit == "pool" and rolls >= test.allowance
-    if out_of_rolls and rule.condition in scene[id].conditions:
-        end(scene, id, kind, short="roll-limit")
+        conditions.resolve(context, id, rule.condition, "treated")
+    out_of_rolls = context.settings.roll_limit == "pool" and rolls >= test.allowance
+    if out_of_rolls and rule.condition in context[id].conditions:
+        end(context, id, kind, short="roll-limit")
 
 
-def stop(scene: Scene, id: int, kind: str, rule: ExtendedTest) -> None:
-    test = scene[id].tests.get(kind)
+def stop(context: DecisionContext, id: int, kind: str, rule: ExtendedTest) -> None:
+    test = context[id].tests.get(kind)
     if test and test.failed and rule.one_try and isinstance(test.medic, int):
-        scene.emit(MedicGaveUp(**scene.on(id), condition=rule.condition, medic=test.medic))
-    end(scene, id, kind, short="medic-stopped")
+        context.emit(MedicGaveUp(**context.on(id), condition=rule.condition, medic=test.medic))
+    end(context, id, kind, short="medic-stopped")
 
 
-def end(scene: Scene, id: int, kind: str, short: str | None) -> None:
-    if kind in scene[id].tests:
-        scene.emit(TestEnded(**scene.on(id), kind=kind, short=short))
+def end(context: DecisionContext, id: int, kind: str, short: str | None) -> None:
+    if kind in context[id].tests:
+        context.emit(TestEnded(**context.on(id), kind=kind, short=short))

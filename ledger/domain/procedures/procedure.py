@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.domain.character import Character, Treatment
+from ledger.domain.context import DecisionContext
 from ledger.domain.rolls import Roll, Roller
-from ledger.domain.scene import Scene
 from ledger.rules.settings import Settings
 
 
@@ -25,15 +25,15 @@ class ExtendedTest(NamedTuple):
 class Procedure(NamedTuple):
     objection: Callable[[Character, Settings], Objection | None]
     takes: Callable[[Character, Roller], int]
-    land: Callable[[Scene, int, Treatment, Roll], None]
+    land: Callable[[DecisionContext, int, Treatment, Roll], None]
     test: ExtendedTest | None = None
-    begin: Callable[[Scene, int, Roller], None] = lambda scene, id, medic: None
+    begin: Callable[[DecisionContext, int, Roller], None] = lambda context, id, medic: None
 
 
-def unstable(her: Character) -> Objection | None:
+def unstable(character: Character) -> Objection | None:
     """No wound is treated while she is Dying or in a Health Crisis."""
-    if her.dying:
+    if character.dying:
         return Objection("patient-dying", "Stop that first, with `woundbook treat dying`.")
-    if her.in_crisis:
+    if character.in_crisis:
         return Objection("patient-in-crisis", "End it first, with `woundbook treat crisis`.")
     return None

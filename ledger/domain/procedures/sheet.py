@@ -3,28 +3,28 @@
 from ledger.domain import commands
 from ledger.domain.campaign import MOST_CHARACTERS
 from ledger.domain.character import Character
+from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CharacterJoined
 from ledger.domain.events.character import CharacterAdded, SheetEdited, WillpowerChanged
 from ledger.domain.procedures import damage
-from ledger.domain.scene import Scene
-from ledger.domain.text import folded
+from ledger.domain.text import casefolded
 from ledger.errors import Refused
 from ledger.rules.sheet import Sheet
 from ledger.rules.tables import QUICK_HEALER_STAMINA
 from ledger.rules.track import WORST_FIRST, Track
 
 
-def add(scene: Scene, command: commands.Add) -> None:
+def add(context: DecisionContext, command: commands.Add) -> None:
     # Her id is her entry's number, so she keeps it when that entry is amended.
-    id, sheet = scene.entry, command.sheet
-    _check(scene, id, command.name, sheet)
-    if len(scene.world.characters) >= MOST_CHARACTERS:
+    id, sheet = context.entry, command.sheet
+    _check(context, id, command.name, sheet)
+    if len(context.state.characters) >= MOST_CHARACTERS:
         raise Refused(
             f"A campaign holds {MOST_CHARACTERS} characters at most.", "Start another for the rest."
         )
-    scene.emit(
+    context.emit(
         CharacterAdded(
-            **scene.on(id),
+            **context.on(id),
             name=command.name,
             sheet=sheet,
             track=Track(sheet.health),
@@ -32,27 +32,29 @@ def add(scene: Scene, command: commands.Add) -> None:
             activity="light",
         )
     )
-    scene.emit(CharacterJoined(**scene.stamp(), joined=id))
+    context.emit(CharacterJoined(**context.stamp(), joined=id))
 
 
-def edit(scene: Scene, command: commands.Edit) -> None:
-    her = scene.living(command.character)
-    name, sheet = command.name or her.name, her.sheet.but(**command.traits)
-    _check(scene, her.id, name, sheet)
-    track, lifted = her.track.resize(sheet.health)
-    willpower = min(her.willpower, sheet.willpower)
-    scene.emit(
-        SheetEdited(**scene.on(her.id), name=name, sheet=sheet, track=track, willpower=willpower)
+def edit(context: DecisionContext, command: commands.Edit) -> None:
+    character = context.living(command.character)
+    name, sheet = command.name or character.name, character.sheet.replace(**command.traits)
+    _check(context, character.id, name, sheet)
+    track, lifted = character.track.resize(sheet.health)
+    willpower = min(character.willpower, sheet.willpower)
+    context.emit(
+        SheetEdited(
+            **context.on(character.id), name=name, sheet=sheet, track=track, willpower=willpower
+        )
     )
-    damage.die_if_fatal(scene, her.id)
+    damage.die_if_fatal(context, character.id)
     for type in WORST_FIRST:
-        if lifted.of(type) and not scene[her.id].dead:
-            damage.land(scene, her.id, lifted.of(type), type, "lowered-health")
+        if lifted.of(type) and not context[character.id].dead:
+            damage.land(context, character.id, lifted.of(type), type, "lowered-health")
 
 
-def _check(scene: Scene, id: int, name: str, sheet: Sheet) -> None:
-    for other in scene.world.characters.values():
-        if other.id != id and folded(other.name) == folded(name):
+def _check(context: DecisionContext, id: int, name: str, sheet: Sheet) -> None:
+    for other in context.state.characters.values():
+        if other.id != id and casefolded(other.name) == casefolded(name):
             raise Refused(
                 f"There is already a character named {other.name}.",
                 "Choose another name, or change that sheet with `woundbook edit`.",
@@ -64,25 +66,27 @@ def _check(scene: Scene, id: int, name: str, sheet: Sheet) -> None:
         )
 
 
-def gain_willpower(scene: Scene, command: commands.GainWillpower) -> None:
-    change_willpower(scene, scene.living(command.character).id, command.amount)
+def gain_willpower(context: DecisionContext, command: commands.GainWillpower) -> None:
+    change_willpower(context, context.living(command.character).id, command.amount)
 
 
-def spend_willpower(scene: Scene, command: commands.SpendWillpower) -> None:
-    her = scene.living(command.character)
-    check_willpower(her, command.amount)
-    change_willpower(scene, her.id, -command.amount)
+def spend_willpower(context: DecisionContext, command: commands.SpendWillpower) -> None:
+    character = context.living(command.character)
+    check_willpower(character, command.amount)
+    change_willpower(context, character.id, -command.amount)
 
 
-def check_willpower(her: Character, needed: int) -> None:
-    if her.willpower < needed:
+def check_willpower(character: Character, needed: int) -> None:
+    if character.willpower < needed:
         raise Refused(
-            f"{her.name} has {her.willpower} Willpower, and cannot spend {needed}.",
+            f"{character.name} has {character.willpower} Willpower, and cannot spend {needed}.",
             "Spend less, or record what was regained with `woundbook willpower --gain`.",
         )
 
 
-def change_willpower(scene: Scene, id: int, by: int) -> None:
-    her = scene[id]
-    willpower = min(her.willpower + by, her.sheet.willpower)
-    scene.emit(WillpowerChanged(**scene.on(id), by=willpower - her.willpower, willpower=willpower))
+def change_willpower(context: DecisionContext, id: int, by: int) -> None:
+    character = context[id]
+    willpower = min(character.willpower + by, character.sheet.willpower)
+    context.emit(
+        WillpowerChanged(**context.on(id), by=willpower - character.willpower, willpower=willpower)
+    )

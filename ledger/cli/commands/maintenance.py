@@ -1,0 +1,188 @@
+"""verify, rebuild, export, restore and backup."""
+
+import re
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from ledger.api import Refused, Woundbook
+from ledger.cli import options, screen
+from ledger.cli.screen import say
+from ledger.cli.session import Session
+from ledger.domain.text import counted
+from ledger.store.database import is_url
+
+_path = click.Path(readable=False)
+
+
+def _file_only(_ctx: click.Context, _parameter: click.Parameter, name: str) -> str:
+    if is_url(name):
+        raise click.BadParameter("An export is a file. A campaign's URL goes after -f.")
+    if name == "-":
+        raise click.BadParameter("An export is a file, and never a pipe. Give it a name.")
+    return name
+
+
+def _report(as_json: bool, sentence: str, **fields: object) -> None:
+    if as_json:
+        screen.emit(fields)
+        return
+    screen.say(sentence)
+    if "receipt" in fields:
+        screen.say(f"Receipt {fields['receipt']}", dim=True)
+
+
+@click.command()
+@click.argument("file", type=_path, required=False)
+@click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    metavar="R",
+    help="A receipt that somebody kept. Repeatable.",
+)
+@options.flag("--rules", "Also decide each entry again, with its recorded dice.")
+@options.as_json()
+@click.pass_obj
+def verify(
+    session: Session, file: str | None, receipts: tuple[str, ...], rules: bool, as_json: bool
+) -> None:
+    """Check that nothing was changed, in the campaign or an export.
+
+    It lists every fault, and exits with 1 if there is one.
+
+    \b
+    Examples:
+      woundbook verify --rules
+      woundbook verify ash.jsonl --receipt 7-0f3a9c1e5b7d2468ace013579bdf2468
+    """
+    if file and re.fullmatch(r"\d+-[0-9a-f]{32}", file):
+        raise click.UsageError("That is a receipt: put --receipt before it.")
+    if file is None or is_url(file):
+        session.location = file or session.location
+        verdict = session.book.verify(receipts, rules=rules)
+    else:
+        verdict = Woundbook.verify_file(file, receipts, rules=rules, progress=screen.PROGRESS.show)
+    if as_json:
+        screen.emit({"ok": verdict.ok, **screen.fields_of(verdict)})
+    else:
+        show_verdict(verdict)
+    if not verdict.ok:
+        caches = all(fault.check in ("snapshot", "checkpoint") for fault in verdict.faults)
+        raise Refused(
+            f"The check failed, with {counted(len(verdict.faults), 'fault')}.",
+            "The events are sound, so `woundbook rebuild` mends this."
+            if caches
+            else "Compare with a backup, or with an export that a player kept.",
+        )
+
+
+@click.command()
+@options.as_json()
+@click.pass_obj
+def rebuild(session: Session, as_json: bool) -> None:
+    """Fold the projections and snapshots again from the events.
+
+    \b
+    Example:
+      woundbook rebuild
+    """
+    events = session.book.rebuild()
+    _report(
+        as_json,
+        f"Rebuilt every projection and snapshot from {counted(events, 'event')}.",
+        events=events,
+    )
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=_path,
+    callback=_file_only,
+    required=True,
+    metavar="FILE",
+    help="A new file to write.",
+)
+@click.option(
+    "--format",
+    type=options.Choice(["jsonl", "csv"]),
+    help="jsonl is the whole record, and csv the history. Unless given, FILE's ending decides.",
+)
+@options.as_json()
+@click.pass_obj
+def export(
+    session: Session, output: str, format: Literal["jsonl", "csv"] | None, as_json: bool
+) -> None:
+    """Write the record as JSON Lines, or the history as CSV.
+
+    \b
+    Examples:
+      woundbook export -o ash.jsonl
+      woundbook export -o history.csv
+    """
+    format = format or ("csv" if output.lower().endswith(".csv") else "jsonl")
+    receipt = session.book.export(output, format)
+    _report(as_json, f"Exported to {output}.", file=output, format=format, receipt=receipt)
+
+
+@click.command()
+@click.argument("file", type=_path, callback=_file_only)
+@options.as_json()
+@click.pass_obj
+def restore(session: Session, file: str, as_json: bool) -> None:
+    """Make a new campaign from an export, with the same receipts.
+
+    \b
+    Example:
+      woundbook -f copy.woundbook restore ash.jsonl
+    """
+    session.book = Woundbook.restore(file, session.location, progress=screen.PROGRESS.show)
+    session.recorded, last = True, next(session.book.log(limit=1))
+    sentence = f"Restored {counted(last.entry, 'entry', 'entries')} to {session.book.label}."
+    _report(as_json, sentence, entry=last.entry, clock=last.clock, receipt=last.receipt)
+
+
+@click.command()
+@click.argument("file", type=_path)
+@options.as_json()
+@click.pass_obj
+def backup(session: Session, file: str, as_json: bool) -> None:
+    """Copy the campaign to a new file, safely while others write.
+
+    \b
+    Example:
+      woundbook backup before-the-finale.woundbook
+    """
+    receipt = session.book.backup(file)
+    shown = "PostgreSQL" if is_url(file) else file
+    _report(as_json, f"Backed up to {shown}.", file=shown, receipt=receipt)
+
+
+if TYPE_CHECKING:
+    from ledger.application.verification.verdict import Verdict
+
+
+def show_verdict(verdict: "Verdict") -> None:
+    for fault in verdict.faults:
+        say(fault.heading, fg="red")
+        say(f"expected: {fault.expected}", 2, hang=10)
+        say(f"found:    {fault.found}", 2, hang=10)
+    for receipt in verdict.receipts:
+        if receipt["genuine"]:
+            since = (
+                f", but it has since been {receipt['corrected']}" if receipt["corrected"] else ""
+            )
+            say(f"The receipt for entry {receipt['entry']} is genuine{since}.", fg="green")
+    size = f"{counted(verdict.entries, 'entry', 'entries')} and {counted(verdict.events, 'event')}"
+    if not verdict.ok:
+        say(f"Checked {size}.")
+        return
+    say(f"Sound: {size}. Checked: {', '.join(verdict.checks)}.", fg="green")
+    say(f"Receipt {verdict.receipt}", dim=True)
+    if not verdict.receipts:
+        say(
+            "Only a receipt kept from earlier (--receipt) shows a cut or rewritten record.",
+            dim=True,
+        )

@@ -1,0 +1,36 @@
+"""Why a treatment, a test or care cannot go on. A fact stores the code, so the words may change."""
+
+from ledger.rules.time import HOUR, format_duration
+
+_WORDS = {
+    "patient-dead": "{patient} is dead",
+    "patient-dying": "{patient} is Dying",
+    "patient-in-crisis": "{patient} is in a Health Crisis",
+    "not-dying": "{patient} is not Dying",
+    "not-in-crisis": "{patient} is not in a Health Crisis",
+    "not-poisoned": "{patient} is not Poisoned",
+    "no-bashing-or-lethal": "{patient} has no bashing or lethal damage",
+    "no-lethal-or-aggravated": "{patient} has no lethal or aggravated damage",
+    "aided-already": "{patient} has had first aid for this injury",
+    "barred": "{patient} is barred from emergency care after a surgical accident",
+    "medic-dead": "the medic is dead",
+    "medic-dying": "the medic is Dying",
+    "medic-unable": "the medic could not go on",  # never stored: it stands in for the two above
+    "medic-stopped": "the medic stopped",
+    "medic-replaced": "another medic took over",
+    "roll-limit": "the roll limit is reached",
+    "dramatic-failure": "a dramatic failure",
+    "too-few-hours": "the wounds need {hours} hours a day",
+    "too-brief": "it has lasted less than {needed}, half of this interval",
+    "healed": "the track is empty",
+    "storyteller": "by the Storyteller's word",
+}
+
+
+def describe_cause(cause: str, patient: str = "the patient", needed: int | None = None) -> str:
+    if cause not in _WORDS:  # a later release's
+        return cause
+    seconds = needed or 0
+    return _WORDS[cause].format(
+        patient=patient, needed=format_duration(seconds), hours=seconds // HOUR
+    )

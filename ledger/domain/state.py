@@ -1,0 +1,60 @@
+"""All the aggregates of one campaign, folded together."""
+
+from collections.abc import Iterable
+
+from ledger.domain.campaign import Campaign
+from ledger.domain.character import Character
+from ledger.domain.events.base import CampaignEvent, CharacterEvent, Event, GameEvent
+from ledger.domain.events.campaign import CampaignRestated
+from ledger.domain.events.character import CharacterRestated
+from ledger.domain.rolls import Roller
+from ledger.errors import Damaged
+from ledger.rules.settings import Settings
+
+
+class CampaignState:
+    def __init__(
+        self, campaign: Campaign | None = None, characters: Iterable[Character] = ()
+    ) -> None:
+        self.campaign = campaign or Campaign(settings=Settings())
+        self.characters = {character.id: character for character in characters}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CampaignState) and vars(self) == vars(other)
+
+    def copy(self) -> "CampaignState":
+        return CampaignState(self.campaign, self.characters.values())
+
+    def everyone(self) -> list[Character]:
+        """In the order added."""
+        return [self.characters[id] for id in self.campaign.roster]
+
+    def name(self, roller: Roller) -> str:
+        return roller if isinstance(roller, str) else self.characters[roller].name
+
+    def apply(self, event: Event) -> None:
+        try:
+            if isinstance(event, CharacterEvent):
+                character = event.evolve(self.characters.get(event.character))
+                if character is None:
+                    self.characters.pop(event.character, None)
+                else:
+                    self.characters[event.character] = character
+            elif isinstance(event, CampaignEvent):
+                self.campaign = event.evolve(self.campaign)
+        except (LookupError, ValueError) as error:
+            raise Damaged(
+                f"{type(event).__name__} does not follow from the events before it."
+            ) from error
+
+    def compensation(self, corrected: "CampaignState", entry: int) -> list[GameEvent]:
+        """The events that turn this world into the corrected one."""
+        at = corrected.campaign.clock
+        events: list[GameEvent] = []
+        if self.campaign != corrected.campaign:
+            events.append(CampaignRestated(entry=entry, at=at, state=corrected.campaign))
+        for id in sorted(self.characters.keys() | corrected.characters.keys()):
+            state = corrected.characters.get(id)
+            if state != self.characters.get(id):
+                events.append(CharacterRestated(entry=entry, at=at, character=id, state=state))
+        return events

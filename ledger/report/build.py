@@ -1,0 +1,173 @@
+"""Walks the corrected story once, and files what it finds under each character."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ledger.application.queries.audit import roll_audits
+from ledger.application.repository import CampaignRepository
+from ledger.domain.commands import Command, Note, SetRule, named_in
+from ledger.domain.corrections import Insert, entry_corrected_by
+from ledger.domain.events.base import GameEvent
+from ledger.domain.events.character import Rolled, concerned_in
+from ledger.domain.events.record import Sealed, rolls_in
+from ledger.domain.slot import Span
+from ledger.forecast.forecast import forecast_in
+from ledger.report import data
+from ledger.report.data import (
+    Beat,
+    Case,
+    CaseRoll,
+    Corrected,
+    ReportData,
+    ReportEntry,
+    Vitals,
+)
+from ledger.report.visibility import Visibility
+from projections.status import StatusProjection, character_status, status
+from projections.story import CorrectedEntry
+
+
+def build_report(repository: CampaignRepository, names: Sequence[str]) -> ReportData:
+    head, state = repository.load()
+    reader = Visibility(repository, head, names)
+    first = max(1, head.entry - data.MOST_ENTRIES + 1)
+    steps = _Clerk(reader, first).file_story()
+    forecasts = {id: reader.forecast(forecast_in(state, id)) for id in steps}
+    return ReportData(
+        status(reader.party, head.entry, reader.shown),
+        head.receipt,
+        reader.whole,
+        first,
+        [Case(id, character_status(reader.party, id), steps[id], forecasts[id]) for id in steps],
+    )
+
+
+class _Clerk:
+    def __init__(self, reader: Visibility, first: int) -> None:
+        self.reader, self.first = reader, first
+        self.party = StatusProjection()  # as of the passage in hand
+        self.steps: dict[int, list[ReportEntry]] = {id: [] for id in reader.shown}
+        self.rolls: dict[str, CaseRoll] = {}
+        self.voided_rolls: dict[int, dict[int, list[CaseRoll]]] = {}  # by slot, and character
+
+    def file_story(self) -> dict[int, list[ReportEntry]]:
+        repository, last = self.reader.repository, self.reader.head.entry
+        self._audit_rolls()  # beforehand, since a correction records rolls for earlier slots
+        for entry in repository.entries(0, last):
+            for corrected in self.reader.story.corrected_at(entry):
+                if entry.seal.entry < self.first:
+                    self._follow(corrected.events)
+                else:
+                    self._file(corrected, entry.seal)
+            if entry.seal.entry >= self.first and (voided := self._if_voided(entry.seal)):
+                self._file(voided, entry.seal)
+        return self.steps
+
+    def _audit_rolls(self) -> None:
+        reader = self.reader
+        for entry in reader.repository.entries(self.first - 1, reader.head.entry):
+            recorded = rolls_in(entry.events, entry.seal.entry)
+            for rolled, audit in zip(recorded, roll_audits(reader, entry), strict=True):
+                if concerned := self._concerned(rolled):
+                    roll = reader.roll(audit, rolled.roll.check, entry.seal)
+                    self.rolls[rolled.roll.id] = roll
+                    for id in concerned if roll.record.voided else ():
+                        slot = self.voided_rolls.setdefault(rolled.entry, {})
+                        slot.setdefault(id, []).append(roll)
+
+    def _concerned(self, event: GameEvent) -> set[int]:
+        return {id for id in concerned_in(event) if id in self.steps}
+
+    def _if_voided(self, seal: Sealed) -> CorrectedEntry | None:
+        """The story passes over a voided slot. A case shows it, with nothing coming of it."""
+        if entry_corrected_by(seal.command) is not None:
+            return None
+        if not self.reader.marks.voided(seal.entry):
+            return None
+        slot = self.reader.story.retold.get(seal.entry)
+        command, note = (slot.wording.command, slot.note) if slot else (seal.command, seal.note)
+        return CorrectedEntry(
+            seal.entry, command, (), note, Span(), None, self.party.campaign.clock, ()
+        )
+
+    def _follow(self, events: Sequence[GameEvent]) -> None:
+        for event in events:
+            if type(event) in StatusProjection.reads:
+                self.party.apply(event)
+
+    def _file(self, corrected: CorrectedEntry, seal: Sealed) -> None:
+        reader, number, command = self.reader, corrected.entry, corrected.command
+        beats = self._beats(corrected.events)
+        voided_rolls = self.voided_rolls.get(number, {})
+        typed = _first_typed(seal if seal.entry == number else reader.repository.seal(number))
+        concerned = {*beats, *voided_rolls, *named_in(command), *named_in(typed)}
+        if isinstance(command, Note | SetRule):
+            concerned |= {
+                id for id, character in self.party.characters.items() if not character.dead
+            }
+        words, was = reader.command(number, command), reader.command(number, typed)
+        corrections = list(self._corrections(corrected))
+        heading = isinstance(command, Note) and not corrections and words is not None
+        note = command.text if heading and isinstance(command, Note) else corrected.note
+        for id in self.steps:
+            if id not in concerned or id not in self.party.characters:
+                continue
+            if words or was or id in beats or id in voided_rolls:
+                step = ReportEntry(
+                    number,
+                    words,
+                    None if was == words else was,
+                    reader.remark(note, on=number),
+                    heading,
+                    corrections,
+                    beats.get(id) or [Beat(corrected.start, [], self._vitals(id))],
+                    voided_rolls.get(id, []),
+                )
+                self.steps[id].append(step.abridged())
+
+    def _beats(self, events: Sequence[GameEvent]) -> dict[int, list[Beat]]:
+        beats = defaultdict(list)
+        for clock, group in groupby(events, lambda event: event.at):
+            instant, lines = list(group), defaultdict(list)
+            self._follow(instant)
+            for event in instant:
+                if (concerned := self._concerned(event)) and (line := self._line(event)):
+                    for id in concerned:
+                        lines[id].append(line)
+            for id, told in lines.items():
+                beats[id].append(Beat(clock, told, self._vitals(id)))
+        return beats
+
+    def _line(self, event: GameEvent) -> str | CaseRoll:
+        if type(event) is Rolled and event.roll.id in self.rolls:
+            return self.rolls[event.roll.id]
+        return self.reader.sentence(event) or ""
+
+    def _vitals(self, id: int) -> Vitals:
+        character = self.party.characters[id]
+        return Vitals(
+            character.track,
+            character.willpower,
+            character.activity,
+            character.dead,
+            tuple(character.conditions.items()),
+            self.reader.party.name(character.care[0]) if character.care else None,
+            tuple(character.treatments),
+        )
+
+    def _corrections(self, corrected: CorrectedEntry) -> Iterator[Corrected]:
+        reader, number = self.reader, corrected.entry
+        if corrected.before:
+            yield Corrected("inserted", reader.attribution(number))
+        if mark := reader.marks.amended(number):
+            yield Corrected("amended", reader.attribution(mark.by))
+        if mark := reader.marks.voided(number):
+            yield Corrected("voided", reader.attribution(mark.by))
+        elif mark := reader.marks.impossible(number):
+            why = reader.remark(mark.detail or "", on=number)
+            yield Corrected("impossible", f"since #{mark.by}{': ' if why else ''}{why}")
+
+
+def _first_typed(seal: Sealed) -> Command:
+    return seal.command.command if isinstance(seal.command, Insert) else seal.command

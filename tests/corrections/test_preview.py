@@ -1,0 +1,98 @@
+"""What a correction shows before it is made, and when it asks."""
+
+import pytest
+
+from ledger.api import Injure, NeedsConfirmation, Order, Raced, Woundbook
+from ledger.application.correction_handlers import Patching
+from ledger.cli import screen
+
+FATAL = "add Bo\ninjure Bo 4 aggravated\ninjure Bo 3 aggravated\n= Bo 0/0/7 dead"
+AMEND = "amend 3 --reason typo -- injure Bo 2 aggravated"
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    monkeypatch.setattr(screen, "interactive", lambda: True)
+
+
+def test_the_preview_leads_with_revivals_and_records_nothing(table):
+    rows = table.play(FATAL).rows()
+    lines = table.ok(AMEND.replace("--reason", "--dry-run --reason")).splitlines()
+    assert lines[2].strip() == "Bo LIVES."
+    assert "      Conditions dead -> none" in lines
+    assert table.rows() == rows
+
+
+def test_the_preview_leads_with_deaths(table):
+    table.play("add Bo\ninjure Bo 2 aggravated\ninjure Bo 3 aggravated\nactivity Bo bed-rest")
+    preview = table.ok("amend 3 --reason typo --dry-run -- injure Bo 4 aggravated")
+    assert preview.index("Bo DIES.") < preview.index("#5 activity Bo bed-rest: IMPOSSIBLE")
+
+
+def test_off_a_terminal_confirmation_is_a_refusal_that_shows_the_preview(table):
+    message = table.play(FATAL).refused(AMEND)
+    assert "Bo LIVES." in message and "--yes" in message
+
+
+def test_on_a_terminal_it_is_a_prompt(table, terminal):
+    assert "Go ahead? [y/N]" in table.play(FATAL).refused(AMEND, input="\n")
+    table.ok(AMEND, input="y\n")
+    table.play("= Bo 0/0/5")
+
+
+def test_a_mere_shift_in_time_needs_no_confirmation(table):
+    table.play("add Bo\nadvance 1d\ninjure Bo 2 lethal\nrecover Bo --dice 8,1")
+    table.play("amend 3 --reason longer -- advance 3d\n= clock 4d\n= Bo 0/1/0")
+    [roll] = table.json("rolls")["rolls"]
+    assert (roll["id"], roll["clock"]) == ("5.1", 4 * 86400)
+
+
+def test_the_preview_stops_at_a_die_not_yet_thrown(table, ledger_dice):
+    ledger_dice()
+    table.play("add Bo\ninjure Bo 2 lethal\nrecover Bo --dice 8,1")
+    message = table.refused("insert --before 4 --reason forgot -- activity Bo bed-rest")
+    assert "stops at #4, which needs a die not yet thrown" in message
+    assert "Stamina 2 + bed rest 1 = 3 dice" in message
+
+
+def test_a_new_chance_die_and_unused_dice_are_called_out(table):
+    table.play("add Bo\ninjure Bo 2 lethal\nrecover Bo --dice 8,1")
+    insert = "insert --before 4 --reason forgot --dry-run --"
+    assert "now a CHANCE DIE" in table.ok(f"{insert} activity Bo violent")
+    assert "Roll 4.1 is left unused" in table.ok(f"{insert} heal Bo 2 lethal")
+
+
+def test_a_confirmation_given_after_another_entry_is_refused(table, terminal, monkeypatch):
+    def dither(question):
+        with Woundbook.open(table.location) as other:
+            other.undo()
+        return "yes"
+
+    monkeypatch.setattr(screen, "prompt", dither)
+    result = table.play(FATAL).run(AMEND)
+    assert result.exit_code == 1 and "Someone else recorded entry 5" in result.stderr
+    table.play("= Bo 0/0/4")
+
+
+def test_a_correction_that_loses_a_race_is_not_tried_again(table, monkeypatch):
+    table.play("add Bo\ninjure Bo 1 lethal")
+    retell = Patching._retell
+
+    def slowly(*arguments):
+        with Woundbook.open(table.location) as other:
+            other.record(Injure(character="Bo", amount=1, type="bashing"))
+        return retell(*arguments)
+
+    monkeypatch.setattr(Patching, "_retell", slowly)
+    with Woundbook.open(table.location) as book, pytest.raises(Raced):
+        book.undo(3, reason="missed", yes=True)
+    table.play("= Bo 1/1/0")
+
+
+def test_a_program_gets_the_preview_with_the_question(table):
+    order = Order(command=Injure(character="Bo", amount=2, type="aggravated"))
+    with Woundbook.open(table.play(FATAL).location) as book:
+        with pytest.raises(NeedsConfirmation) as question:
+            book.amend(3, order, reason="typo")
+        assert question.value.preview.changes.revivals == ["Bo"]
+        assert book.amend(3, order, reason="typo", yes=True, after=question.value.after).entry == 5

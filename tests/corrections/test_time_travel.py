@@ -1,0 +1,57 @@
+import pytest
+
+from tests.table import unwrapped
+
+
+@pytest.fixture
+def table(table):
+    return table.play("""
+        add Bo
+        injure Bo 4 lethal
+        recover Bo --dice 8,1
+        injure Bo 1 bashing
+        amend 3 --reason "2, not 4" --yes -- injure Bo 2 lethal
+        undo 5 --reason missed
+        insert --before 4 --reason forgot --yes -- activity Bo regular
+    """)
+
+
+def wounds(table, options):
+    [character] = table.json(f"status {options}")["characters"]
+    return character["bashing"], character["lethal"]
+
+
+def test_status_at_an_entry_is_as_the_table_saw_it(table):
+    assert [wounds(table, f"--at {n}") for n in (3, 5, 6, 7)] == [(0, 4), (1, 3), (1, 1), (0, 1)]
+
+
+def test_status_at_a_time_is_in_the_corrected_story_with_that_instant_settled(table):
+    times = ("0s", "23h59m59s", "1d")
+    assert [wounds(table, f"--at-time {time}") for time in times] == [(0, 2), (0, 2), (0, 1)]
+    assert "forecast" in table.refused("status --at-time 2d")
+
+
+def test_replay_tells_the_corrected_story(table):
+    assert [entry["entry"] for entry in table.json("replay Bo")["entries"]] == [2, 3, 8, 4]
+    told = table.ok("replay Bo")
+    assert "Bo takes 2 lethal." in told and "takes 4" not in told
+    assert "inserted by #8 (storyteller: forgot)" in told
+
+
+def test_replay_as_recorded_shows_the_mistake_and_its_compensation(table):
+    told = table.ok("replay Bo --as-recorded")
+    assert told.index("Bo takes 4 lethal.") < told.index("Compensated: Bo")
+
+
+def test_the_log_marks_what_was_corrected_by_whom_and_why(table):
+    log = unwrapped(table.ok("log"))
+    assert "injure Bo 4 lethal amended by #6 (storyteller: 2, not 4)" in log
+    assert "~~injure Bo 1 bashing~~ voided by #7 (storyteller: missed)" in log
+    assert [entry["entry"] for entry in table.json("log")["entries"] if entry["voided"]] == [5]
+
+
+def test_a_replaced_roll_keeps_its_id_and_counts_as_voided(table):
+    old, new = table.json("rolls")["rolls"]
+    assert (old["id"], old["voided"], old["replaced_by"]) == ("4.1", True, "8.1")
+    assert (new["id"], new["voided"], new["replaces"]) == ("8.1", False, "4.1")
+    assert "replaced with 8.1 by #8 (storyteller: forgot)" in table.ok("rolls")

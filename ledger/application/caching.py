@@ -58,7 +58,8 @@ class Caching:
     def project(self, kind: type[P], entry: int, hash: str) -> P:
         """A projection as of that seal: its checkpoint, caught up in memory."""
         projection, after = self.checkpointed(kind, entry)
-        if self.catch_up(projection, after, entry) > 2 * CHECKPOINT_EVERY and self._may_write():
+        behind = self.catch_up(projection, after, entry)
+        if behind > 2 * CHECKPOINT_EVERY and self._may_save(entry):
             with suppress(Unavailable):
                 self.save(projection, entry, hash)
         return projection
@@ -87,8 +88,9 @@ class Caching:
         state = projection.model_dump_json().encode()
         self.caches.put_checkpoint(Checkpoint(projection.checkpoint, entry, hash, state))
 
-    def _may_write(self) -> bool:
-        return self.store.database.writable and not self.store.database.busy()
+    def _may_save(self, entry: int) -> bool:
+        database = self.store.database
+        return entry == self.store.last_seal()[1] and database.writable and not database.busy()
 
     def refresh(
         self, rows: Sequence[EventRow], positions: Sequence[int], seal: Sealed, state: CampaignState

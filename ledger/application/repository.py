@@ -21,7 +21,7 @@ from ledger.errors import Damaged, Refused, Unavailable
 from ledger.store.connect import connect
 from ledger.store.database import Location
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, hash_in
-from ledger.store.store import Store
+from ledger.store.store import Progress, Store
 from projections.projection import Projection
 from projections.story import Story
 
@@ -122,40 +122,72 @@ class CampaignRepository:
         return Story([event for event in events if event.entry <= through])
 
     def load(self) -> tuple[Sealed, CampaignState]:
-        """The last seal, and the aggregates as of that seal."""
+        """The last seal, and the state after that entry."""
         head = self.head()
-        while self._loaded is None or self._loaded[0] != head:
-            self._loaded = (head, self._state())
-            head = self.head()  # if it moved meanwhile, what was read may be half of each
+        if self._loaded is None or self._loaded[0] != head:
+            self._loaded = (head, self.state_at(head.entry))
         return self._loaded
 
-    def _state(self) -> CampaignState:
-        campaign = self.caching.caches.load(CAMPAIGN)
+    def state_at(self, entry: int) -> CampaignState:
+        """The state as it was recorded after an entry, loaded from the nearest snapshots."""
+        position = self.store.position_of(entry)
+
+        def load(id: str) -> Any:
+            return self.caching.caches.load(id, self.store.version_at(id, position))
+
+        campaign = load(CAMPAIGN)
         if campaign is None:
             raise Damaged("The campaign's first entry is missing.")
-        characters = [self.caching.caches.load(stream_of(id)) for id in campaign.roster]
-        state = CampaignState(campaign, filter(None, characters))
-        if (
-            len(state.characters) != len(campaign.roster)
-            and self.caching.caches.load(CAMPAIGN) == campaign
-        ):
+        characters = [load(stream_of(id)) for id in campaign.roster]
+        if None in characters:
             raise Damaged("A character's events are missing.")
-        return state
+        return CampaignState(campaign, characters)
 
     def project(self, kind: type[P], head: Sealed) -> P:
+        """A projection as of any seal. The caller may change it."""
         return self.caching.project(kind, head.entry, head.hash)
 
+    def rebuild(self) -> int:
+        """Rebuilds the snapshots and checkpoints from the events. Returns the number of events."""
+        return self.caching.rebuild(self.head())
+
+    def rows(self) -> Iterator[EventRow]:
+        """Every stored event as it is stored, oldest first."""
+        return self.store.rows()
+
+    @property
+    def label(self) -> str:
+        """Names the campaign in messages. It never holds a password."""
+        return self.store.database.label
+
+    def on_progress(self, report: Progress) -> None:
+        self.store.progress = report
+
+    def report_progress(self, done: int, total: int) -> None:
+        self.store.progress(done, total)
+
+    def close(self) -> None:
+        self.store.close()
+
     def append(
-        self, head: Sealed | None, pending_entries: Sequence[PendingEntry], state: CampaignState
+        self, head: Sealed | None, entries: Sequence[PendingEntry], state: CampaignState
     ) -> Sealed:
-        """Seals and stores the drafts after `head`, all or none. `world` is what they lead to."""
-        first = head.entry + 1 if head else 1
-        seals = self._seals(pending_entries, first)
+        return self.commit(entries, state, after=head)
+
+    def commit(
+        self, entries: Sequence[PendingEntry], state: CampaignState, *, after: Sealed | None
+    ) -> Sealed:
+        """Stores all the entries or none, and returns the last seal. `state` is their result.
+
+        Raises `Raced` unless `after` is still the last seal.
+        """
+        first = after.entry + 1 if after else 1
+        seals = self._seals(entries, first)
         unsealed = (
             [(event.stream, event) for event in (*pending.events, seal)]
-            for pending, seal in zip(pending_entries, seals, strict=True)
+            for pending, seal in zip(entries, seals, strict=True)
         )
-        rows = list(self.store.seal(head.hash if head else NO_HASH, unsealed, first))
+        rows = list(self.store.seal(after.hash if after else NO_HASH, unsealed, first))
         positions = self.store.append(rows)
         last = seals[-1].replace(hash=hash_in(rows[-1][3]))
         self._loaded = (last, state)

@@ -152,8 +152,8 @@ class Store(Application[str], Generic[E]):
 
     def rows(self, after: int = 0, through: int | None = None) -> Iterator[EventRow]:
         """The rows of the entries in this range, in the order stored."""
-        end = self.end() if through is None else self._position(through)
-        return self.between(self._position(after) if after else None, end)
+        end = self.end() if through is None else self.position_of(through)
+        return self.between(self.position_of(after) if after else None, end)
 
     def end(self) -> int:
         """The position of the last row. Entries are stored whole, so it is a seal's."""
@@ -184,7 +184,15 @@ class Store(Application[str], Generic[E]):
             done = stop
             self.progress(done - start, end - start)
 
-    def _position(self, entry: int) -> int:
+    def version_at(self, id: str, position: int) -> int:
+        rows = self.database.query(
+            f"SELECT {self.database.row} FROM stored_events WHERE originator_id = ? "
+            f"AND {self.database.position} <= ? ORDER BY originator_version DESC LIMIT 1",
+            [id, position],
+        )
+        return int(rows[0][1]) if rows else 0
+
+    def position_of(self, entry: int) -> int:
         rows = self.database.query(
             f"SELECT {self.database.position} FROM stored_events "
             "WHERE originator_id = ? AND originator_version = ?",

@@ -1,19 +1,89 @@
-"""A read model that can be saved as a checkpoint, and caught up from there."""
+"""The base classes of projections, the registry, and how projections are fed."""
 
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from ledger.domain.events.base import Event
+import projections
+from ledger.domain.events.base import Event, GameEvent
+from ledger.domain.events.record import StoryEvent
+from ledger.domain.events.topics import EVENTS
+from projections.story import CorrectedEntry
+
+_CORRECTION_EVENTS = frozenset(kind for kind in EVENTS.values() if issubclass(kind, StoryEvent))
 
 
 class Projection(BaseModel):
+    """A read model that is fed the corrected history, as if no mistake had ever been made.
+
+    checkpoint: the name that it is saved under, such as "damage-taken.v1". Raise the version when
+        the fields or `apply` change, so that the old checkpoint is ignored.
+    reads: the types of event that `apply` is given. Naming only those it needs makes it faster.
+    """
+
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    # Change the version whenever the fields or the fold change: the old checkpoint is then ignored.
     checkpoint: ClassVar[str]
-    reads: ClassVar[frozenset[type[Event]]]
+    reads: ClassVar[frozenset[type[Event]]] = frozenset(
+        kind for kind in EVENTS.values() if issubclass(kind, GameEvent)
+    )
 
     def apply(self, event: Event) -> None:
-        """Takes one event of a type in `reads`."""
         raise NotImplementedError
+
+
+class RecordProjection(Projection):
+    """A read model that is fed the events as they were stored, mistakes and corrections included.
+
+    It must handle the compensating events itself. In return, it never has to start again.
+    """
+
+
+def registered() -> list[type[Projection]]:
+    """The registry: every projection that a module of this package defines."""
+    found = pkgutil.iter_modules(projections.__path__, "projections.")
+    return [
+        kind
+        for module in (importlib.import_module(info.name) for info in found)
+        for kind in vars(module).values()
+        if isinstance(kind, type) and kind.__module__ == module.__name__ != __name__
+        if issubclass(kind, Projection)
+    ]
+
+
+class Projector:
+    """Feeds stored events to one projection, which may be empty or come from a checkpoint.
+
+    reads: the types of event that `feed` needs. Others need not be decoded.
+    """
+
+    def __init__(self, projection: Projection) -> None:
+        self._projection = projection
+        self._restarts_at = (
+            frozenset() if isinstance(projection, RecordProjection) else _CORRECTION_EVENTS
+        )
+        self._outdated = False
+        self.reads = projection.reads | self._restarts_at
+
+    def feed(self, event: Event) -> None:
+        """Takes the next event, in the order stored."""
+        if type(event) in self._restarts_at:
+            self._outdated = True
+        elif type(event) in self.reads and not self._outdated:
+            self._projection.apply(event)
+
+    def result(self, corrected_history: Callable[[], Iterable[CorrectedEntry]]) -> Projection:
+        """The projection after the entries fed so far.
+
+        If a correction was among them, it starts again from `corrected_history()`, which must give
+        the corrected history as of the last of those entries.
+        """
+        if self._outdated:
+            self._projection, self._outdated = type(self._projection)(), False
+            for entry in corrected_history():
+                for event in entry.events:
+                    self.feed(event)
+        return self._projection

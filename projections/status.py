@@ -19,14 +19,14 @@ from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
 from projections import conditions, health
 from projections.character_view import CharacterView
-from projections.projection import Projection
+from projections.projection import RecordProjection
 
 _FOLDS = dict.fromkeys(health.READS, health.apply) | dict.fromkeys(
     conditions.READS, conditions.apply
 )
 
 
-class StatusProjection(Projection):
+class StatusProjection(RecordProjection):
     checkpoint = "status.v1"
     reads = frozenset(
         {

@@ -1,7 +1,7 @@
 """What came of a recording or a correction, or what would come of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -41,6 +41,11 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)  # what needs, or needed, confirmation
     pending: PendingRoll | None = None  # the roll at which a dry run stopped
     changes: "Changes | None" = None  # of a correction
+    notices: Sequence[str] = ()
+
+    def with_receipt(self, seal: Sealed) -> "Outcome":
+        """The same outcome, once its entries are committed and `seal` is the last."""
+        return replace(self, entry=seal.entry, receipt=seal.receipt)
 
     @classmethod
     def of(
@@ -54,25 +59,10 @@ class Outcome:
         names: dict[int, str] | None = None,
     ) -> "Outcome":
         """Records the drafts after `head`, unless this is a dry run."""
-        party, first = StatusProjection.of(state, names), head.entry + 1 if head else 1
-        # Read before the append, so that nothing can fail once the entries are stored.
-        rolls = (
-            _roll_records(CampaignReader(repository, head, party), pending_entries) if head else []
-        )
-        seal = None if dry_run else repository.append(head, pending_entries, state)
-        return cls(
-            seal.entry if seal else None,
-            seal.receipt if seal else None,
-            state.campaign.clock,
-            state.campaign.start,
-            next(
-                (pending.stopped for pending in reversed(pending_entries) if pending.stopped), None
-            ),
-            rolls,
-            party,
-            pending_entries,
-            first,
-        )
+        outcome = describe(repository, head, pending_entries, state, names=names)
+        if dry_run:
+            return outcome
+        return outcome.with_receipt(repository.append(head, pending_entries, state))
 
     @classmethod
     def of_init(cls, receipt: str | None) -> "Outcome":
@@ -131,6 +121,44 @@ class Outcome:
             yield HistoryEntry(
                 number, start, words, pending.note, False, [], list(history.moments(events))
             )
+
+
+def describe(
+    repository: CampaignRepository,
+    head: Sealed | None,
+    entries: Sequence[PendingEntry],
+    state: CampaignState,
+    *,
+    names: dict[int, str] | None = None,
+    unused_dice: Iterable[Dice] = (),
+    warnings: Iterable[str] = (),
+    notices: Iterable[str] = (),
+    pending: PendingRoll | None = None,
+    changes: "Changes | None" = None,
+) -> Outcome:
+    """The outcome of `entries`, which follow `head` and lead to `state`. It only reads.
+
+    Call it before the commit, so that nothing can fail once the entries are stored.
+    `names` has the characters that the entries mention and `state` lacks.
+    """
+    after = StatusProjection.of(state, names)
+    outcome = Outcome(
+        entry=None,
+        receipt=None,
+        clock=state.campaign.clock,
+        start=state.campaign.start,
+        stopped=next((entry.stopped for entry in reversed(entries) if entry.stopped), None),
+        rolls=_roll_records(CampaignReader(repository, head, after), entries) if head else [],
+        warnings=list(warnings),
+        pending=pending,
+        changes=changes,
+        notices=list(notices),
+        _party=after,
+        _pending_entries=entries,
+        _first=head.entry + 1 if head else 1,
+    )
+    outcome.left_unused(unused_dice)
+    return outcome
 
 
 def _rolled(pending_entries: Sequence[PendingEntry], first: int) -> Iterable[Rolled]:

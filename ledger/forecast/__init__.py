@@ -1,1 +1,1 @@
-"""Forecasts: the exact chances of recovery and of rescue, by the rules of play."""
+"""The exact chances of recovery and of rescue, computed from a campaign's state with no I/O."""

@@ -1,8 +1,9 @@
-"""The chance that a medic saves a Dying character, by giving aid until it is over."""
+"""The chance that a medic saves a Dying character, by giving aid every minute until it is over."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ledger.domain.character import Character, OpenTest, Treatment
@@ -10,128 +11,146 @@ from ledger.domain.medic import Medic
 from ledger.domain.procedures import actions, dying, extended_test
 from ledger.domain.rolls import Roll
 from ledger.domain.state import CampaignState
-from ledger.forecast import frustration
-from ledger.forecast.chances import NEGLIGIBLE, results
+from ledger.forecast.rolls import NEGLIGIBLE, Chances, base_pool, frustrated_stacks, result_chances
 from ledger.rules.dice import EXCEPTIONAL, Pool
 from ledger.rules.tables import FRUSTRATION, TREATMENTS
 from ledger.rules.track import Track
 
 AID = TREATMENTS["dying"]
-# Under a roll limit, a huge pool could spare her every bleeding and never reach the target.
+# Under a roll limit, a huge pool could prevent every bleeding and never reach the target.
 MOST_MINUTES = 24 * 60
 
-Results = list[tuple[int | None, float]]
 
+class RescueState(NamedTuple):
+    """The state of the extended test before a roll.
 
-class Bout(NamedTuple):
-    """How things stand as a roll begins."""
+    needed: the successes that are still needed.
+    rolls_left: in this test, or None if the table plays with no roll limit.
+    stacks: the stacks of Frustrated that this roll takes.
+    pressed_on: the medic has pressed on in this test, so the stacks stay.
+    """
 
     track: Track
-    needed: int  # successes
-    rolls_left: int | None  # in this test, under a roll limit
-    stacks: int  # of Frustrated, on this roll
-    pressed_on: bool  # in this test, so that the stacks stay
+    needed: int
+    rolls_left: int | None
+    stacks: int
+    pressed_on: bool
 
 
+Successors = Iterator[tuple[RescueState | None, float]]  # None is a rescue; the rest is death
+
+
+@dataclass
 class Rescue:
-    def __init__(self, state: CampaignState, character: Character, medic: Medic) -> None:
-        self.character, self.medic = character, medic
-        self.calm_pool = frustration.calm_pool(state, medic, AID, character)
-        self.stacks = frustration.stacks_of(state, medic)
-        self.vents = actions.pressing_on(state, medic.by) <= {(character.id, "dying")}
-        self.limited = state.campaign.settings.roll_limit == "pool"
-        self.allowance = extended_test.allowance(state, medic, AID)
-        self.most = max(
-            character.track.boxes, EXCEPTIONAL, *(t.target for t in character.tests.values())
-        )
-        self.results = cache(lambda stacks: results(Pool(self.pool(stacks)), self.most))
-        self.bleed = cache(Track.bleed)
-        self.opening = cache(self._opening)
-
-    def pool(self, stacks: int) -> int:
-        return self.calm_pool + stacks * FRUSTRATION
+    state: CampaignState
+    patient: Character
+    medic: Medic
 
     def next_pool(self) -> int:
-        """Of the medic's roll that is under way, or else of her first."""
-        aid = self.character.treatments.get("dying")
+        """The pool of the medic's roll that is under way, or else of the first one."""
+        aid = self.patient.treatments.get("dying")
         if aid and aid.check.roller == self.medic.roller:
             return aid.check.pool.size
-        return self.pool(self._first().stacks)
+        return self._pool(self._first().stacks)
 
     def chance(self) -> float:
-        chances: dict[Bout | None, float] = defaultdict(float)  # None: she is saved
-        for bout, chance in self._begun():
-            chances[bout] += chance
+        chances: dict[RescueState | None, float] = defaultdict(float)
+        for start, chance in self._starts():
+            chances[start] += chance
         for _ in range(MOST_MINUTES):
-            going_on = [(bout, p) for bout, p in chances.items() if bout and p > NEGLIGIBLE]
-            if not going_on:
+            undecided = [(now, p) for now, p in chances.items() if now and p > NEGLIGIBLE]
+            if not undecided:
                 break
             chances = defaultdict(float, {None: chances[None]})
-            for bout, chance in going_on:
-                for after, step in self._roll(self._vented(bout), self.results(bout.stacks)):
+            for now, chance in undecided:
+                results = result_chances(Pool(self._pool(now.stacks)), self._most_successes)
+                if self._acting_clears_frustrated and not now.pressed_on:
+                    now = now._replace(stacks=0)
+                for after, step in self._roll(now, results):
                     chances[after] += chance * step
         return min(chances[None], 1.0)
 
-    def _begun(self) -> Iterator[tuple[Bout | None, float]]:
-        """Aid that is under way lands first, whoever gives it."""
-        aid, test = self.character.treatments.get("dying"), self.character.tests.get("dying")
+    @cached_property
+    def _base_pool(self) -> int:
+        return base_pool(self.state, self.medic, AID, self.patient)
+
+    @cached_property
+    def _most_successes(self) -> int:
+        """More successes than this change nothing."""
+        targets = (test.target for test in self.patient.tests.values())
+        return max(self.patient.track.boxes, EXCEPTIONAL, *targets)
+
+    @cached_property
+    def _acting_clears_frustrated(self) -> bool:
+        return actions.pressing_on(self.state, self.medic.by) <= {(self.patient.id, "dying")}
+
+    @cached_property
+    def _roll_limit(self) -> int | None:
+        limited = self.state.campaign.settings.roll_limit == "pool"
+        return extended_test.allowance(self.state, self.medic, AID) if limited else None
+
+    def _pool(self, stacks: int) -> int:
+        return self._base_pool + stacks * FRUSTRATION
+
+    def _starts(self) -> Successors:
+        """Aid that is under way is rolled first, whoever gives it."""
+        aid, test = self.patient.treatments.get("dying"), self.patient.tests.get("dying")
         if not (aid and test):
             yield self._first(), 1.0
             return
-        for after, chance in self._roll(self._resumed(test), _landing(aid, self.most)):
-            takes_over = after and test.medic != self.medic.roller
-            yield self.opening(after.track, self.stacks) if after and takes_over else after, chance
+        stacks = frustrated_stacks(self.state, self.medic)
+        for after, chance in self._roll(self._resumed(test), self._results_of(aid)):
+            takes_over = test.medic != self.medic.roller
+            yield self._new_test(after.track, stacks) if after and takes_over else after, chance
 
-    def _first(self) -> Bout:
-        test = self.character.tests.get("dying")
+    def _results_of(self, aid: Treatment) -> Chances:
+        """Dice that were typed when the aid began are certain."""
+        if aid.kept and not aid.kept.blank:
+            roll = Roll.of("0.0", aid.check, aid.kept.fitted(aid.check.pool))
+            return {None if roll.outcome == "dramatic-failure" else roll.successes: 1.0}
+        chances = result_chances(aid.check.pool, self._most_successes)
+        if aid.kept and aid.kept.dramatic:
+            chances[None] = chances.get(None, 0.0) + chances.pop(0, 0.0)
+        return chances
+
+    def _first(self) -> RescueState:
+        test = self.patient.tests.get("dying")
         if test and test.medic == self.medic.roller:
             return self._resumed(test)
-        return self.opening(self.character.track, self.stacks)
+        return self._new_test(self.patient.track, frustrated_stacks(self.state, self.medic))
 
-    def _opening(self, track: Track, stacks: int) -> Bout:
-        target = dying.TEST.target(self.character.replace(track=track))
-        return Bout(track, target, self.allowance if self.limited else None, stacks, False)
+    def _new_test(self, track: Track, stacks: int) -> RescueState:
+        target = dying.TEST.target(self.patient.replace(track=track))
+        return RescueState(track, target, self._roll_limit, stacks, pressed_on=False)
 
-    def _resumed(self, test: OpenTest) -> Bout:
-        stacks = len(test.pressed_on) if self.medic.staff else self.stacks
-        return Bout(
-            self.character.track,
+    def _resumed(self, test: OpenTest) -> RescueState:
+        staff = self.medic.staff is not None
+        stacks = len(test.pressed_on) if staff else frustrated_stacks(self.state, self.medic)
+        return RescueState(
+            self.patient.track,
             test.target - test.successes,
-            test.allowance - test.rolls if self.limited else None,
+            None if self._roll_limit is None else test.allowance - test.rolls,
             stacks + test.failed,
             test.failed or bool(test.pressed_on),
         )
 
-    def _vented(self, bout: Bout) -> Bout:
-        return bout._replace(stacks=0) if self.vents and not bout.pressed_on else bout
-
-    def _roll(self, bout: Bout, falls: Results) -> Iterator[tuple[Bout | None, float]]:
-        """What one minute of aid leads to. The chance that is left over is her death."""
-        track, needed, rolls_left, stacks, pressed_on = bout
+    def _roll(self, before: RescueState, results: Chances) -> Successors:
+        """What one minute of aid leads to."""
+        track, needed, rolls_left, stacks, pressed_on = before
         if rolls_left is not None:
             rolls_left -= 1
-        bled = self.bleed(track)
-        dies = bled.fatal
-        for count, chance in falls:
-            if count is None or (dies and count < EXCEPTIONAL):
+        bled = track.bleed()
+        for count, chance in results.items():
+            if count is None or (bled.fatal and count < EXCEPTIONAL):
                 continue
             left = bled if count < EXCEPTIONAL else track
             if count >= needed:
                 yield None, chance
             elif rolls_left is not None and rolls_left <= 0:
-                yield self.opening(left, 0 if self.medic.staff else stacks), chance
+                yield self._new_test(left, 0 if self.medic.staff else stacks), chance
             elif count:
-                yield Bout(left, needed - count, rolls_left, stacks, pressed_on), chance
+                yield RescueState(left, needed - count, rolls_left, stacks, pressed_on), chance
             else:
-                # Once she is down to a chance die, more stacks are all alike.
-                more = stacks + (self.pool(stacks) > 0)
-                yield Bout(left, needed, rolls_left, more, True), chance
-
-
-def _landing(aid: Treatment, most: int) -> Results:
-    """Dice that were typed as it began are certain."""
-    if aid.kept and not aid.kept.blank:
-        roll = Roll.of("0.0", aid.check, aid.kept.fitted(aid.check.pool))
-        return [(None if roll.outcome == "dramatic-failure" else roll.successes, 1.0)]
-    dramatic = aid.kept and aid.kept.dramatic
-    return [(None if dramatic and not n else n, p) for n, p in results(aid.check.pool, most)]
+                # Once the pool is a chance die, more stacks change nothing.
+                more = stacks + (self._pool(stacks) > 0)
+                yield RescueState(left, needed, rolls_left, more, True), chance

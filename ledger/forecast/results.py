@@ -1,44 +1,89 @@
-"""What a forecast says. The fields are the keys of `forecast --json`.
+"""What a forecast returns, and how its figures are written. The fields are the JSON keys.
 
-Times are seconds from now, and hold given that no Health Crisis or fatal mishap comes first.
+Times are seconds from now. They assume that no Health Crisis or fatal mishap comes first.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from ledger.domain.text import counted
+from ledger.rules.time import DAY, HOUR, MINUTE, YEAR, format_duration
 
 
 @dataclass(slots=True)
 class Plan:
-    name: str  # present plan, what-if, bed rest, home care, hospital, staying active
-    assumes: str  # bed rest, care by Ana (3 dice)
+    """The recovery under one choice of activity and care.
+
+    name: present plan, what-if, bed rest, home care, hospital or staying active.
+    assumes: the activity and care in words, such as "bed rest, care by Ana (3 dice)".
+    median_seconds, p90_seconds: None if computing them would pass the limit on work.
+    curve: rising pairs of a time and the chance of having healed by then.
+    """
+
+    name: str
+    assumes: str
     mean_seconds: float
-    median_seconds: int | None  # None, as is the next, past the limit on work
+    median_seconds: int | None
     p90_seconds: int | None
     crisis_chance: float
     fatal_mishap_chance: float
-    curve: list[tuple[int, float]]  # seconds, and the chance that she is well by then; rising
+    curve: list[tuple[int, float]]
 
 
 @dataclass(slots=True)
 class Dying:
-    seconds_left: int  # if nobody helps
-    minutes_left: int  # rounded up
-    medic: str | None = None  # None, as are the rest, unless a medic was named
-    pool: int | None = None  # of that medic's next roll
+    """How long a Dying character has, and the chance of a rescue.
+
+    seconds_left, minutes_left: until death if nobody helps. The minutes are rounded up.
+    medic, pool, save_chance: None unless a medic was named. `pool` is that of the next roll.
+    """
+
+    seconds_left: int
+    minutes_left: int
+    medic: str | None = None
+    pool: int | None = None
     save_chance: float | None = None
 
 
 @dataclass(slots=True)
 class Forecast:
-    """The figures are those of the first plan: the what-if, or else her present plan."""
+    """One character's forecast. Its figures are the first plan's: the what-if, if there is one.
+
+    mean_seconds, median_seconds, p90_seconds: 0 if unhurt, and None if nothing will heal.
+    plans: empty in both of those cases.
+    remarks: what was assumed or left out, in sentences.
+    in_crisis: the times run from the end of a Health Crisis.
+    """
 
     name: str
     clock: int
-    mean_seconds: float | None  # None if she is dead
-    median_seconds: int | None
-    p90_seconds: int | None
-    crisis_chance: float
-    fatal_mishap_chance: float
-    plans: list[Plan]  # none if she is dead or unhurt
-    dying: Dying | None
-    remarks: list[str]
-    in_crisis: bool = False  # then the times run from when it ends
+    mean_seconds: float | None = None
+    median_seconds: int | None = None
+    p90_seconds: int | None = None
+    crisis_chance: float = 0.0
+    fatal_mishap_chance: float = 0.0
+    plans: list[Plan] = field(default_factory=list)
+    dying: Dying | None = None
+    remarks: list[str] = field(default_factory=list)
+    in_crisis: bool = False
+
+
+def roughly(seconds: float | None) -> str:
+    """A duration in its two largest units."""
+    if seconds is None:
+        return "?"
+    if seconds >= 2 * YEAR:
+        return f"{seconds / YEAR:.1f}y"
+    units = ((DAY, 30 * DAY), (HOUR, DAY), (MINUTE, HOUR))
+    unit = next((unit for unit, least in units if seconds >= least), 1)
+    return format_duration(round(seconds / unit) * unit)
+
+
+def percent(chance: float) -> str:
+    """A chance as a percentage that is never rounded to 0% or 100%."""
+    if 0 < chance < 0.001:
+        return "<0.1%"
+    return ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}".replace(".0%", "%")
+
+
+def format_pool(pool: int) -> str:
+    return counted(pool, "die", "dice") if pool > 0 else "a chance die"

@@ -5,13 +5,13 @@ from itertools import product
 import pytest
 
 from ledger.api import AddCondition, Advance, BeginCare, Dice, Medic, SetActivity, Treat
-from ledger.forecast import legs
+from ledger.forecast import distribution
 from ledger.rules.dice import Pool
 from ledger.rules.odds import outcomes
 from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
-from tests.forecast.playing import game
+from tests.forecast.in_memory import game
 
-BUNGLER = Medic(staff="nurses", pool=0)
+UNSKILLED = Medic(staff="nurses", pool=0)
 LETHAL, BASHING = (DAY, 2 * DAY, 4 * DAY, 8 * DAY), tuple(15 * MINUTE * 2**n for n in range(5))
 
 
@@ -99,7 +99,7 @@ def test_too_few_hours_are_no_care():
 def test_a_mishap_on_the_last_bashing_of_a_full_track_is_fatal():
     # Each roll: a botch (0.1), a care die (0.1) or neither (0.8). One success opens the track.
     goes_on = 0.1 * 0.7**3 + 0.8 * 0.7**2
-    forecast = game("1/6/0").forecast(medic=BUNGLER)
+    forecast = game("1/6/0").forecast(medic=UNSKILLED)
     assert forecast.fatal_mishap_chance == exactly(0.1 / (1 - goes_on))
 
 
@@ -123,7 +123,7 @@ def test_in_a_crisis_the_times_run_from_its_end():
 
 def test_past_the_limit_on_work_the_mean_and_the_risks_remain(monkeypatch):
     whole = game("2/2/2").forecast(activity="violent")
-    monkeypatch.setattr(legs, "MOST_WORK", 10)
+    monkeypatch.setattr(distribution, "MOST_WORK", 10)
     cut = game("2/2/2").forecast(activity="violent")
     assert (cut.mean_seconds, cut.crisis_chance) == (whole.mean_seconds, whole.crisis_chance)
     assert (cut.median_seconds, cut.p90_seconds, cut.plans[0].curve) == (None, None, [])
@@ -131,19 +131,19 @@ def test_past_the_limit_on_work_the_mean_and_the_risks_remain(monkeypatch):
 
 
 def test_the_largest_track_is_worked_out_in_full():
-    forecast = game("20/20/20", stamina=10, size=30, extra_health=20).forecast(medic=BUNGLER)
+    forecast = game("20/20/20", stamina=10, size=30, extra_health=20).forecast(medic=UNSKILLED)
     assert all(plan.curve[-1][1] > 0.989 for plan in forecast.plans)
 
 
 def test_a_scratch_is_saved_by_any_success_before_a_botch_or_the_last_bleeding():
     bo = game("0/1/0").do(AddCondition(character="Bo", condition="dying"))
-    dying = bo.forecast(medic=BUNGLER).dying
+    dying = bo.forecast(medic=UNSKILLED).dying
     assert (dying.minutes_left, dying.pool) == (13, 0)
-    # The thirteenth roll's own bleeding would kill her before the target is checked.
+    # The thirteenth roll's own bleeding would kill Bo before the target is checked.
     assert dying.save_chance == exactly(sum(0.1 * 0.8**failures for failures in range(12)))
 
 
-def test_on_her_last_box_only_an_exceptional_roll_keeps_her_alive():
+def test_on_the_last_box_only_an_exceptional_roll_prevents_death():
     dying = game("0/1/4", size=3).forecast(medic=Medic(staff="specialist")).dying
     assert dying.save_chance == exactly(outcomes(Pool(7))["exceptional"])
 

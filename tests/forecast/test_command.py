@@ -47,13 +47,13 @@ def test_the_figures_are_those_of_the_what_if(party):
     assert "unless a Health Crisis (50%)" in unwrapped(party.ok("forecast Bo --activity violent"))
 
 
-def test_a_carer_shows_only_as_a_pool(party):
+def test_a_medic_shows_only_as_a_pool(party):
     line = "forecast Bo --by Ana --with basic-facility --penalty home-care --specialty --hours 4"
     what_if = party.json(line)["plans"][0]
     assert what_if["assumes"] == "light activity, care by Ana (6 dice, 4 hours a day)"
 
 
-def test_a_dying_carer_gives_no_care(party):
+def test_a_dying_medic_gives_no_care(party):
     party.play("care begin Bo --by Ana\ninjure Ana 7 lethal")
     cared = party.json("forecast Bo")
     assert "Ana cannot act, so that care is left out." in cared["remarks"]
@@ -77,7 +77,7 @@ def test_what_is_left_out_is_said(party):
     assert "Treatment under way is left out: aid for poison." in shown
 
 
-def test_the_dying_get_their_minutes_and_a_named_medic_her_chance(party):
+def test_a_dying_character_has_the_time_left_and_a_named_medics_chance(party):
     party.play("injure Bo 7 lethal\nadvance 30s")
     shown = party.ok("forecast Bo")
     assert shown.startswith("Bo is DYING, and dies in 7m30s without help.")

@@ -8,10 +8,10 @@ import pytest
 
 from ledger.api import AddCondition, Advance, BeginCare, Dice, Medic, Recover, SetActivity, Treat
 from ledger.rules.time import DAY, HOUR
-from tests.forecast.playing import game
+from tests.forecast.in_memory import game
 
 PLAYS = int(os.environ.get("FORECAST_PLAYS", "400"))
-BUNGLER, DOCTOR, ANA = Medic(staff="nurses", pool=0), Medic(staff="doctor"), Medic(by="Ana")
+UNSKILLED, DOCTOR, ANA = Medic(staff="nurses", pool=0), Medic(staff="doctor"), Medic(by="Ana")
 
 
 def care(medic, hours=None):
@@ -41,10 +41,10 @@ RECOVERIES = {
     "a chance die": lambda: game("1/1/0").do(activity("strenuous")),
     "quick healer": lambda: game("0/8/0", stamina=4, quick_healer=4),
     "care for a few hours": lambda: game("1/5/0", stamina=3).do(care(DOCTOR, hours=3)),
-    "a frustrated carer": lambda: (
+    "a frustrated medic": lambda: (
         game("0/3/0")
         .add("Ana", "8/0/0", stamina=5, intelligence=3, medicine=3)
-        .do(gains("Ana", "health-crisis"))  # so that her own wounds stay as they are
+        .do(gains("Ana", "health-crisis"))  # so that Ana's wounds stay as they are
         .do(gains("Ana", "frustrated"))
         .do(gains("Ana", "frustrated"))
         .do(care(ANA))
@@ -52,10 +52,12 @@ RECOVERIES = {
     "self-care": lambda: game("2/6/0", stamina=3, intelligence=3, medicine=2).do(
         care(Medic(by="Bo"))
     ),
-    "mishaps": lambda: game("1/2/0", size=1).do(care(BUNGLER)),
-    "whole-type mishaps": lambda: game("2/1/0", {"mishap": "whole-type"}, size=1).do(care(BUNGLER)),
+    "mishaps": lambda: game("1/2/0", size=1).do(care(UNSKILLED)),
+    "whole-type mishaps": lambda: game("2/1/0", {"mishap": "whole-type"}, size=1).do(
+        care(UNSKILLED)
+    ),
     "mishaps, worst first": lambda: game("2/1/1", {"healing-order": "worst-first"}, stamina=3).do(
-        care(BUNGLER)
+        care(UNSKILLED)
     ),
     "a glowing bonus": lambda: (
         game("3/6/0", {"glowing-bonus": 5}, stamina=1, size=9)
@@ -95,13 +97,13 @@ def with_ana(wounds, rules=None):
 RESCUES = {
     "staff": (DOCTOR, lambda: game("0/7/0")),
     "near death": (Medic(staff="specialist", equipment="facility"), lambda: game("0/2/5")),
-    "a chance die": (BUNGLER, lambda: game("2/0/0").do(gains("Bo", "dying"))),
+    "a chance die": (UNSKILLED, lambda: game("2/0/0").do(gains("Bo", "dying"))),
     "a frustrated medic": (ANA, lambda: with_ana("0/7/0").do(gains("Ana", "frustrated"))),
     "after a failure": (
         ANA,
         lambda: with_ana("0/7/0").do(aid(ANA), Dice(successes=4)).do(aid(ANA), Dice(successes=0)),
     ),
-    "her aid under way": (
+    "the medic's aid under way": (
         ANA,
         lambda: with_ana("0/4/3").do(Advance(seconds=40)).do(aid(ANA, begin=True, willpower=True)),
     ),
@@ -114,7 +116,7 @@ RESCUES = {
 
 
 @pytest.mark.parametrize("case", RESCUES)
-def test_she_is_saved_as_often_as_forecast(case):
+def test_the_patient_is_saved_as_often_as_forecast(case):
     medic, build = RESCUES[case]
     start = build()
 

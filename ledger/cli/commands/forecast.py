@@ -1,4 +1,4 @@
-"""forecast."""
+"""The `forecast` command."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
     "--activity",
     type=options.Choice(ACTIVITY),
     metavar="ACTIVITY",
-    help=f"What if the activity were this: {', '.join(ACTIVITY)}.",
+    help=f"Assume this activity level: {', '.join(ACTIVITY)}.",
 )
 @medic_options(WARD, if_dying=FIELD)
 @options.number("--hours", "Hours of care a day, 1 to 24.")
@@ -31,10 +31,10 @@ def forecast(
     as_json: bool,
     **rest: Any,
 ) -> None:
-    """Show how long recovery will take, and its risks, under each plan.
+    """Estimate when a character will have healed, under several plans.
 
-    The odds are exact, and nothing is recorded. The options add a what-if. The medic gives
-    care or, for the Dying, first aid.
+    The odds are exact, and nothing is recorded. The options add a what-if plan. The medic
+    gives extended care or, if the character is Dying, aid.
 
     \b
     Examples:

@@ -1,4 +1,4 @@
-"""A character at a glance, and what comes next for her."""
+"""The state of characters, and what happens to them next."""
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -26,17 +26,15 @@ def show_status(status: Status, with_sheets: bool) -> None:
                 dim=True,
             )
     if not status.characters:
-        say("Nobody is here yet. Bring in a character: woundbook add Bo --stamina 3")
+        say("There are no characters yet. Add one: woundbook add Bo --stamina 3")
 
 
 def show_character(character: CharacterStatus, clock: int, start: datetime | None) -> None:
     def soon(time: int) -> str:
         return f"in {format_duration(time - clock)}" if time > clock else "as the aid lands"
 
-    say(
-        f"{character.name}  {boxes(character.track)}  {'DEAD' if character.dead else wounds(character.track)}",
-        bold=True,
-    )
+    state = "DEAD" if character.dead else wounds(character.track)
+    say(f"{character.name}  {boxes(character.track)}  {state}", bold=True)
     if character.dead:
         return
     say(", ".join(_standing(character)), 2)
@@ -56,10 +54,8 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
         what = f"{treatment_title(begun['kind'])} ({begun['medic']}, pool {begun['pool']})"
         say(f"Under way: {what}, landing {soon(begun['lands_at'])}.", 2)
     if (due := character.next_healing_at) is not None:
-        say(
-            f"Next healing roll: {character.healing_type}, {soon(due)} (at {format_time(due, start)}).",
-            2,
-        )
+        when = f"{soon(due)} (at {format_time(due, start)})"
+        say(f"Next healing roll: {character.healing_type}, {when}.", 2)
 
 
 def wounds(track: Track) -> str:
@@ -96,7 +92,8 @@ def _standing(character: CharacterStatus) -> Iterator[str]:
 
 def _dangers(character: CharacterStatus, soon: Callable[[int], str]) -> Iterator[str]:
     if character.bleeds_at is not None and character.dies_at is not None:
-        yield f"DYING: bleeds {soon(character.bleeds_at)}, and dies {soon(character.dies_at)} without help."
+        bleeds, dies = soon(character.bleeds_at), soon(character.dies_at)
+        yield f"DYING: bleeds {bleeds}, and dies {dies} without help."
     if poison := character.poison:
         needed = poison["wears_off"]
         resisted = f", resisted {poison['resisted']} of {needed}" if needed else ""

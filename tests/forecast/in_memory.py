@@ -3,7 +3,7 @@
 import random
 
 from ledger.api import Add, Injure, Order, SetRule, Sheet
-from ledger.application.orders import as_stored, names_in
+from ledger.application.orders import as_stored, identify, names_in
 from ledger.domain.commands import Init
 from ledger.domain.context import DecisionContext
 from ledger.domain.decide import decide
@@ -42,8 +42,10 @@ class Game:
         """The same campaign, with the dice still to come."""
         return Game(self.state, self.entry, self.dice)
 
-    def forecast(self, **what_if):
-        return forecast_in(self.state, "Bo", **what_if)
+    def forecast(self, medic=None, **what_if):
+        if medic and medic.by:
+            medic = medic.replace(by=identify(medic.by, names_in(self.state)))
+        return forecast_in(self.state, self.bo.id, medic=medic, **what_if)
 
     @property
     def bo(self):

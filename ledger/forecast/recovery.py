@@ -1,0 +1,211 @@
+"""A recovery as a Markov chain with a step for each healing roll, solved for its mean and risks."""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from ledger.domain.character import Care, Character, Interval
+from ledger.domain.procedures.actions import pressing_on
+from ledger.domain.procedures.natural_healing import length, served
+from ledger.domain.state import CampaignState
+from ledger.forecast.rolls import HealingRolls, base_pool, frustrated_stacks
+from ledger.rules import tables
+from ledger.rules.track import LIGHTEST_FIRST, Damage, Track
+
+
+class NextRoll(NamedTuple):
+    """The next healing roll for one type of damage.
+
+    rolls: those made so far, counted only until the interval stops doubling.
+    seconds: the time that is left to wait.
+    activity: the dice for the activity that counts.
+    care_lacking: how much longer care must last, beyond this wait, to count.
+    """
+
+    rolls: int
+    seconds: int
+    activity: int
+    care_lacking: int = 0
+
+    def after_care(self, seconds: int) -> "NextRoll":
+        """The same paused wait, once care has gone on for `seconds` more."""
+        if not self.care_lacking:
+            return self
+        return self._replace(care_lacking=max(0, self.care_lacking - seconds))
+
+
+NextRolls = tuple[NextRoll, ...]  # one for each type of damage, lightest first
+
+
+class RecoveryState(NamedTuple):
+    """All that the rest of a recovery depends on. `stacks` are the medic's, of Frustrated."""
+
+    track: Track
+    glowing: bool
+    next_rolls: NextRolls
+    stacks: int
+
+
+class Transition(NamedTuple):
+    """One healing roll: the wait before it, and the chance of each thing that it leads to."""
+
+    type: Damage
+    seconds: int
+    leads_to: dict[RecoveryState, float]
+    crisis: float
+    fatal_mishap: float
+
+
+class Recovery:
+    """The chain for one activity and care. A step may stay in its state, but never goes back."""
+
+    def __init__(
+        self, state: CampaignState, patient: Character, activity: tables.Activity, care: Care | None
+    ) -> None:
+        self.state, self.patient, self.care = state, patient, care
+        self.settings, self.now = state.campaign.settings, state.campaign.clock
+        self.activity = tables.ACTIVITY[activity]
+        self.rolls = HealingRolls(patient.sheet, self.settings, patient.track.marked)
+        self.healing_type = cache(self.settings.healing_type)
+        self.base_pool = cache(self._base_pool)
+        self.simplified = cache(self._simplified)
+
+    @cached_property
+    def start(self) -> RecoveryState:
+        return RecoveryState(
+            self.patient.track,
+            self.settings.glowing_bonus > 0 and tables.GLOWING_HEALTH in self.patient.conditions,
+            tuple(map(self._present_wait, LIGHTEST_FIRST)),
+            frustrated_stacks(self.state, self.care.medic) if self.care else 0,
+        )
+
+    @cached_property
+    def stays_frustrated(self) -> bool:
+        """A care roll clears Frustrated, unless the medic is pressing on in an extended test."""
+        return bool(self.care and pressing_on(self.state, self.care.medic.by))
+
+    def usual_care_pool(self) -> int | None:
+        """For the present wounds, without a Frustrated penalty that one roll would clear."""
+        return self._care_pool(self.start.track, self.start.stacks if self.stays_frustrated else 0)
+
+    def step(self, state: RecoveryState) -> Transition | None:
+        """The next healing roll, or None once the track is empty."""
+        track, glowing, waits, stacks = state
+        if (type := self.healing_type(track)) is None:
+            return None
+        wait = waits[LIGHTEST_FIRST.index(type)]
+        care = None if wait.care_lacking else self._care_pool(track, stacks)
+        if care is not None and not self.stays_frustrated:
+            stacks = 0
+        results = self.rolls.results(track, type, wait.activity, glowing, care)
+        restarted = self._whole_wait(type, wait.rolls + 1)
+        waits = tuple(
+            restarted if other == type else paused.after_care(wait.seconds)
+            for other, paused in zip(LIGHTEST_FIRST, waits, strict=True)
+        )
+        leads_to = {}
+        for (left, glows), chance in results.tracks.items():
+            kept = self.simplified(waits, left.bashing > 0, left.lethal > 0, left.aggravated > 0)
+            leads_to[RecoveryState(left, glows, kept, stacks)] = chance
+        return Transition(type, wait.seconds, leads_to, results.crisis, results.fatal_mishap)
+
+    def _care_pool(self, track: Track, stacks: int) -> int | None:
+        """None if nobody gives the hours of care that this track needs."""
+        if not self.care or (self.care.hours or 24) < tables.care_hours_needed(track):
+            return None
+        self_care = self.care.medic.by == self.patient.id  # then the wound penalty changes
+        pool = self.base_pool(track if self_care else self.patient.track)
+        return pool + stacks * tables.FRUSTRATION
+
+    def _base_pool(self, track: Track) -> int:
+        assert self.care
+        patient = self.patient.replace(track=track)
+        return base_pool(self.state, self.care.medic, tables.CARE, patient)
+
+    def _present_wait(self, type: Damage) -> NextRoll:
+        patient = self.patient
+        interval = patient.intervals.get(type) or Interval()
+        if patient.healing and patient.healing.type == type:
+            interval = served(patient, patient.healing, self.now)
+        whole = self._whole_wait(type, interval.rolls)
+        seconds, activity = max(0, whole.seconds - interval.served), self.activity
+        if interval.hardest:
+            hardest = tables.ACTIVITY[interval.hardest.activity]
+            activity = min(hardest, activity) if seconds else hardest
+        needed = tables.care_seconds_needed(whole.seconds)
+        lacking = needed - (self.now - self.care.since) - seconds if self.care else 0
+        return NextRoll(whole.rolls, seconds, activity, max(0, lacking))
+
+    def _whole_wait(self, type: Damage, rolls: int) -> NextRoll:
+        last = len(tables.HEALING_INTERVALS[type]) - 1
+        return NextRoll(min(rolls, last), length(type, rolls), self.activity)
+
+    def _simplified(self, waits: NextRolls, *on_track: bool) -> NextRolls:
+        """Resets the waits of the types of damage that are gone, so that equal states merge."""
+        bashing, lethal, aggravated = (
+            wait if present else self._whole_wait(type, 0)
+            for type, wait, present in zip(LIGHTEST_FIRST, waits, on_track, strict=True)
+        )
+        if not on_track[0] and aggravated.care_lacking:
+            # With no bashing, only whole days pass after the present lethal wait. Rounding up to
+            # the next such moment changes no outcome, and merges hundreds of states.
+            spare = (lethal.seconds - aggravated.care_lacking) % length("lethal", 0)
+            aggravated = aggravated._replace(care_lacking=aggravated.care_lacking + spare)
+        return bashing, lethal, aggravated
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A solved state of the chain.
+
+    type, seconds: the damage that the next roll is for (None once healed), and the wait for it.
+    successors, mean: the next nodes with their chances, and the mean time left, given a recovery.
+    recovers, crisis, fatal_mishap: the chance of each way to end.
+    rank: higher than that of every other node that this one leads to.
+    """
+
+    type: Damage | None = None
+    seconds: int = 0
+    successors: list[tuple["Node", float]] = field(default_factory=list)
+    mean: float = 0.0
+    recovers: float = 1.0
+    crisis: float = 0.0
+    fatal_mishap: float = 0.0
+    rank: int = 0
+
+
+def solve(recovery: Recovery) -> Node:
+    """The first node. The search has its own stack: a long recovery is too deep for recursion."""
+    healed = Node()
+    nodes: dict[RecoveryState, Node] = {}
+    waiting: dict[RecoveryState, Transition] = {}  # for their successors to be solved
+    stack = [recovery.start]
+    while stack:
+        state = stack[-1]
+        if state in nodes:
+            stack.pop()
+        elif state in waiting:
+            nodes[state] = _solved(state, waiting.pop(state), nodes)
+        elif step := recovery.step(state):
+            waiting[state] = step
+            stack += [after for after in step.leads_to if after not in nodes and after != state]
+        else:
+            nodes[state] = healed
+    return nodes[recovery.start]
+
+
+def _solved(state: RecoveryState, step: Transition, nodes: dict[RecoveryState, Node]) -> Node:
+    # A roll that changes nothing is made again: a geometric series, summed by dividing.
+    stays = step.leads_to.pop(state, 0.0)
+    moves = 1 - stays
+    ahead = [(nodes[after], chance) for after, chance in step.leads_to.items()]
+    node = Node(step.type, step.seconds, rank=len(nodes) + 1)
+    node.recovers = sum([p * after.recovers for after, p in ahead]) / moves
+    node.crisis = (step.crisis + sum([p * after.crisis for after, p in ahead])) / moves
+    mishaps = sum([p * after.fatal_mishap for after, p in ahead])
+    node.fatal_mishap = (step.fatal_mishap + mishaps) / moves
+    node.successors = [(after, p * after.recovers / node.recovers) for after, p in ahead]
+    node.mean = (step.seconds + sum([p * after.mean for after, p in node.successors])) / moves
+    if stays:
+        node.successors.append((node, stays))
+    return node

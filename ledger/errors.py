@@ -1,15 +1,21 @@
-"""Everything that can go wrong on purpose. After any of these, nothing was recorded."""
+"""The errors that Woundbook raises on purpose. After any of these, nothing was recorded."""
 
 from typing import Any, Self
 
 
 class WoundbookError(Exception):
-    """A cause, and a hint at the next step."""
+    """An error that a user can act on.
 
-    def __init__(self, cause: str, hint: str = "") -> None:
+    cause: what is wrong.
+    hint: the next step.
+    code: names the kind of error, so that a user interface can give a hint in its own syntax.
+    """
+
+    def __init__(self, cause: str, hint: str = "", code: str = "") -> None:
         super().__init__(cause, hint)
         self.cause = cause
         self.hint = hint
+        self.code = code
 
     def __str__(self) -> str:
         return f"{self.cause} {self.hint}".strip()
@@ -22,16 +28,20 @@ class WoundbookError(Exception):
 
 
 class Refused(WoundbookError):
-    """The request makes sense, but the rules or the campaign do not allow it."""
+    """The request is well formed, but the rules or the campaign do not allow it."""
 
 
 class NeedsConfirmation(Refused):
-    """Allowed once somebody agrees: ask again with `yes=True, after=error.after`."""
+    """Allowed once somebody agrees: ask again with `yes=True, after=error.after`.
+
+    after: the last entry when the question was asked.
+    preview: for a correction, the Outcome of its dry run.
+    """
 
     def __init__(self, cause: str, after: int, preview: Any = None) -> None:
-        super().__init__(cause, "Add --yes to go ahead.")
+        super().__init__(cause, "Confirm it to go ahead.", "needs-confirmation")
         self.after = after
-        self.preview = preview  # of a correction: the Outcome of its dry run
+        self.preview = preview
 
 
 class Raced(Refused):
@@ -50,4 +60,4 @@ class Damaged(Unavailable):
     """What is stored is not what Woundbook wrote."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(cause, "Run `woundbook verify` to list every fault.")
+        super().__init__(cause, "Verify the campaign to list every fault.", "damaged")

@@ -55,18 +55,18 @@ class Table:
         return character
 
     def rows(self):
-        with closing(CampaignRepository.open(self.location).store) as store:
-            return list(store.rows())
+        with closing(CampaignRepository.open(self.location)) as repository:
+            return list(repository.rows())
 
     def play(self, script):
         """Runs a script, in which a line is one of these.
 
         injure Bo 2 lethal    a command that must succeed
         ! recover Bo          a command that must be refused, and record nothing
-        = Bo 0/2/0 dying      her bashing/lethal/aggravated, and all her Conditions (or "dead")
+        = Bo 0/2/0 dying      the bashing/lethal/aggravated, and all Conditions (or "dead")
         = clock 1d            the clock
-        = next Bo 2d          when her next healing roll is due (or "none")
-        = willpower Bo 3      her Willpower; `= penalty Bo -1` is her wound penalty
+        = next Bo 2d          when the next healing roll is due (or "none")
+        = willpower Bo 3      the Willpower; `= penalty Bo -1` is the wound penalty
         = pool 4              the pool of the last command's last roll
         """
         for line in filter(None, map(str.strip, script.splitlines())):

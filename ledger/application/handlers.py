@@ -1,39 +1,28 @@
-"""Load, decide, append."""
+"""The handlers of new commands: load, decide, commit."""
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from ledger.application.orders import Order, as_stored, names_in
 from ledger.application.repository import CampaignRepository, PendingEntry
-from ledger.application.results import Outcome
-from ledger.domain import clock
-from ledger.domain.commands import Dice
-from ledger.domain.context import DecisionContext
-from ledger.domain.decide import decide
+from ledger.application.results import Outcome, describe
+from ledger.domain.commands import Dice, Init
+from ledger.domain.decider import Decision, decide
 from ledger.domain.events.record import Sealed
+from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, DiceNeeded, PendingRoll, TableDice
+from ledger.domain.table_dice import Ask, PendingRoll, TableDice
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
 
 RETRY_SECONDS = 15
 
 
-def throw_die() -> int:
-    return secrets.randbelow(10) + 1
-
-
-def load_unchanged(
-    repository: CampaignRepository, after: int | None
-) -> tuple[Sealed, CampaignState]:
-    """`after` is the last entry that the caller saw, if it matters."""
-    head, state = repository.load()
-    if after is not None and after != head.entry:
-        raise Raced(
-            f"Someone else recorded entry {head.entry} meanwhile, so nothing was recorded.",
-            "Look at `woundbook log`, then give the command again.",
-        )
-    return head, state
+def start_campaign(repository: CampaignRepository, command: Init, note: str) -> None:
+    decision = decide(CampaignState(), 1, command, TableDice(1, (), None))
+    entry = PendingEntry(command, decision.events, clock=0, note=note)
+    repository.commit([entry], decision.state, after=None)
 
 
 def record(
@@ -44,85 +33,116 @@ def record(
     after: int | None = None,
     yes: bool = False,
 ) -> Outcome:
-    """Records all the orders or none. A lost race is run again, unless somebody was asked."""
-    if not orders:
-        raise Invalid("There is no command to record.", "Give one at least.")
-    deadline = time.monotonic() + RETRY_SECONDS
-    while True:
-        head, state = load_unchanged(repository, after)
-        try:
-            return Batch(repository, head, state, dry_run, ask, yes).play(orders)
-        except Raced:
-            if ask or after is not None:
-                raise
-        if time.monotonic() > deadline:
-            raise Unavailable(
-                f"Other writers kept the campaign busy for {RETRY_SECONDS} seconds.", "Try again."
-            )
-        time.sleep(secrets.randbelow(20) / 1000)
-
-
-class Batch:
-    """Orders decided one after another in memory, to be stored together."""
-
-    def __init__(
-        self,
-        repository: CampaignRepository,
-        head: Sealed | None,
-        state: CampaignState,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        yes: bool = False,
-    ) -> None:
-        self.repository, self.head, self.state = repository, head, state
-        self.dry_run, self.ask, self.yes = dry_run, ask, yes
-        self.last = head.entry if head else 0
-        self.pending_entries: list[PendingEntry] = []
-        self.warnings: list[str] = []
-        self.unused: list[Dice] = []
-        self.pending: PendingRoll | None = None
-
-    def play(self, orders: Sequence[Order]) -> Outcome:
-        for done, order in enumerate(orders, 1):
-            try:
-                self._decide(order)
-            except Refused as error:
-                raise error.at(order.where) from None
-            if self.pending:
-                break
-            self.repository.store.progress(done, len(orders))
-        outcome = Outcome.of(
-            self.repository, self.head, self.pending_entries, self.state, dry_run=self.dry_run
-        )
-        outcome.warnings, outcome.pending = self.warnings, self.pending
-        outcome.left_unused(self.unused)
+    """Records an entry for each order, all or none."""
+    head, state = load_unchanged(repository, after)
+    batch = _decide_orders(state, head.entry, orders, dry_run, ask, yes, repository.report_progress)
+    outcome = describe(
+        repository,
+        head,
+        batch.entries,
+        batch.state,
+        unused_dice=batch.unused_dice,
+        warnings=batch.warnings,
+        notices=batch.notices,
+        pending=batch.pending,
+    )
+    if dry_run:
         return outcome
+    seal = repository.commit(batch.entries, batch.state, after=head)
+    return outcome.with_receipt(seal)
 
-    def _decide(self, order: Order) -> None:
-        def confirm(warning: str) -> None:
-            if not (self.yes or order.yes or (self.dry_run and not order.where)):
-                raise NeedsConfirmation(warning, after=self.last)
-            self.warnings.append(warning)
 
-        number = self.last + len(self.pending_entries) + 1
-        command, dice = as_stored(order, self.state, names_in(self.state))
-        table = TableDice(number, dice, None if self.dry_run else throw_die, self.ask)
-        context = DecisionContext(self.state, number, table)
+def load_unchanged(
+    repository: CampaignRepository, after: int | None
+) -> tuple[Sealed, CampaignState]:
+    """The last seal and the state. `after` is the entry that the caller needs to be the last."""
+    head, state = repository.load()
+    if after is not None and after != head.entry:
+        raise Raced(
+            f"Someone else recorded entry {head.entry} meanwhile, so nothing was recorded.",
+            "Look at the log, then give the command again.",
+            "raced",
+        )
+    return head, state
+
+
+def retrying(handler: Callable[[], Outcome]) -> Outcome:
+    """Runs a handler again whenever another writer commits first."""
+    deadline = time.monotonic() + RETRY_SECONDS
+    while time.monotonic() < deadline:
         try:
-            decide(context, command, confirm)
-            self.unused += table.unused
-        except DiceNeeded as unthrown:
-            self.pending = unthrown.call
-            clock.come_to_rest(context)
-        if context.stopped and order.where and not order.yes:
-            # The lines after it were written for a clock that got further.
-            raise Refused(
-                f"The clock stopped early. {context.stopped}",
-                "Put --yes on that line to go on from there, or end the file before it.",
-            )
-        self.state = context.state
-        self.pending_entries.append(
-            PendingEntry(
-                command, context.events, context.now, dice, order.note or "", context.stopped
-            )
+            return handler()
+        except Raced:
+            time.sleep(secrets.randbelow(20) / 1000)
+    raise Unavailable(
+        f"Other writers kept the campaign busy for {RETRY_SECONDS} seconds.", "Try again."
+    )
+
+
+def throw_die() -> int:
+    return secrets.randbelow(10) + 1
+
+
+def random_faces(check: Check, roll_id: str) -> Iterator[int]:
+    """The Thrower that uses the system's random source."""
+    while True:
+        yield throw_die()
+
+
+@dataclass
+class _Batch:
+    """Entries that were decided one after another, to be committed together."""
+
+    state: CampaignState
+    entries: list[PendingEntry] = field(default_factory=list)
+    unused_dice: list[Dice] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    pending: PendingRoll | None = None
+
+
+def _decide_orders(
+    state: CampaignState,
+    last: int,
+    orders: Sequence[Order],
+    dry_run: bool,
+    ask: Ask | None,
+    yes: bool,
+    progress: Callable[[int, int], None],
+) -> _Batch:
+    if not orders:
+        raise Invalid("There is no command to record.", "Give at least one.")
+    batch = _Batch(state)
+    for number, order in enumerate(orders, last + 1):
+        # A dry run shows its warning. A dry run of a file must fail where the real run would.
+        confirmed = yes or order.yes or (dry_run and not order.where)
+        try:
+            command, supplied = as_stored(order, batch.state, names_in(batch.state))
+            dice = TableDice(number, supplied, None if dry_run else random_faces, ask)
+            decision = decide(batch.state, number, command, dice, confirmed)
+            _check_decision(decision, order, confirmed, last)
+        except Refused as error:
+            raise error.at(order.where) from None
+        batch.state, batch.pending = decision.state, decision.pending
+        clock, note = decision.state.campaign.clock, order.note or ""
+        entry = PendingEntry(command, decision.events, clock, supplied, note, decision.stopped)
+        batch.entries.append(entry)
+        batch.warnings += [decision.warning] if decision.warning else []
+        batch.notices += decision.notices
+        if decision.pending:
+            break
+        batch.unused_dice += dice.unused
+        progress(len(batch.entries), len(orders))
+    return batch
+
+
+def _check_decision(decision: Decision, order: Order, confirmed: bool, last: int) -> None:
+    if decision.warning and not confirmed:
+        raise NeedsConfirmation(decision.warning, after=last)
+    if decision.stopped and order.where and not order.yes:
+        # The lines after this one were written for a later time.
+        raise Refused(
+            f"The clock stopped early. {decision.stopped}",
+            "Confirm that line to go on from there, or end the file before it.",
+            "stopped-early",
         )

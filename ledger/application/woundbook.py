@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -11,11 +12,10 @@ from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import status_of
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
-from ledger.application.validation_errors import raising_invalid
+from ledger.application.validation_errors import checking_arguments
 from ledger.domain import corrections
 from ledger.domain.commands import Command, Dice, Init
 from ledger.domain.medic import Medic
-from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask
 from ledger.errors import Invalid
 from ledger.rules.tables import Activity
@@ -40,7 +40,7 @@ class Woundbook:
         self._repository = repository
 
     @classmethod
-    @raising_invalid()
+    @checking_arguments
     def create(
         cls,
         location: Location,
@@ -51,26 +51,28 @@ class Woundbook:
         by: str | None = None,
     ) -> Self:
         """Starts a campaign in a new file, or at a PostgreSQL URL. `by` signs its entries."""
-        order = Order(command=Init(title=title, start=start), note=note)
+        command, note = Init(title=title, start=start), checked_note(note)
         with CampaignRepository.creating(location, by) as repository:
-            handlers.Batch(repository, None, CampaignState()).play([order])
+            handlers.start_campaign(repository, command, note)
         return cls(repository)
 
     @classmethod
+    @checking_arguments
     def open(cls, location: Location, *, by: str | None = None) -> Self:
         return cls(CampaignRepository.open(location, by))
 
     @classmethod
+    @checking_arguments
     def restore(
         cls, export: Path | str, location: Location, *, progress: Progress = no_progress
     ) -> Self:
-        """Starts a campaign that is the exported one, receipts and all."""
+        """Makes a new campaign from an export, with the same entries and receipts."""
         from ledger.application.copying import restore
 
         return cls(restore(Path(export), location, progress))
 
     def close(self) -> None:
-        self._repository.store.close()
+        self._repository.close()
 
     def __enter__(self) -> Self:
         return self
@@ -81,13 +83,13 @@ class Woundbook:
     @property
     def label(self) -> str:
         """Where the campaign is, with no password in it."""
-        return self._repository.store.database.label
+        return self._repository.label
 
     def on_progress(self, report: Progress) -> None:
         """Long work calls `report(done, total)` as it goes."""
-        self._repository.store.progress = report
+        self._repository.on_progress(report)
 
-    @raising_invalid()
+    @checking_arguments
     def record(
         self,
         command: Command,
@@ -100,9 +102,9 @@ class Woundbook:
     ) -> Outcome:
         """Records one entry. With `after`, only if that entry is still the last."""
         order = Order(command=command, dice=dice, note=note, yes=yes)
-        return handlers.record(self._repository, [order], dry_run, ask, after)
+        return self._record([order], dry_run, ask, after)
 
-    @raising_invalid()
+    @checking_arguments
     def record_all(
         self,
         orders: Iterable[Order | Command],
@@ -112,8 +114,21 @@ class Woundbook:
         ask: Ask | None = None,
     ) -> Outcome:
         """Records an entry for each order, all or none."""
-        return handlers.record(self._repository, list(map(as_order, orders)), dry_run, ask, yes=yes)
+        return self._record(list(map(as_order, orders)), dry_run, ask, yes=yes)
 
+    def _record(
+        self,
+        orders: Sequence[Order],
+        dry_run: bool,
+        ask: Ask | None,
+        after: int | None = None,
+        yes: bool = False,
+    ) -> Outcome:
+        handler = partial(handlers.record, self._repository, orders, dry_run, ask, after, yes)
+        # Somebody who was asked, or who named an entry, has seen a state that a retry would change.
+        return handler() if ask or after is not None else handlers.retrying(handler)
+
+    @checking_arguments
     def undo(
         self,
         entry: int | None = None,
@@ -124,11 +139,12 @@ class Woundbook:
         dry_run: bool = False,
         after: int | None = None,
     ) -> Outcome:
-        """Takes back the newest entry that stands or, given a number and a reason, an old one."""
+        """Takes back the newest entry or, given a number and a reason, an old one."""
         if entry is None:
             return self._step("undo", reason, note, dry_run, after)
         return self._patch(corrections.Void, entry, reason, None, note, yes, dry_run, None, after)
 
+    @checking_arguments
     def redo(
         self,
         entry: int | None = None,
@@ -139,12 +155,13 @@ class Woundbook:
         dry_run: bool = False,
         after: int | None = None,
     ) -> Outcome:
-        """Brings back what `undo` just took or, given a number and a reason, any voided entry."""
+        """Restores what `undo` just took back or, given a number and a reason, any voided entry."""
         if entry is None:
             return self._step("redo", reason, note, dry_run, after)
         kind = corrections.Reinstate
         return self._patch(kind, entry, reason, None, note, yes, dry_run, None, after)
 
+    @checking_arguments
     def amend(
         self,
         entry: int,
@@ -160,6 +177,7 @@ class Woundbook:
         """Replaces an entry's command, and decides the later entries again with their dice."""
         return self._patch(corrections.Amend, entry, reason, order, note, yes, dry_run, ask, after)
 
+    @checking_arguments
     def insert(
         self,
         before: int,
@@ -177,7 +195,6 @@ class Woundbook:
             corrections.Insert, before, reason, order, note, yes, dry_run, ask, after
         )
 
-    @raising_invalid()
     def _step(self, way: str, reason: str, note: str, dry_run: bool, after: int | None) -> Outcome:
         from ledger.application import correction_handlers as steps
 
@@ -185,7 +202,6 @@ class Woundbook:
         head, state = handlers.load_unchanged(self._repository, after)
         return step(self._repository, head, state, reason, checked_note(note), dry_run)
 
-    @raising_invalid()
     def _patch(
         self,
         kind: type[corrections.Patch],
@@ -205,14 +221,16 @@ class Woundbook:
         patching = Patching(self._repository, head, state, kind, entry, reason, order)
         return patching.run(note, yes or bool(order and order.yes), dry_run, ask)
 
+    @checking_arguments
     def status(
         self, name: str | None = None, *, at: int | None = None, at_time: int | None = None
     ) -> Status:
         """Now; or as the table saw it after entry `at`; or in the corrected story at a time."""
         if at is not None and at_time is not None:
-            raise Invalid("--at and --at-time ask for different views.", "Give one of them.")
+            raise Invalid("An entry and a time ask for different views.", "Give one of them.")
         return status_of(CampaignReader(self._repository), name, at, at_time)
 
+    @checking_arguments
     def log(
         self, name: str | None = None, *, limit: int | None = 20, grep: str | None = None
     ) -> Iterator[LogEntry]:
@@ -223,6 +241,7 @@ class Woundbook:
             raise Invalid(f"A limit of {limit} lists nothing.", "Give 1 or more, or None for all.")
         return log(CampaignReader(self._repository), name, limit, grep)
 
+    @checking_arguments
     def replay(
         self,
         name: str | None = None,
@@ -236,24 +255,27 @@ class Woundbook:
 
         return replay(CampaignReader(self._repository), name, first, last, as_recorded)
 
+    @checking_arguments
     def rolls(self, name: str | None = None) -> Iterator[RollRecord]:
         """Every roll that was recorded, the voided ones too."""
         from ledger.application.queries.rolls import rolls
 
         return rolls(CampaignReader(self._repository), name)
 
+    @checking_arguments
     def luck(self, name: str | None = None) -> "list[Luck]":
         """Successes against expectation, and the faces' fairness, by roller and source."""
         from projections.luck import luck
 
         return luck(self.rolls(name))
 
+    @checking_arguments
     def audit(self, roll_or_entry: str | int) -> "Audit":
         from ledger.application.queries.audit import audit
 
         return audit(CampaignReader(self._repository), roll_or_entry)
 
-    @raising_invalid()
+    @checking_arguments
     def forecast(
         self,
         name: str,
@@ -262,17 +284,19 @@ class Woundbook:
         medic: Medic | None = None,
         hours: int | None = None,
     ) -> "Forecast":
-        """Her chances, exactly. The options are a what-if: `medic` gives care, or aids her."""
+        """Estimates recovery, or rescue if Dying. The options say what to assume."""
         from ledger.forecast.forecast import forecast
 
         return forecast(self._repository, name, activity, medic, hours)
 
+    @checking_arguments
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":
         from ledger.application.verification.verify import verify_campaign
 
         return verify_campaign(self._repository, receipts, rules)
 
     @staticmethod
+    @checking_arguments
     def verify_file(
         path: Path | str,
         receipts: Sequence[str] = (),
@@ -286,9 +310,10 @@ class Woundbook:
         return verify_file(Path(path), receipts, rules, progress)
 
     def rebuild(self) -> int:
-        """Folds the snapshots and checkpoints again from nothing. Gives the number of events."""
-        return self._repository.caching.rebuild(self._repository.head())
+        """Rebuilds the cached data from the events. Gives the number of events."""
+        return self._repository.rebuild()
 
+    @checking_arguments
     def export(self, path: Path | str, format: Literal["jsonl", "csv"] = "jsonl") -> str:
         """Writes a new file. Gives the receipt of its last entry."""
         from ledger.application import export_file, spreadsheet
@@ -296,9 +321,10 @@ class Woundbook:
         if format == "csv":
             return spreadsheet.write_spreadsheet(CampaignReader(self._repository), Path(path))
         if format != "jsonl":
-            raise Invalid(f"{format!r} is no format.", "Choose jsonl or csv.")
+            raise Invalid(f"{format!r} is not a format.", "Choose jsonl or csv.")
         return export_file.write_export(self._repository, Path(path))
 
+    @checking_arguments
     def backup(self, location: Location) -> str:
         """Copies the campaign, safely while others write. Gives the copy's last receipt."""
         from ledger.application.copying import backup

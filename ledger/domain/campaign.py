@@ -1,8 +1,6 @@
-"""The state of the Campaign aggregate. Compensating events store it, so it is a format."""
+"""The state of the Campaign aggregate. Compensating events store it, so it is a stored format."""
 
-from typing import Annotated
-
-from pydantic import AfterValidator, NaiveDatetime
+from pydantic import NaiveDatetime
 
 from ledger.rules.model import Frozen
 from ledger.rules.settings import Settings
@@ -11,18 +9,16 @@ FORMAT = 1
 MOST_CHARACTERS = 500
 
 
-def _leaves_room(start: NaiveDatetime) -> NaiveDatetime:
-    if start.year >= 8999:
-        raise ValueError("must be before the year 8999, to leave the clock its 1,000 years")
-    return start
-
-
-StoryDate = Annotated[NaiveDatetime, AfterValidator(_leaves_room)]
-
-
 class Campaign(Frozen):
+    """What all characters share.
+
+    start: the story's date when the clock was 0, or None if the story has no dates.
+    clock: seconds of game time since the start.
+    roster: the characters' ids, in the order added.
+    """
+
     title: str = ""
-    start: StoryDate | None = None
+    start: NaiveDatetime | None = None
     clock: int = 0
     settings: Settings
-    roster: tuple[int, ...] = ()  # character ids, in the order added
+    roster: tuple[int, ...] = ()

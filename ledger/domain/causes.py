@@ -1,4 +1,4 @@
-"""Why a treatment, a test or care cannot go on. A fact stores the code, so the words may change."""
+"""Why a treatment, a test or care cannot go on. Events store the code, and not the words."""
 
 from ledger.rules.time import HOUR, format_duration
 
@@ -15,7 +15,7 @@ _WORDS = {
     "barred": "{patient} is barred from emergency care after a surgical accident",
     "medic-dead": "the medic is dead",
     "medic-dying": "the medic is Dying",
-    "medic-unable": "the medic could not go on",  # never stored: it stands in for the two above
+    "medic-unable": "the medic could not go on",  # never stored: a chart's word for both above
     "medic-stopped": "the medic stopped",
     "medic-replaced": "another medic took over",
     "roll-limit": "the roll limit is reached",
@@ -23,12 +23,12 @@ _WORDS = {
     "too-few-hours": "the wounds need {hours} hours a day",
     "too-brief": "it has lasted less than {needed}, half of this interval",
     "healed": "the track is empty",
-    "storyteller": "by the Storyteller's word",
+    "storyteller": "the Storyteller ended it",
 }
 
 
 def describe_cause(cause: str, patient: str = "the patient", needed: int | None = None) -> str:
-    if cause not in _WORDS:  # a later release's
+    if cause not in _WORDS:  # written by a later release
         return cause
     seconds = needed or 0
     return _WORDS[cause].format(

@@ -1,4 +1,8 @@
-"""The state of the Character aggregate. Compensating events store it, so it is a format."""
+"""The state of the Character aggregate. Compensating events store it, so it is a stored format.
+
+Times are on the campaign's clock, and lengths are in seconds. A field that holds an entry's number
+lets an audit say where each term of a pool came from.
+"""
 
 from typing import NamedTuple
 
@@ -11,14 +15,19 @@ from ledger.rules.track import Damage, Track
 
 
 class Exertion(NamedTuple):
-    """An activity, and the entry that set it."""
+    """An activity level, and the entry that set it."""
 
     activity: Activity
     entry: int
 
 
 class Interval(Frozen):
-    """How far one type of damage has come toward its next healing roll."""
+    """How far one type of damage has come toward its next healing roll.
+
+    rolls: healing rolls made for this type since the track last had none of it.
+    served: the time that has counted toward the next roll, up to the last pause.
+    hardest: the hardest activity in that time.
+    """
 
     rolls: int = 0
     served: int = 0
@@ -26,7 +35,12 @@ class Interval(Frozen):
 
 
 class Healing(Frozen):
-    """The stretch of an interval that is being served now."""
+    """The healing timer that is running.
+
+    since: when it was last started.
+    due: when the healing roll is made.
+    exertion: the activity since it was last started.
+    """
 
     type: Damage
     since: int
@@ -35,6 +49,15 @@ class Healing(Frozen):
 
 
 class Poison(Frozen):
+    """A poison in the character's body.
+
+    every: the time between doses.
+    wears_off: the resistance successes that end it, or None if it never wears off.
+    due: when the next dose falls.
+    resisted: resistance successes so far.
+    spared: the next dose passes without a roll.
+    """
+
     severity: Severity
     every: int
     wears_off: int | None
@@ -44,24 +67,48 @@ class Poison(Frozen):
 
 
 class Treatment(Frozen):
+    """A treatment that has begun and is not yet rolled.
+
+    check: its pool, which was fixed when it began.
+    kept: dice that were typed when it began.
+    boon: what an exceptional success in emergency care gives.
+    order: of treatments that end at the same time, the lowest began first.
+    lands_at: when it is rolled.
+    """
+
     check: Check
-    kept: Throw | None  # dice typed as it began
+    kept: Throw | None
     boon: Boon | None
-    order: int  # of those that land at one instant, the lowest was begun first
+    order: int
     lands_at: int
 
 
 class OpenTest(Frozen):
+    """An extended test that has not yet reached its target.
+
+    target, successes, rolls: the successes needed, and the successes and rolls so far.
+    allowance: the rolls allowed, if the table plays with a roll limit.
+    failed: the last roll failed, and the medic has not yet chosen to press on or stop.
+    pressed_on: the entries in which the medic pressed on.
+    """
+
     medic: Roller
     target: int
-    allowance: int  # the rolls allowed where the table plays with a roll limit
+    allowance: int
     successes: int = 0
     rolls: int = 0
-    failed: bool = False  # the last roll failed, and the medic has yet to choose
-    pressed_on: tuple[int, ...] = ()  # the entries in which she chose to go on
+    failed: bool = False
+    pressed_on: tuple[int, ...] = ()
 
 
 class Care(Frozen):
+    """Extended Medical Care.
+
+    hours: hours a day, or None for as many as are needed.
+    since: when unbroken care began, by any medic.
+    entry: the entry that named this medic.
+    """
+
     medic: Medic
     hours: int | None
     since: int
@@ -69,6 +116,21 @@ class Care(Frozen):
 
 
 class Character(Frozen):
+    """Everything that the rules need to know about one character.
+
+    id: the number of the entry that added the character.
+    sheet_entry, track_entry: the entries that last changed the sheet and the track.
+    willpower: the points left.
+    conditions: for each Condition, the entry that gave each stack.
+    intervals: progress toward a healing roll, for each type of damage.
+    bleeds_at: when a Dying character next bleeds.
+    treatments, tests: those that this character is the patient of, by kind.
+    gave_up: for each Condition, the medics who gave up on it and may not try again.
+    first_aided: first aid was rolled since the last new damage.
+    barred: emergency care is not allowed, after a dramatic failure in it.
+    faster_for: the medic who has the `faster` boon for this patient.
+    """
+
     id: int
     name: str
     sheet: Sheet
@@ -78,18 +140,18 @@ class Character(Frozen):
     willpower: int
     exertion: Exertion
     dead: bool = False
-    conditions: dict[str, tuple[int, ...]] = {}  # the entry that gave each stack
+    conditions: dict[str, tuple[int, ...]] = {}
     intervals: dict[Damage, Interval] = {}
     healing: Healing | None = None
     bleeds_at: int | None = None
     poison: Poison | None = None
     treatments: dict[str, Treatment] = {}
     tests: dict[str, OpenTest] = {}
-    gave_up: dict[str, tuple[int, ...]] = {}  # by Condition, the medics who gave up on this bout
+    gave_up: dict[str, tuple[int, ...]] = {}
     care: Care | None = None
-    first_aided: bool = False  # first aid has landed since her last new damage
-    barred: bool = False  # from emergency care
-    faster_for: Roller | None = None  # the medic who has the `faster` boon
+    first_aided: bool = False
+    barred: bool = False
+    faster_for: Roller | None = None
 
     @property
     def dying(self) -> bool:
@@ -101,5 +163,5 @@ class Character(Frozen):
 
     @property
     def down(self) -> bool:
-        """She takes no action."""
-        return self.dead or DYING in self.conditions
+        """Dead or Dying, and so unable to act."""
+        return self.dead or self.dying

@@ -1,43 +1,89 @@
-"""What a Storyteller can ask for. Corrections decide these again, so they are a format too."""
+"""What a Storyteller can ask for. Corrections decide these again, so they are a stored format."""
 
+from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, NaiveDatetime
+from pydantic_core import PydanticCustomError
 
-from ledger.domain.campaign import StoryDate
-from ledger.domain.medic import Medic, Modifier, Who
+from ledger.domain.medic import Identify, Medic, Modifier, Who
 from ledger.domain.rolls import Face
 from ledger.domain.tagged import tagged
 from ledger.domain.text import ConditionName, Name, Remark, Text
 from ledger.rules.dice import Again
-from ledger.rules.model import Frozen
+from ledger.rules.model import Input, between, input_rule
 from ledger.rules.settings import CHOICES
-from ledger.rules.sheet import Attribute, ExtraHealth, QuickHealer, Sheet, Size, Skill
+from ledger.rules.sheet import TRAITS, Attribute, ExtraHealth, QuickHealer, Sheet, Size, Skill
 from ledger.rules.tables import CARE, TREATMENTS, Activity, Boon, Severity
 from ledger.rules.time import END_OF_TIME, MINUTE, TURN
 from ledger.rules.track import Damage
 
-Amount = Annotated[int, Field(ge=1, le=100)]
+Amount = Annotated[int, between(1, 100)]
+Seconds = Annotated[int, between(0, END_OF_TIME)]
+MOST_FACES = 1000
 
 
-class Command(Frozen):
-    """One entry's worth of intent. A `character` is a name, until the ledger looks up her id."""
+def _leaves_room(start: datetime) -> datetime:
+    if start.year >= 8999:
+        raise ValueError("must be before the year 8999, to leave the clock its 1,000 years")
+    return start
+
+
+class Command(Input):
+    """A request that becomes one entry."""
+
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return ()
+
+    def resolved(self, identify: Identify) -> Self:
+        """The command as it is stored: ids in place of names, and defaults written out."""
+        return self
+
+
+class CharacterCommand(Command):
+    """A command about one character."""
+
+    character: Who
+
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return (self.character,)
+
+    def resolved(self, identify: Identify) -> Self:
+        return self.replace(character=identify(self.character))
+
+
+class MedicCommand(CharacterCommand):
+    """A command in which `medic` helps the patient, `character`."""
+
+    medic: Medic
+
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return (self.character,) if self.medic.by is None else (self.character, self.medic.by)
+
+    def resolved(self, identify: Identify) -> Self:
+        return super().resolved(identify).replace(medic=self.medic.resolved(identify))
 
 
 class Init(Command):
+    """Starts the campaign. `start` is the story's first moment, if it has dates."""
+
     title: Name | None = None
-    start: StoryDate | None = None
+    start: Annotated[NaiveDatetime, input_rule(_leaves_room)] | None = None
 
 
 class Add(Command):
+    """Adds a character, unhurt and with full Willpower."""
+
     name: Name
     sheet: Sheet = Field(default_factory=Sheet)
 
 
-class Edit(Command):
-    """Changes what is given, and leaves the rest."""
+class Edit(CharacterCommand):
+    """Changes the name and the traits that are given, and leaves the rest."""
 
-    character: Who
     name: Name | None = None
     stamina: Attribute | None = None
     dexterity: Attribute | None = None
@@ -52,139 +98,178 @@ class Edit(Command):
 
     @property
     def traits(self) -> dict[str, int]:
-        return {key: dots for key, dots in self if key in Sheet.model_fields and dots is not None}
+        return {key: dots for key, dots in self if key in TRAITS and dots is not None}
 
-    @model_validator(mode="after")
-    def _changes_something(self) -> Self:
+    def check_input(self) -> None:
         if self.name is None and not self.traits:
-            raise ValueError("say what to change, such as --stamina 3 or --name NEW")
-        return self
+            raise PydanticCustomError("empty-edit", "say what to change: a trait, or the name")
 
 
-class Injure(Command):
-    character: Who
+class Injure(CharacterCommand):
+    """Marks `amount` points of damage."""
+
     amount: Amount
     type: Damage
 
 
-class Heal(Command):
-    character: Who
+class Heal(CharacterCommand):
+    """Removes `amount` points of damage without a roll, and ends Dying."""
+
     amount: Amount
     type: Damage
 
 
 class SetActivity(Command):
+    """Sets the activity level of each of `characters`."""
+
     characters: Annotated[tuple[Who, ...], Field(min_length=1)]
     activity: Activity
 
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return self.characters
 
-class Poison(Command):
-    character: Who
+    def resolved(self, identify: Identify) -> Self:
+        return self.replace(characters=tuple(map(identify, self.characters)))
+
+
+class Poison(CharacterCommand):
+    """Poisons a character.
+
+    every: the seconds between doses.
+    wears_off: the resistance successes that end it, or None if it never wears off.
+    """
+
     severity: Severity
-    every: Annotated[int, Field(ge=TURN, le=END_OF_TIME)] = MINUTE
+    every: Annotated[int, between(TURN, END_OF_TIME)] = MINUTE
     wears_off: Amount | None = None
 
 
-class AddCondition(Command):
-    character: Who
+class AddCondition(CharacterCommand):
+    """Gives a Condition or a Tilt, by its name."""
+
     condition: ConditionName
 
 
-class ResolveCondition(Command):
-    character: Who
+class ResolveCondition(CharacterCommand):
+    """Ends a Condition or a Tilt, with all its stacks."""
+
     condition: ConditionName
 
 
-class GainWillpower(Command):
-    character: Who
+class GainWillpower(CharacterCommand):
+    """Restores `amount` points of Willpower, up to the maximum."""
+
     amount: Amount
 
 
-class SpendWillpower(Command):
-    character: Who
+class SpendWillpower(CharacterCommand):
+    """Spends `amount` points of Willpower on something other than a roll."""
+
     amount: Amount
 
 
 class SetRule(Command):
+    """Changes one house setting from now on."""
+
     setting: str
     value: int | str
 
-    @model_validator(mode="after")
-    def _is_a_choice(self) -> Self:
+    def check_input(self) -> None:
         if self.setting not in CHOICES:
             raise ValueError(f"the settings are {', '.join(CHOICES)}")
         if self.value not in CHOICES[self.setting]:
             raise ValueError(f"{self.setting} can be {', '.join(map(str, CHOICES[self.setting]))}")
-        return self
 
 
 class Note(Command):
+    """Records `text`, and changes nothing."""
+
     text: Remark
 
 
 class Advance(Command):
-    seconds: Annotated[int, Field(ge=0, le=END_OF_TIME)]
+    """Moves the clock forward by `seconds`."""
+
+    seconds: Seconds
 
 
 class AdvanceTo(Command):
-    """To a time on the clock or, with none, to the next timer. It is stored as an Advance."""
+    """Moves the clock to the time `clock`, or to the next timer. It is stored as an Advance."""
 
-    clock: Annotated[int, Field(ge=0, le=END_OF_TIME)] | None = None
+    clock: Seconds | None = None
 
 
-class Recover(Command):
-    character: Who
+class Recover(CharacterCommand):
+    """Moves the clock to the character's next healing roll or, if `fully`, until healed."""
+
     fully: bool = False
 
 
-class _OfATreatment(Command):
-    character: Who
-    kind: str
-
-    @model_validator(mode="after")
-    def _is_a_treatment(self) -> Self:
-        if self.kind not in TREATMENTS:
-            raise ValueError(f"the treatments are {', '.join(TREATMENTS)}")
-        return self
+def _known_treatment(kind: str) -> str:
+    if kind not in TREATMENTS:
+        raise ValueError(f"must be one of the treatments: {', '.join(TREATMENTS)}")
+    return kind
 
 
-class Treat(_OfATreatment):
-    medic: Medic
+TreatmentKind = Annotated[str, AfterValidator(_known_treatment)]
+
+
+class Treat(MedicCommand):
+    """Begins a treatment, and moves the clock until it is rolled.
+
+    willpower: the medic spends a point for three dice.
+    again, rote: the roll's qualities.
+    boon: what an exceptional success in emergency care gives.
+    begin: leave the clock where it is, so that others can act meanwhile.
+    """
+
+    kind: TreatmentKind
     willpower: bool = False
     again: Again = 10
     rote: bool = False
     boon: Boon | None = None
     begin: bool = False
 
-    @model_validator(mode="after")
-    def _suits_the_kind(self) -> Self:
+    def check_input(self) -> None:
         self.medic.check_suits(TREATMENTS[self.kind])
         if self.boon and self.kind != "emergency":
-            raise ValueError("only emergency care has a boon; leave out --boon")
-        return self
+            raise ValueError("only emergency care has a boon")
+
+    def resolved(self, identify: Identify) -> Self:
+        boon = self.boon or ("glowing" if self.kind == "emergency" else None)
+        return super().resolved(identify).replace(boon=boon)
 
 
-class StopTreatment(_OfATreatment):
-    pass
+class StopTreatment(CharacterCommand):
+    """Calls off the patient's treatment of this `kind`, and ends its extended test."""
+
+    kind: TreatmentKind
 
 
-class BeginCare(Command):
-    character: Who
-    medic: Medic
-    hours: Annotated[int, Field(ge=1, le=24)] | None = None
+class BeginCare(MedicCommand):
+    """Begins Extended Medical Care, for `hours` a day or, with None, as many as are needed."""
 
-    @model_validator(mode="after")
-    def _suits_care(self) -> Self:
+    hours: Annotated[int, between(1, 24)] | None = None
+
+    def check_input(self) -> None:
         self.medic.check_suits(CARE)
-        return self
 
 
-class EndCare(Command):
-    character: Who
+class EndCare(CharacterCommand):
+    """Ends the patient's Extended Medical Care."""
 
 
-class FreeRoll(Command):
-    character: Who
+class FreeRoll(CharacterCommand):
+    """Makes a roll that has no effect on health, so that it can be audited.
+
+    pool: the dice before penalties.
+    about: what the roll is for.
+    reflexive: it is not an action, so it takes no wound, pain or Frustrated penalty.
+    willpower: a point is spent for three dice.
+    again, rote: the roll's qualities.
+    """
+
     pool: Modifier
     about: Text = ""
     reflexive: bool = False
@@ -193,22 +278,31 @@ class FreeRoll(Command):
     rote: bool = False
 
 
-class Dice(Frozen):
-    """What the table rolled: for the command's own roll, or for a patient's next of a purpose."""
+class Dice(Input):
+    """What the table rolled.
 
-    faces: Annotated[tuple[Face, ...], Field(max_length=1000)] = ()
-    successes: Annotated[int, Field(ge=0, le=100)] | None = None
+    faces: the pool's dice first, then each round of rethrows.
+    successes: the count alone, if the faces were not given.
+    dramatic: a failure is taken as a dramatic failure.
+    character, purpose: the patient and kind of roll that these dice are for. With neither, they
+        are for the command's own roll.
+    """
+
+    faces: tuple[Face, ...] = ()
+    successes: Annotated[int, between(0, 100)] | None = None
     dramatic: bool = False
     character: Who | None = None
     purpose: Literal["healing", "care", "resistance"] | None = None
 
-    @model_validator(mode="after")
-    def _one_way(self) -> Self:
+    def check_input(self) -> None:
+        if len(self.faces) > MOST_FACES:
+            raise ValueError(f"a roll has {MOST_FACES:,} faces at most")
         if self.faces and self.successes is not None:
-            raise ValueError("give either --dice or --successes, not both")
+            raise PydanticCustomError(
+                "faces-and-count", "give either the faces or the count of successes, not both"
+            )
         if (self.character is None) != (self.purpose is None):
             raise ValueError("give both a patient and a purpose, or neither")
-        return self
 
 
 COMMANDS: dict[str, type[Command]] = {

@@ -1,4 +1,4 @@
-"""One command being decided: the world as it changes, and the facts so far."""
+"""What the rules read and write while they decide one command."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, TypedDict
@@ -14,43 +14,60 @@ from ledger.rules.settings import Settings
 
 
 class DiceSource(Protocol):
-    """Chance is passed in: from the table, or from the record when a slot is decided again."""
+    """Where dice come from: the table, or the record when a command is decided again."""
 
     def keep(self, check: Check, context: "DecisionContext") -> Throw | None:
         """The dice, if any, that were typed for a treatment that is beginning."""
 
-    def roll(self, check: Check, kept: Throw | None, context: "DecisionContext") -> Roll: ...
+    def roll(self, check: Check, kept: Throw | None, context: "DecisionContext") -> Roll:
+        """Makes the roll. `kept` is what `keep` gave when its treatment began."""
 
 
 class ClockTarget(NamedTuple):
-    """What a command moves the clock for."""
+    """How far a command wants the clock to move.
 
-    until: Callable[[], int | None]  # the time to head for; None once the wait is over
+    until: gives the time to move toward, or None once the command has waited long enough.
+    cut_short: gives the reason, if the wait ended without what it was for.
+    patient: whose treatment the command waits for.
+    open_ended: the wait may go on after `until` is reached.
+    """
+
+    until: Callable[[], int | None]
     cut_short: Callable[[], str | None] = lambda: None
-    patient: int | None = None  # of the treatment that is waited for
+    patient: int | None = None
     open_ended: bool = False
 
 
-class Stamp(TypedDict):
+class EventFields(TypedDict):
     entry: int
     at: int
 
 
-class CharacterStamp(Stamp):
+class CharacterEventFields(EventFields):
     character: int
 
 
 class DecisionContext:
-    def __init__(self, state: CampaignState, entry: int, dice: DiceSource) -> None:
+    """A private copy of the state, to which each new event is applied at once.
+
+    is_new: the command is being given now. False when an old command is decided again.
+    changed: the ids of characters with new events whose consequences are not yet worked out.
+    stop_reason: why the clock should stop early, if it should.
+    """
+
+    def __init__(
+        self, state: CampaignState, entry: int, dice: DiceSource, is_new: bool = True
+    ) -> None:
         self.state = state.copy()
         self.entry = entry
         self.dice = dice
+        self.is_new = is_new
         self.now = state.campaign.clock
         self.events: list[GameEvent] = []
-        self.touched: dict[int, None] = {}  # whose aftermath is still to come, in order
-        self.alarm: str | None = None  # a reason to stop the clock
-        self.stopped: str | None = None
+        self.changed: dict[int, None] = {}  # an ordered set
+        self.stop_reason: str | None = None
         self.rolls = 0
+        self.stopped: str | None = None
 
     def __getitem__(self, id: int) -> Character:
         return self.state.characters[id]
@@ -60,36 +77,42 @@ class DecisionContext:
         return self.state.campaign.settings
 
     def living(self, who: Who) -> Character:
+        """The character, unless dead or not in the story."""
         character = self.state.characters.get(who) if isinstance(who, int) else None
         if character is None:
             raise Refused(
                 f"The character of entry {who} is not in the story at this point.",
-                "`woundbook log` shows when each was added.",
+                "The log shows when each character was added.",
+                "not-in-story",
             )
         if character.dead:
             raise Refused(
                 f"{character.name} is dead.",
-                "If that is a mistake, `woundbook replay` shows the entry to undo or amend.",
+                "If that is a mistake, undo or amend the entry that caused it.",
+                "dead",
             )
         return character
 
-    def stamp(self) -> Stamp:
+    def on_campaign(self) -> EventFields:
+        """The fields that every campaign event has."""
         return {"entry": self.entry, "at": self.now}
 
-    def on(self, id: int) -> CharacterStamp:
+    def on(self, id: int) -> CharacterEventFields:
+        """The fields that every event on this character has."""
         return {"entry": self.entry, "at": self.now, "character": id}
 
     def term(self, name: str, dice: int) -> Term:
-        """A term that the present command brings to a pool."""
+        """A term that this command adds to a pool."""
         return Term(name=name, dice=dice, entry=self.entry)
 
     def emit(self, event: GameEvent) -> None:
         self.events.append(event)
         self.state.apply(event)
         if isinstance(event, CharacterEvent):
-            self.touched[event.character] = None
+            self.changed[event.character] = None
 
     def roll(self, id: int, check: Check, kept: Throw | None = None) -> Roll:
+        """Makes a roll, and records it on this character."""
         roll = self.dice.roll(check, kept, self)
         self.rolls += 1
         self.emit(Rolled(**self.on(id), roll=roll, track=self[id].track))

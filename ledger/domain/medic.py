@@ -1,47 +1,43 @@
 """Who gives a treatment or care, and under what circumstances."""
 
+from collections.abc import Callable
 from typing import Annotated, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
 from ledger.domain.rolls import Roller
-from ledger.rules.model import Frozen
+from ledger.rules.model import Input, between, input_rule
 from ledger.rules.tables import STAFF, Medicine, Staff
 
-# A program may name a character. What is stored is always her id: the entry that added her.
-Who = int | str
-Modifier = Annotated[int, Field(ge=-100, le=100)]
+Who = int | str  # a character: a name on input, and always an id when stored
+Identify = Callable[[Who], int]  # gives the id for a name
+Modifier = Annotated[int, between(-100, 100)]
 
 
-class Medic(Frozen):
+class Medic(Input):
+    """One medic: a character, or unnamed staff.
+
+    by: the character.
+    staff: the staff's role.
+    pool: the staff's dice, if not the usual number for that role.
+    equipment, penalties: names from the treatment's table of circumstances.
+    modifier: any other dice, plus or minus.
+    specialty: a Medicine specialty applies.
+    """
+
     by: Who | None = None
     staff: Staff | None = None
-    pool: Annotated[int, Field(ge=0, le=100)] | None = None
+    pool: Annotated[int, between(0, 100)] | None = None
     equipment: str | None = None
-    penalties: tuple[str, ...] = ()
+    penalties: Annotated[tuple[str, ...], input_rule(lambda names: tuple(sorted({*names})))] = ()
     modifier: Modifier = 0
     specialty: bool = False
 
-    @field_validator("penalties")
-    @classmethod
-    def _each_once(cls, penalties: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(sorted(set(penalties)))
-
-    @model_validator(mode="after")
-    def _one_medic(self) -> Self:
+    def check_input(self) -> None:
         if (self.by is None) == (self.staff is None):
-            raise ValueError("name one medic: --by NAME, or --staff ROLE")
+            raise PydanticCustomError("one-medic", "name one medic: a character, or staff")
         if self.by is not None and self.pool is not None:
-            raise ValueError("--pool is for staff; give a character a --modifier instead")
-        return self
-
-    @property
-    def roller(self) -> Roller:
-        """Two medics are the same if this is."""
-        return self.staff or self.by or 0
-
-    def filled_in(self) -> Self:
-        return self.replace(pool=STAFF[self.staff]) if self.staff and self.pool is None else self
+            raise PydanticCustomError("staff-pool", "only staff have a pool of their own")
 
     def check_suits(self, medicine: Medicine) -> None:
         equipment, penalties = medicine.circumstances
@@ -51,3 +47,15 @@ class Medic(Frozen):
                 raise ValueError(
                     f"{name} does not apply to {medicine.title}; choose from {', '.join(allowed)}"
                 )
+
+    @property
+    def roller(self) -> Roller:
+        """Identifies the medic: two medics are the same if this is the same."""
+        return self.staff or self.by or 0
+
+    def filled_in(self) -> Self:
+        """With the staff's usual pool written out, so that a stored command never changes."""
+        return self.replace(pool=STAFF[self.staff]) if self.staff and self.pool is None else self
+
+    def resolved(self, identify: Identify) -> Self:
+        return self.filled_in() if self.by is None else self.replace(by=identify(self.by))

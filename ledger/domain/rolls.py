@@ -1,47 +1,59 @@
 """A roll: what was to be rolled (a check), how the dice fell (a throw), and the result."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledger.domain.text import hyphenated
 from ledger.rules.dice import Again, Die, Pool, RollOutcome
 from ledger.rules.model import Frozen
-from ledger.rules.tables import CARE, TREATMENTS
+from ledger.rules.sheet import TRAITS
+from ledger.rules.tables import CARE, FRUSTRATED, GLOWING_HEALTH, TREATMENTS
 from ledger.rules.track import Damage
 
 Face = Annotated[int, Field(ge=1, le=10)]
+Faces = Annotated[tuple[Face, ...], Field(min_length=1)]  # of one die, its rethrows included
 DiceOrigin = Literal["ledger", "typed", "called", "mixed"]
 Roller = int | str  # a character's id, or a staff role
 
-_SHEET_WORDS = {
-    *("stamina", "dexterity", "wits", "intelligence", "resolve", "medicine"),
-    *("willpower", "frustrated", "glowing-health"),
-}
+_CAPITALISED = {*map(hyphenated, TRAITS), "willpower", FRUSTRATED, GLOWING_HEALTH}
 
 
 class Term(Frozen):
-    """One line of a pool's arithmetic, and the entry that it came from."""
+    """One line of a pool's arithmetic: its name, its dice, and the entry that it came from."""
 
     name: str
+    # The bounds are far above any input limit. They keep a forged file from exhausting memory.
     dice: Annotated[int, Field(ge=-1000, le=1000)]
     entry: int
 
     @property
     def title(self) -> str:
         words = self.name.replace("-", " ")
-        return words.title() if self.name in _SHEET_WORDS else words
+        return words.title() if self.name in _CAPITALISED else words
 
 
 class Check(Frozen):
+    """What is to be rolled, by whom, and why.
+
+    purpose: a kind of treatment, or healing, care, resistance or free.
+    patient: None for a free roll.
+    terms: what adds up to the pool.
+    again, rote: the roll's qualities.
+    healing: the type of damage that a healing or care roll is for.
+    begun: the entry that began a treatment or made a free roll. That entry owns the dice.
+    about: what a free roll is for.
+    """
+
     purpose: str
     roller: Roller
     patient: int | None
     terms: tuple[Term, ...]
     again: Again = 10
     rote: bool = False
-    healing: Damage | None = None  # the type that a healing or care roll is for
-    begun: int | None = None  # the entry that owns the dice of a treatment or a free roll
+    healing: Damage | None = None
+    begun: int | None = None
     about: str = ""
 
     @property
@@ -49,7 +61,7 @@ class Check(Frozen):
         return Pool(sum([term.dice for term in self.terms]), self.again, self.rote)
 
     def title(self, name: Callable[[Roller], str]) -> str:
-        """Ana, first aid on Bo."""
+        """Such as "Ana, first aid on Bo"."""
         if medicine := CARE if self.purpose == "care" else TREATMENTS.get(self.purpose):
             what = f"{medicine.title} on {name(self.patient or 0)}"
         elif self.purpose == "healing":
@@ -60,18 +72,24 @@ class Check(Frozen):
 
 
 def arithmetic(terms: Iterable[Term], pool: Pool) -> str:
-    """Stamina 3 + bed rest 1 = 4 dice."""
+    """Such as "Stamina 3 + bed rest 1 = 4 dice"."""
     words = "".join(f" {'-' if t.dice < 0 else '+'} {t.title} {abs(t.dice)}" for t in terms)
     return f"{words.removeprefix(' +').strip()} = {pool.describe()}"
 
 
 class Throw(Frozen):
-    """Dice, apart from any pool, so that a correction can use them for another."""
+    """Dice, kept apart from any pool so that a correction can use them for another.
 
-    dice: tuple[Annotated[tuple[Face, ...], Field(min_length=1)], ...] = ()
-    typed: tuple[int, ...] = ()  # for each of the first dice, how many of its faces were typed
-    called: int | None = None  # a count of successes that was called out, in place of dice
-    dramatic: bool = False  # a failure is taken as dramatic
+    dice: each die's faces.
+    typed: for each of the first dice, how many of its faces were typed. The ledger threw the rest.
+    called: a count of successes that was given in place of faces.
+    dramatic: a failure is taken as a dramatic failure.
+    """
+
+    dice: tuple[Faces, ...] = ()
+    typed: tuple[int, ...] = ()
+    called: int | None = None
+    dramatic: bool = False
 
     @property
     def blank(self) -> bool:
@@ -85,35 +103,32 @@ class Throw(Frozen):
             return "ledger"
         return "typed" if sum(self.typed) == sum(map(len, self.dice)) else "mixed"
 
-    def completed(self, pool: Pool, throw_die: Callable[[], int]) -> "Throw":
-        """With whatever the pool still needs thrown. No face is lost."""
-        if self.called is not None:
-            return self
-        dice = [*self.dice, *[()] * (pool.dice - len(self.dice))]
-        for index in range(pool.dice):
-            while pool.throws(_as_far_as_thrown(dice[index], pool)):
-                dice[index] += (throw_die(),)
-        return self if tuple(dice) == self.dice else self.replace(dice=tuple(dice))
+    def lacks(self, pool: Pool) -> int:
+        """How many dice must be thrown next for this pool. 0 if the throw is complete."""
+        return 0 if self.called is not None else len(pool.unfinished(self.dice))
+
+    def completed(self, pool: Pool, faces: Iterator[int]) -> "Throw":
+        """With as many of `faces` as the pool still needs. No earlier face is lost."""
+        return self.replace(dice=pool.deal(faces, self.dice)) if self.lacks(pool) else self
 
     def fitted(self, pool: Pool) -> "Throw":
         """Only the faces that the pool uses."""
         if self.called is not None:
             return self.replace(called=min(self.called, 1)) if pool.chance else self
-        dice = tuple([_as_far_as_thrown(die, pool) for die in self.dice[: pool.dice]])
+        dice: tuple[Die, ...] = tuple([pool.used(die) for die in self.dice[: pool.dice]])
         if dice == self.dice:
             return self
         typed = tuple(min(count, len(die)) for count, die in zip(self.typed, dice, strict=False))
         return self.replace(dice=dice, typed=typed)
 
 
-def _as_far_as_thrown(die: Die, pool: Pool) -> Die:
-    for length in range(1, len(die)):
-        if not pool.throws(die[:length]):
-            return die[:length]
-    return die
-
-
 class Roll(Frozen):
+    """A check, its dice and its result.
+
+    id: 7.2 is the second roll that entry 7 recorded.
+    replaces: the roll whose dice a correction used again for this one.
+    """
+
     id: Annotated[str, Field(pattern=r"^[0-9]{1,18}\.[0-9]{1,18}$")]
     check: Check
     throw: Throw
@@ -135,10 +150,10 @@ class Roll(Frozen):
         """Whether that is the same roll, whichever entries its terms now come from."""
         if self.throw != throw:
             return False
-        return self.check == check or _unsourced(self.check) == _unsourced(check)
+        return self.check == check or _without_entries(self.check) == _without_entries(check)
 
 
-def _unsourced(check: Check) -> Check:
+def _without_entries(check: Check) -> Check:
     return check.replace(terms=tuple((term.name, term.dice) for term in check.terms))
 
 

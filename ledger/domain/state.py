@@ -1,4 +1,4 @@
-"""All the aggregates of one campaign, folded together."""
+"""The state of all the aggregates of one campaign."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,8 @@ from ledger.rules.settings import Settings
 
 
 class CampaignState:
+    """The Campaign aggregate, and each Character aggregate by its id."""
+
     def __init__(
         self, campaign: Campaign | None = None, characters: Iterable[Character] = ()
     ) -> None:
@@ -20,13 +22,15 @@ class CampaignState:
         self.characters = {character.id: character for character in characters}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, CampaignState) and vars(self) == vars(other)
+        if not isinstance(other, CampaignState):
+            return NotImplemented
+        return (self.campaign, self.characters) == (other.campaign, other.characters)
 
     def copy(self) -> "CampaignState":
         return CampaignState(self.campaign, self.characters.values())
 
     def everyone(self) -> list[Character]:
-        """In the order added."""
+        """The characters, in the order added."""
         return [self.characters[id] for id in self.campaign.roster]
 
     def name(self, roller: Roller) -> str:
@@ -48,7 +52,7 @@ class CampaignState:
             ) from error
 
     def compensation(self, corrected: "CampaignState", entry: int) -> list[GameEvent]:
-        """The events that turn this world into the corrected one."""
+        """The events that turn this state into the corrected one."""
         at = corrected.campaign.clock
         events: list[GameEvent] = []
         if self.campaign != corrected.campaign:

@@ -1,6 +1,6 @@
-"""The dice of a command as it is typed: supplied, asked for, or thrown by the ledger."""
+"""The dice of a new command: supplied with it, asked for, or thrown by the ledger."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from ledger.domain.commands import Dice
@@ -12,18 +12,22 @@ from ledger.rules.track import Track
 
 
 class WrongFaces(Refused):
-    """Too few for the pool, or too many."""
+    """There are too few faces for the pool, or too many."""
 
 
 @dataclass(frozen=True)
 class PendingRoll:
-    """A roll that is called for, and not yet made."""
+    """A roll that is due, and not yet made.
+
+    roller, patient: their names.
+    track: the patient's track.
+    """
 
     title: str
     check: Check
     roller: str
     patient: str | None
-    track: Track | None  # the patient's
+    track: Track | None
     clock: int
 
     @classmethod
@@ -54,52 +58,57 @@ class PendingRoll:
         return arithmetic(self.check.terms, self.check.pool)
 
     def accept(self, dice: Dice) -> Throw:
-        """Refuses dice that this pool cannot have shown."""
+        """The dice as a throw. Refuses dice that this pool cannot have shown."""
         pool, called_for = self.check.pool, f"{self.title}: {self.arithmetic}."
         if pool.chance and (dice.successes or 0) > 1:
             raise Refused(f"{called_for} It gives 1 success at most.", "Call 0 or 1.")
         if not dice.faces:
             return Throw(called=dice.successes, dramatic=dice.dramatic)
-        thrown, over = pool.deal(dice.faces)
-        if over:
-            fault = f"{over} too many" if over > 0 else f"{-over} missing"
-            given, hint = len(dice.faces), "Give the pool's dice first, then each round of rethrows"
-            if over < 0 and given >= pool.dice and not pool.rote:
+        faces, given = iter(dice.faces), len(dice.faces)
+        thrown = pool.deal(faces)
+        extra, missing = len(list(faces)), len(pool.unfinished(thrown))
+        if extra or missing:
+            fault = f"{extra} too many" if extra else f"{missing} missing"
+            hint = "Give the pool's dice first, then each round of rethrows"
+            if missing and given >= pool.dice and not pool.rote:
                 hint += f": each {pool.again}{' or more' * (pool.again < 10)} is thrown again"
-            if given == 1:
-                hint += ". For a count, write --successes 2, or 2s at a prompt and in --roll"
             raise WrongFaces(
-                f"{called_for} You gave {counted(given, 'face')}: {fault}.", f"{hint}."
+                f"{called_for} You gave {counted(given, 'face')}: {fault}.",
+                f"{hint}.",
+                "one-face" if given == 1 else "",
             )
         return Throw(dice=thrown, typed=tuple(map(len, thrown)), dramatic=dice.dramatic)
 
 
 class DiceNeeded(Exception):
-    """A rehearsal reached a die that nobody has thrown."""
+    """A dry run reached a die that nobody has thrown."""
 
     def __init__(self, call: PendingRoll) -> None:
         self.call = call
 
 
-Ask = Callable[[PendingRoll], Dice | None]
+Ask = Callable[[PendingRoll], Dice | None]  # asks the table; None lets the ledger throw
+Thrower = Callable[[Check, str], Iterator[int]]  # the faces for one throw, given the roll's id
 
 
 class TableDice:
+    """The DiceSource of one entry. With no `thrower` it is a dry run, and raises DiceNeeded.
+
+    unused: the supplied dice that no roll has taken yet.
+    rolls: the rolls numbered so far.
+    thrown: the times that the ledger has thrown.
+    """
+
     def __init__(
-        self,
-        entry: int,
-        supplied: Iterable[Dice],
-        throw_die: Callable[[], int] | None,
-        ask: Ask | None = None,
+        self, entry: int, supplied: Iterable[Dice], thrower: Thrower | None, ask: Ask | None = None
     ) -> None:
-        """With no `throw_die` this is a rehearsal, which stops at the first die to be thrown."""
         self.entry = entry
         self.unused = list(supplied)
-        self.throw_die = throw_die
+        self.thrower = thrower
         self.ask = ask
         self.rolls = 0
         self.thrown = 0
-        self._secret_care: int | None = None  # the patient whose care roll the ledger just threw
+        self._unseen_care: int | None = None  # the patient whose care roll the ledger just threw
 
     def keep(self, check: Check, context: DecisionContext) -> Throw | None:
         return self.supplied(check, context)
@@ -121,10 +130,11 @@ class TableDice:
             return None
         self.unused.remove(dice)
         call = PendingRoll.of(check, context)
-        if dice.faces and check.purpose == "healing" and self._secret_care == check.patient:
+        if dice.faces and check.purpose == "healing" and self._unseen_care == check.patient:
             raise Refused(
                 f"{call.patient}'s care roll comes first, so nobody knows the healing pool yet.",
-                f"Supply that too (--roll {call.patient}:care=2s), or use --ask.",
+                "Supply the care roll too, or have each roll asked for.",
+                "care-first",
             )
         return call.accept(dice)
 
@@ -137,15 +147,16 @@ class TableDice:
         return answer.replace(dramatic=answer.dramatic or throw.dramatic)
 
     def complete(self, check: Check, throw: Throw, context: DecisionContext) -> Throw:
-        """Throws what the pool still needs."""
+        """The throw, after the ledger has thrown whatever the pool still needs."""
+        self._unseen_care = None
+        if not throw.lacks(check.pool):
+            return throw
+        if self.thrower is None:
+            raise DiceNeeded(PendingRoll.of(check, context))
+        self.thrown += 1
+        self._unseen_care = check.patient if check.purpose == "care" else None
+        import inspect  # temporary, until every caller passes a Thrower
 
-        def throw_die() -> int:
-            if self.throw_die is None:
-                raise DiceNeeded(PendingRoll.of(check, context))
-            return self.throw_die()
-
-        completed = throw.completed(check.pool, throw_die)
-        threw = completed is not throw
-        self.thrown += threw
-        self._secret_care = check.patient if threw and check.purpose == "care" else None
-        return completed
+        if not inspect.signature(self.thrower).parameters:
+            return throw.completed(check.pool, iter(self.thrower, None))  # type: ignore
+        return throw.completed(check.pool, self.thrower(check, f"{self.entry}.{self.rolls + 1}"))

@@ -1,30 +1,38 @@
-"""What users may write, and when two of their words are the same word."""
+"""The text that users may write, and when two names are the same name."""
 
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from ledger.rules.model import input_rule
+
+LONGEST_NAME = 80
+LONGEST_TEXT = 2000
 
 # Control characters, line breaks, marks that reverse the text after them, and stray surrogates.
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Unicode's default ignorable code points, and the blank Braille cell. They are listed here because
+# `unicodedata` gives different answers in different versions of Python.
+_INVISIBLE = (
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\u2800\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    "\U000e0000-\U000e0fff]"
+)
 
 
-def _plain(text: str) -> str:
-    if CONTROL.search(text):
-        raise ValueError("must be one line, with no control characters")
-    return text
-
-
-def _visible(text: str) -> str:
-    if all(unicodedata.category(letter)[0] in "CZ" for letter in text):
-        raise ValueError("must not be blank")
+def normalised(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def casefolded(name: str) -> str:
     """The same for every letter case and Unicode composition of a name."""
-    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
+    return normalised(name.casefold())
+
+
+def visible_part(name: str) -> str:
+    """The same for two names that differ only in letter case or in invisible characters."""
+    return casefolded(name if name.isascii() else re.sub(_INVISIBLE, "", name))
 
 
 def hyphenated(words: str) -> str:
@@ -40,7 +48,22 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-Name = Annotated[str, Field(max_length=80), AfterValidator(_plain), AfterValidator(_visible)]
-ConditionName = Annotated[Name, AfterValidator(hyphenated), AfterValidator(_visible)]
-Text = Annotated[str, Field(max_length=2000), AfterValidator(_plain)]
-Remark = Annotated[Text, AfterValidator(_visible)]
+def _line(longest: int, normalise: Callable[[str], str] | None) -> Callable[[str], str]:
+    """Checks one line of text. Text that is normalised must also not be blank."""
+
+    def check(text: str) -> str:
+        if CONTROL.search(text):
+            raise ValueError("must be one line, with no control characters")
+        if normalise and not visible_part(text := normalise(text)):
+            raise ValueError("must not be blank")
+        if len(text) > longest:  # measured last, because normalising can make text longer
+            raise ValueError(f"must have at most {longest} characters")
+        return text
+
+    return check
+
+
+Name = Annotated[str, input_rule(_line(LONGEST_NAME, normalised))]
+ConditionName = Annotated[str, input_rule(_line(LONGEST_NAME, hyphenated))]
+Remark = Annotated[str, input_rule(_line(LONGEST_TEXT, normalised))]
+Text = Annotated[str, input_rule(_line(LONGEST_TEXT, None))]

@@ -1,6 +1,6 @@
 """Dice arithmetic. A die is the chain of faces that it showed, its rethrows included."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
@@ -13,6 +13,13 @@ Die = tuple[int, ...]
 
 
 class Pool(NamedTuple):
+    """The dice to throw.
+
+    size: the number of dice. At 0 or less it is one chance die.
+    again: the lowest face that is thrown again.
+    rote: each failed die is thrown once more.
+    """
+
     size: int
     again: int = 10
     rote: bool = False
@@ -45,17 +52,29 @@ class Pool(NamedTuple):
         botched = self.chance and bool(dice) and dice[0][-1] == 1
         return "dramatic-failure" if dramatic or botched else "failure"
 
-    def deal(self, faces: Sequence[int]) -> tuple[tuple[Die, ...], int]:
-        """Sorts typed faces into dice. Also gives the faces over, or (below 0) surely missing."""
-        dice: list[list[int]] = [[] for _ in range(self.dice)]
-        used = 0
-        while waiting := [die for die in dice if self.throws(die)]:
-            if used == len(faces):
-                return (), -len(waiting)
-            for die, face in zip(waiting, faces[used:], strict=False):
-                die.append(face)
-                used += 1
-        return tuple(map(tuple, dice)), len(faces) - used
+    def unfinished(self, dice: Sequence[Die]) -> list[int]:
+        """The indexes of the dice to throw next: any never thrown, or else a round of rethrows."""
+        if len(dice) < self.dice:
+            return list(range(len(dice), self.dice))
+        return [index for index in range(self.dice) if self.throws(self.used(dice[index]))]
+
+    def used(self, die: Die) -> Die:
+        """A die's faces, without rethrows that this pool does not allow."""
+        lengths = range(1, len(die))
+        return next((die[:length] for length in lengths if not self.throws(die[:length])), die)
+
+    def deal(self, faces: Iterator[int], thrown: Sequence[Die] = ()) -> tuple[Die, ...]:
+        """Adds faces to the dice in typed order, until none needs another or the faces run out."""
+        dice = list(thrown)
+        while indexes := self.unfinished(dice):
+            for index in indexes:
+                if (face := next(faces, None)) is None:
+                    return tuple(dice)
+                if index < len(dice):
+                    dice[index] += (face,)
+                else:
+                    dice.append((face,))
+        return tuple(dice)
 
     def describe(self) -> str:
         """6 dice, 9-again."""

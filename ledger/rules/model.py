@@ -1,24 +1,77 @@
-"""The base of every value that is stored or handed out."""
+"""The base class of every stored value, and the difference between input and stored data.
 
-from typing import Any, Self
+Input is checked against limits and Unicode rules, once. Stored data is checked for its shape only,
+so that a changed limit or another Unicode version can never make a campaign unreadable.
+"""
 
-from pydantic import BaseModel, ConfigDict
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
-_set = object.__setattr__
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
+
+T = TypeVar("T")
+
+STORED = object()  # the validation context that turns input rules off
 
 
 class Frozen(BaseModel):
+    """An immutable value that refuses unknown fields."""
+
     # A command needs few of the models, so each builds its validator on first use.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    def replace(self, **changes: Any) -> Self:
-        """A copy with some fields changed, and not validated again."""
-        # Every fold comes through here, and `model_copy` takes three times as long.
-        copy = object.__new__(type(self))
-        _set(copy, "__dict__", self.__dict__ | changes)
-        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
-        _set(copy, "__pydantic_extra__", None)
-        _set(copy, "__pydantic_private__", None)
-        return copy
+    @classmethod
+    def from_stored(cls, payload: bytes | str) -> Self:
+        return cls.model_validate_json(payload, context=STORED)
 
-    but = replace  # its name in release 1
+    def replace(self, **changes: object) -> Self:
+        """A copy with some fields changed. The new values are not validated."""
+        if not changes.keys() <= self.__dict__.keys():
+            unknown = ", ".join(changes.keys() - self.__dict__.keys())
+            raise TypeError(f"{type(self).__name__} has no field {unknown}")
+        return self.model_copy(update=changes)
+
+    but = replace  # programs written for release 1 may use this name
+
+
+class Input(Frozen):
+    """A value that a user gives, with rules about how its fields fit together."""
+
+    def model_post_init(self, context: object, /) -> None:
+        if context is not STORED:
+            self.check_input()
+
+    def check_input(self) -> None:
+        """Raises ValueError if the fields do not fit together."""
+
+    def checked(self) -> Self:
+        """Validates the value again, because `replace` may have made it without validation."""
+        return self.model_validate(self.model_dump(warnings=False))
+
+
+def input_rule(rule: Callable[[T], T]) -> AfterValidator:
+    """A field annotation. `rule` checks or normalises input, and never sees stored data."""
+
+    def validate(value: T, info: ValidationInfo) -> T:
+        return value if info.context is STORED else rule(value)
+
+    return AfterValidator(validate)
+
+
+def between(least: int, most: int) -> AfterValidator:
+    """An input rule for a number."""
+    return input_rule(lambda number: check_range(number, least, most))
+
+
+def check_range(number: int, least: int, most: int) -> int:
+    if number < least:
+        raise ValueError(f"must be at least {least}")
+    if number > most:
+        raise ValueError(f"must be at most {most}")
+    return number
+
+
+def added(default: T) -> T:
+    """Declares a field that older payloads lack. It is stored only if it differs from `default`."""
+    field: Any = Field(default, exclude_if=lambda value: value == default)
+    return field  # type: ignore[no-any-return]

@@ -3,10 +3,13 @@
 from typing import Literal, get_args
 
 from ledger.rules.model import Frozen
+from ledger.rules.sheet import Sheet
 from ledger.rules.track import LIGHTEST_FIRST, NEXT_WORSE, WORST_FIRST, Damage, Track
 
 
 class Settings(Frozen):
+    """The choices that the page leaves to the table. docs/rules.md explains each value."""
+
     healing_order: Literal["lightest-first", "worst-first"] = "lightest-first"
     wound_penalties: Literal["last-three", "none", "pain-boxes"] = "last-three"
     glowing_bonus: Literal[0, 1, 2, 3, 4, 5] = 0
@@ -23,7 +26,7 @@ class Settings(Frozen):
     def healing_type(self, track: Track) -> Damage | None:
         return track.first(WORST_FIRST if self.healing_order == "worst-first" else LIGHTEST_FIRST)
 
-    def wound_penalty(self, track: Track) -> int:
+    def wound_penalty(self, track: Track, sheet: Sheet | None = None) -> int:
         if self.wound_penalties == "none" or not track.marked:
             return 0
         if self.wound_penalties == "pain-boxes":

@@ -1,26 +1,59 @@
 """The part of a character sheet that medicine needs."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
-from pydantic import Field
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema
 
-from ledger.rules.model import Frozen
+from ledger.rules.model import Frozen, check_range, input_rule
 
-Attribute = Annotated[int, Field(ge=1, le=10)]
-Skill = Annotated[int, Field(ge=0, le=10)]
-Size = Annotated[int, Field(ge=1, le=30)]
-ExtraHealth = Annotated[int, Field(ge=0, le=20)]
-QuickHealer = Literal[0, 2, 4]
+
+@dataclass(frozen=True)
+class Dots:
+    """A field annotation: the ratings that a trait may have on input."""
+
+    values: Sequence[int]
+
+    def __str__(self) -> str:
+        *others, last = self.values
+        if isinstance(self.values, range):
+            return f"{others[0]} to {last}"
+        return f"{', '.join(map(str, others))} or {last}"
+
+    def check(self, dots: int) -> int:
+        if isinstance(self.values, range):
+            return check_range(dots, self.values[0], self.values[-1])
+        if dots not in self.values:
+            raise ValueError(f"must be {self}")
+        return dots
+
+    def __get_pydantic_core_schema__(self, _: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return handler.generate_schema(Annotated[int, input_rule(self.check)])
+
+
+Attribute = Annotated[int, Dots(range(1, 11))]
+Skill = Annotated[int, Dots(range(11))]
+Size = Annotated[int, Dots(range(1, 31))]
+ExtraHealth = Annotated[int, Dots(range(21))]
+QuickHealer = Annotated[int, Dots((0, 2, 4))]
 
 
 class Sheet(Frozen):
-    stamina: Attribute = 2
-    dexterity: Attribute = 2
+    """A character's traits, in dots. A string in an annotation is that trait's usual short name.
+
+    extra_health: Health boxes beyond Stamina + Size, from any source.
+    quick_healer: the Merit. 2 dots give 9-again on healing rolls, and 4 give 8-again.
+    """
+
+    stamina: Annotated[Attribute, "sta"] = 2
+    dexterity: Annotated[Attribute, "dex"] = 2
     wits: Attribute = 2
-    intelligence: Attribute = 2
-    resolve: Attribute = 2
-    composure: Attribute = 2
-    medicine: Skill = 0
+    intelligence: Annotated[Attribute, "int"] = 2
+    resolve: Annotated[Attribute, "res"] = 2
+    composure: Annotated[Attribute, "com"] = 2
+    medicine: Annotated[Skill, "med"] = 0
     size: Size = 5
     extra_health: ExtraHealth = 0
     quick_healer: QuickHealer = 0
@@ -32,3 +65,29 @@ class Sheet(Frozen):
     @property
     def willpower(self) -> int:
         return self.resolve + self.composure
+
+    def dots(self, trait: str) -> int:
+        dots: int = getattr(self, trait)
+        return dots
+
+
+class Trait(NamedTuple):
+    """One field of the sheet, for those who make options, columns and help from it.
+
+    values: the ratings allowed.
+    allowed: the same in words, such as "1 to 10".
+    short: the usual short name, if there is one.
+    """
+
+    name: str
+    default: int
+    values: Sequence[int]
+    allowed: str
+    short: str | None = None
+
+
+TRAITS = {
+    name: Trait(name, field.default, dots.values, str(dots), *short)
+    for name, field in Sheet.model_fields.items()
+    for dots, *short in [field.metadata]
+}

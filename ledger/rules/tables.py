@@ -55,6 +55,8 @@ DISTRACTIONS = ("noise", "jostling", "danger")
 
 
 class Circumstances(NamedTuple):
+    """The dice for each piece of equipment and each penalty that a Medicine roll can have."""
+
     equipment: dict[str, int]
     penalties: dict[str, int]
 
@@ -84,21 +86,38 @@ WARD = Circumstances(
 
 
 class Medicine(NamedTuple):
-    """One use of the Medicine Skill."""
+    """One use of the Medicine Skill.
+
+    title: its name in a sentence.
+    attribute: the trait that is added to Medicine.
+    summary: one line of help.
+    """
 
     title: str
     attribute: str
     circumstances: Circumstances
+    summary: str
 
 
+# Each has its rules in the module of the same name in ledger/domain/procedures.
 TREATMENTS = {
-    "first-aid": Medicine("first aid", "dexterity", FIELD),
-    "dying": Medicine("aid for Dying", "dexterity", FIELD),
-    "poison": Medicine("aid for poison", "dexterity", FIELD),
-    "emergency": Medicine("emergency care", "wits", FIELD),
-    "crisis": Medicine("crisis treatment", "intelligence", WARD),
+    "first-aid": Medicine(
+        "first aid", "dexterity", FIELD, "Turn lethal into bashing. Takes a minute per wound."
+    ),
+    "dying": Medicine(
+        "aid for Dying", "dexterity", FIELD, "Roll to stabilise a Dying character. Takes a minute."
+    ),
+    "poison": Medicine(
+        "aid for poison", "dexterity", FIELD, "Roll to end a poison. Takes a minute."
+    ),
+    "emergency": Medicine(
+        "emergency care", "wits", FIELD, "Downgrade lethal and aggravated. Takes half an hour."
+    ),
+    "crisis": Medicine(
+        "crisis treatment", "intelligence", WARD, "Roll to end a Health Crisis. Takes days."
+    ),
 }
-CARE = Medicine("extended care", "intelligence", WARD)
+CARE = Medicine("extended care", "intelligence", WARD, "Add dice to each healing roll.")
 
 
 def interval(lengths: tuple[int, ...], rolls: int) -> int:

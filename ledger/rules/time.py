@@ -8,7 +8,7 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 YEAR = 365 * DAY + 6 * HOUR
-END_OF_TIME = 1000 * YEAR
+END_OF_TIME = 1000 * YEAR  # the clock's limit
 
 
 def format_duration(seconds: int) -> str:

@@ -9,10 +9,13 @@ LIGHTEST_FIRST: tuple[Damage, ...] = get_args(Damage)
 WORST_FIRST = LIGHTEST_FIRST[::-1]
 NEXT_WORSE: dict[Damage, Damage] = {"bashing": "lethal", "lethal": "aggravated"}
 
-Boxes = Annotated[int, Field(ge=0, le=60)]
+# Far above any input limit. It only keeps a forged file from exhausting memory.
+Boxes = Annotated[int, Field(ge=0, le=1000)]
 
 
 class Track(NamedTuple):
+    """The number of Health boxes, and the points of each type of damage in them."""
+
     boxes: Boxes
     bashing: Boxes = 0
     lethal: Boxes = 0
@@ -28,7 +31,7 @@ class Track(NamedTuple):
 
     @property
     def mortal(self) -> bool:
-        """New damage that leaves the track like this leaves her Dying."""
+        """Whether new damage that leaves the track like this starts Dying."""
         return self.full and not self.bashing
 
     @property
@@ -40,7 +43,7 @@ class Track(NamedTuple):
         return points
 
     def first(self, order: tuple[Damage, ...]) -> Damage | None:
-        """The first of these types that she has."""
+        """The first of these types that is on the track."""
         for type in order:
             if self.of(type):
                 return type
@@ -65,11 +68,11 @@ class Track(NamedTuple):
 
     def resize(self, boxes: int) -> tuple["Track", "Track"]:
         """The track with this many boxes, and the lightest wounds, which no longer fit."""
-        kept, lifted = self._replace(boxes=boxes), Track(self.boxes)
+        kept, excess = self._replace(boxes=boxes), Track(self.boxes)
         for type in LIGHTEST_FIRST:
             amount = min(kept.of(type), max(0, kept.marked - boxes))
-            kept, lifted = kept.plus(-amount, type), lifted.plus(amount, type)
-        return kept, lifted
+            kept, excess = kept.plus(-amount, type), excess.plus(amount, type)
+        return kept, excess
 
     def bleed(self) -> "Track":
         return self.convert(1, "lethal", "aggravated") if self.lethal else self.land(1, "lethal")

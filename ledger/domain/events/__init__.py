@@ -1,1 +1,1 @@
-"""Facts in the past tense. Each carries its result, so that folding runs no rule."""
+"""Events, named in the past tense. Each carries its result, so applying one runs no rule."""

@@ -1,16 +1,18 @@
-"""Facts of the Campaign aggregate: the clock, the settings and the roster."""
+"""Events of the Campaign aggregate: the clock, the settings and the roster."""
 
-from typing import Any
+from pydantic import NaiveDatetime
 
-from ledger.domain.campaign import Campaign, StoryDate
+from ledger.domain.campaign import Campaign
 from ledger.domain.events.base import CampaignEvent
 from ledger.rules.settings import Settings
 
 
 class CampaignStarted(CampaignEvent):
+    """The first event. `format` is the stored format's number, and the rest is as in Campaign."""
+
     format: int
     title: str
-    start: StoryDate | None
+    start: NaiveDatetime | None
     settings: Settings
 
     def evolve(self, campaign: Campaign | None) -> Campaign:
@@ -18,35 +20,41 @@ class CampaignStarted(CampaignEvent):
 
 
 class CharacterJoined(CampaignEvent):
+    """The character whose id is `joined` was put on the roster."""
+
     joined: int
 
-    def changes(self, campaign: Campaign) -> dict[str, Any]:
-        return {"roster": (*campaign.roster, self.joined)}
+    def apply(self, campaign: Campaign) -> Campaign:
+        return campaign.replace(roster=(*campaign.roster, self.joined))
 
 
 class ClockMoved(CampaignEvent):
-    """Closes an entry that took time. `at` is where the clock came to rest."""
+    """The last event of an entry that took time. The clock moved by `seconds`, to `at`."""
 
     seconds: int
 
-    def changes(self, campaign: Campaign) -> dict[str, Any]:
-        return {"clock": self.at}
+    def apply(self, campaign: Campaign) -> Campaign:
+        return campaign.replace(clock=self.at)
 
 
 class SettingChanged(CampaignEvent):
+    """The house setting named `setting` has this `value` from now on."""
+
     setting: str
     value: int | str
 
-    def changes(self, campaign: Campaign) -> dict[str, Any]:
-        return {"settings": campaign.settings.changed(self.setting, self.value)}
+    def apply(self, campaign: Campaign) -> Campaign:
+        return campaign.replace(settings=campaign.settings.changed(self.setting, self.value))
 
 
 class Noted(CampaignEvent):
+    """The Storyteller wrote down `text`."""
+
     text: str
 
 
 class CampaignRestated(CampaignEvent):
-    """Compensates: after a correction, this is how the campaign stands."""
+    """A compensating event: `state` is the whole campaign after a correction."""
 
     state: Campaign
 

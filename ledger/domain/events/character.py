@@ -1,6 +1,7 @@
-"""Facts about a character's sheet, wounds and rolls."""
+"""Events about a character's sheet, wounds and rolls.
 
-from typing import Any
+A `cause` is a short code, such as `natural-healing`, which projections turn into words.
+"""
 
 from ledger.domain.character import Character, Exertion
 from ledger.domain.events.base import CharacterEvent, GameEvent
@@ -11,15 +12,21 @@ from ledger.rules.track import Damage, Track
 
 
 class TrackEvent(CharacterEvent):
-    """A fact that leaves the track as `track`."""
+    """An event that leaves the character's track as `track`."""
 
     track: Track
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"track": self.track, "track_entry": self.entry}
+    @property
+    def track_after(self) -> Track:
+        return self.track
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(track=self.track, track_entry=self.entry)
 
 
 class CharacterAdded(TrackEvent):
+    """A character's first event. `willpower` is the points that the character starts with."""
+
     name: str
     sheet: Sheet
     willpower: int
@@ -39,82 +46,116 @@ class CharacterAdded(TrackEvent):
 
 
 class SheetEdited(TrackEvent):
+    """The name or the sheet changed. Each field holds its new value, changed or not."""
+
     name: str
     sheet: Sheet
     willpower: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        changes = super().changes(character) if self.track != character.track else {}
+    def apply(self, character: Character) -> Character:
+        if self.track != character.track:
+            character = super().apply(character)
         if self.sheet != character.sheet:
-            changes |= {"sheet": self.sheet, "sheet_entry": self.entry}
-        return changes | {"name": self.name, "willpower": self.willpower}
+            character = character.replace(sheet=self.sheet, sheet_entry=self.entry)
+        return character.replace(name=self.name, willpower=self.willpower)
 
 
 class Injured(TrackEvent):
+    """The character took `amount` points of this `type` of damage."""
+
     amount: int
     type: Damage
     cause: str
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return super().changes(character) | {"first_aided": False}
+    def apply(self, character: Character) -> Character:
+        return character.replace(track=self.track, track_entry=self.entry, first_aided=False)
 
 
 class Healed(TrackEvent):
+    """`amount` points of this `type` of damage were removed."""
+
     amount: int
     type: Damage
     cause: str
 
 
 class WoundsConverted(TrackEvent):
+    """`amount` points of the type `was` became the type `now`.
+
+    new_damage: it counts as a new injury, as a medical mishap does.
+    """
+
     amount: int
     was: Damage
     now: Damage
     cause: str
     new_damage: bool
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return super().changes(character) | ({"first_aided": False} if self.new_damage else {})
+    def apply(self, character: Character) -> Character:
+        character = super().apply(character)
+        return character.replace(first_aided=False) if self.new_damage else character
 
 
 class Died(CharacterEvent):
+    """The character died, which ends every Condition."""
+
     cause: str
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"dead": True, "conditions": {}, "gave_up": {}, "bleeds_at": None, "poison": None}
+    def apply(self, character: Character) -> Character:
+        return character.replace(dead=True, conditions={}, gave_up={}, bleeds_at=None, poison=None)
 
 
 class ActivityChanged(CharacterEvent):
+    """The character's activity level is `activity` from now on."""
+
     activity: Activity
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"exertion": Exertion(self.activity, self.entry)}
+    def apply(self, character: Character) -> Character:
+        return character.replace(exertion=Exertion(self.activity, self.entry))
 
 
 class WillpowerChanged(CharacterEvent):
+    """Willpower changed `by` so many points, which leaves `willpower`."""
+
     by: int
     willpower: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"willpower": self.willpower}
+    def apply(self, character: Character) -> Character:
+        return character.replace(willpower=self.willpower)
 
 
 class Rolled(CharacterEvent):
-    """Stored on the patient, or on the roller of a free roll. Its effects follow as facts."""
+    """A roll was made. Its effects follow as other events.
+
+    It is stored on the patient or, for a free roll, on the roller. `track` is that character's
+    track just before the roll.
+    """
 
     roll: Roll
-    track: Track  # as the dice found it
+    track: Track
+
+    @property
+    def characters(self) -> tuple[int, ...]:
+        roller = self.roll.check.roller
+        by_another = isinstance(roller, int) and roller != self.character
+        return (self.character, int(roller)) if by_another else (self.character,)
 
 
 class CharacterRestated(CharacterEvent):
-    """Compensates: after a correction, this is how she stands. None if she was never added."""
+    """A compensating event: `state` is the whole character after a correction.
+
+    It is None if the correction takes the character out of the story.
+    """
 
     state: Character | None
+
+    @property
+    def track_after(self) -> Track | None:
+        return self.state.track if self.state else None
 
     def evolve(self, character: Character | None) -> Character | None:
         return self.state
 
 
-def concerned_in(event: GameEvent) -> list[int]:
-    """The character whom a fact befell and, of a roll, the one who made it."""
-    roller = event.roll.check.roller if type(event) is Rolled else None
-    return [id for id in (vars(event).get("character"), roller) if isinstance(id, int)]
+def concerned_in(event: GameEvent) -> tuple[int, ...]:
+    return event.characters

@@ -1,67 +1,80 @@
-"""Facts about Conditions, and the timers of Dying and Poisoned."""
-
-from typing import Any
+"""Events about Conditions, and the timers of Dying and Poisoned."""
 
 from ledger.domain.character import Character, Poison
 from ledger.domain.events.base import CharacterEvent, without
 from ledger.rules.tables import DYING, POISONED, Severity
 
-_TIMERS = {DYING: {"bleeds_at": None}, POISONED: {"poison": None}}
-
 
 class ConditionGained(CharacterEvent):
+    """The character gained one stack of `condition`."""
+
     condition: str
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         stacks = (*character.conditions.get(self.condition, ()), self.entry)
-        return {"conditions": {**character.conditions, self.condition: stacks}}
+        return character.replace(conditions={**character.conditions, self.condition: stacks})
 
 
 class ConditionResolved(CharacterEvent):
+    """Every stack of `condition` ended, and so did its timer. `cause` is a code for why."""
+
     condition: str
     cause: str
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {
-            "conditions": without(character.conditions, self.condition),
-            "gave_up": without(character.gave_up, self.condition),
-            **_TIMERS.get(self.condition, {}),
-        }
+    def apply(self, character: Character) -> Character:
+        return character.replace(
+            conditions=without(character.conditions, self.condition),
+            gave_up=without(character.gave_up, self.condition),
+            bleeds_at=None if self.condition == DYING else character.bleeds_at,
+            poison=None if self.condition == POISONED else character.poison,
+        )
 
 
 class BleedingScheduled(CharacterEvent):
-    due_in: int
-    spared: bool  # the bleeding that was due did not fall
+    """A Dying character next bleeds in `due_in` seconds.
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"bleeds_at": self.at + self.due_in}
+    spared: the bleeding that was due now did not happen.
+    """
+
+    due_in: int
+    spared: bool
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(bleeds_at=self.at + self.due_in)
 
 
 class PoisonTaken(CharacterEvent):
+    """The character was poisoned. The fields are as in Poison."""
+
     severity: Severity
     every: int
     wears_off: int | None
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         due = self.at + self.every
         poison = Poison(severity=self.severity, every=self.every, wears_off=self.wears_off, due=due)
-        return {"poison": poison}
+        return character.replace(poison=poison)
 
 
 class DoseSpared(CharacterEvent):
-    """The next dose will pass without a roll."""
+    """The next dose of poison will pass without a roll."""
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"poison": character.poison and character.poison.replace(spared=True)}
+    def apply(self, character: Character) -> Character:
+        return character.replace(poison=character.poison and character.poison.replace(spared=True))
 
 
 class DosePassed(CharacterEvent):
-    resisted: int  # her successes against this poison so far
+    """A dose of poison was resisted, suffered or spared.
+
+    resisted: the successes against this poison so far.
+    due_in: the seconds until the next dose.
+    """
+
+    resisted: int
     due_in: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        due = self.at + self.due_in
-        return {
-            "poison": character.poison
-            and character.poison.replace(due=due, resisted=self.resisted, spared=False)
-        }
+    def apply(self, character: Character) -> Character:
+        poison = character.poison and character.poison.replace(
+            due=self.at + self.due_in, resisted=self.resisted, spared=False
+        )
+        return character.replace(poison=poison)

@@ -1,4 +1,4 @@
-"""The versioned name of every fact that a rule can produce."""
+"""The versioned name of every event that the decider can produce."""
 
 from ledger.domain.events import campaign, character, conditions, healing, treatment
 from ledger.domain.events.base import GameEvent

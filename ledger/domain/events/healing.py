@@ -1,6 +1,4 @@
-"""Facts about natural healing's intervals, and the care that helps it."""
-
-from typing import Any
+"""Events about the intervals between healing rolls, and about Extended Medical Care."""
 
 from ledger.domain.character import Care, Character, Exertion, Healing, Interval
 from ledger.domain.events.base import CharacterEvent, without
@@ -9,68 +7,81 @@ from ledger.rules.track import Damage
 
 
 class IntervalStarted(CharacterEvent):
-    """She began to serve an interval, or went on with one that was paused."""
+    """The timer for this `type` of damage started or resumed. Its roll is in `due_in` seconds."""
 
     type: Damage
     due_in: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         due = self.at + self.due_in
-        return {
-            "healing": Healing(type=self.type, since=self.at, due=due, exertion=character.exertion)
-        }
+        healing = Healing(type=self.type, since=self.at, due=due, exertion=character.exertion)
+        return character.replace(healing=healing)
 
 
 class IntervalPaused(CharacterEvent):
+    """The timer for this `type` of damage stopped. The other fields are as in Interval."""
+
     type: Damage
     rolls: int
     served: int
     hardest: Exertion | None
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        interval = Interval(rolls=self.rolls, served=self.served, hardest=self.hardest)
-        return {"healing": None, "intervals": {**character.intervals, self.type: interval}}
+    def apply(self, character: Character) -> Character:
+        paused = Interval(rolls=self.rolls, served=self.served, hardest=self.hardest)
+        return character.replace(healing=None, intervals={**character.intervals, self.type: paused})
 
 
 class IntervalSpent(CharacterEvent):
+    """The timer for this `type` of damage ran out. `rolls` counts the roll that is now due."""
+
     type: Damage
     rolls: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        interval = Interval(rolls=self.rolls)
-        return {"healing": None, "intervals": {**character.intervals, self.type: interval}}
+    def apply(self, character: Character) -> Character:
+        intervals = {**character.intervals, self.type: Interval(rolls=self.rolls)}
+        return character.replace(healing=None, intervals=intervals)
 
 
 class IntervalCleared(CharacterEvent):
-    """The type reached zero, so its next wound starts from the shortest interval."""
+    """No damage of this `type` is left, so its next wound starts from the shortest interval."""
 
     type: Damage
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        healing = (
-            None if character.healing and character.healing.type == self.type else character.healing
+    def apply(self, character: Character) -> Character:
+        running = character.healing
+        return character.replace(
+            healing=None if running and running.type == self.type else running,
+            intervals=without(character.intervals, self.type),
         )
-        return {"healing": healing, "intervals": without(character.intervals, self.type)}
 
 
 class CareBegun(CharacterEvent):
+    """`medic` began or took over the care, for `hours` a day (None: as many as are needed)."""
+
     medic: Medic
     hours: int | None
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         since = character.care.since if character.care else self.at
-        return {"care": Care(medic=self.medic, hours=self.hours, since=since, entry=self.entry)}
+        care = Care(medic=self.medic, hours=self.hours, since=since, entry=self.entry)
+        return character.replace(care=care)
 
 
 class CareFellShort(CharacterEvent):
-    """She is in care, but it brings no roll before this healing roll."""
+    """The character is in care, but it gives no roll before this healing roll.
+
+    cause: a code from ledger/domain/causes.py.
+    needed: the seconds of care that were needed, if too little time was the cause.
+    """
 
     cause: str
-    needed: int | None  # the time that it fell short of
+    needed: int | None
 
 
 class CareEnded(CharacterEvent):
+    """The care ended. `cause` is a code from ledger/domain/causes.py."""
+
     cause: str
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"care": None}
+    def apply(self, character: Character) -> Character:
+        return character.replace(care=None)

@@ -20,7 +20,7 @@ EVENTS: dict[str, type[Event]] = {
     "sealed.v1": record.Sealed,
 }
 
-# A snapshot says what a compensating event says: this is how the aggregate stands.
+# A snapshot holds what a compensating event holds: the aggregate's whole state.
 SNAPSHOTS: dict[str, type[Event]] = {
     "campaign-snapshot.v1": CampaignRestated,
     "character-snapshot.v1": CharacterRestated,

@@ -1,6 +1,7 @@
-"""Facts about treatments and extended tests. They are stored on the patient."""
+"""Events about treatments and extended tests. They are stored on the patient.
 
-from typing import Any
+A `kind` is a key of the TREATMENTS table. A `cause` is a code from ledger/domain/causes.py.
+"""
 
 from ledger.domain.character import Character, OpenTest, Treatment
 from ledger.domain.events.base import CharacterEvent, without
@@ -9,14 +10,20 @@ from ledger.rules.tables import Boon
 
 
 class TreatmentBegun(CharacterEvent):
+    """A medic began a treatment. `check`, `kept`, `boon` and `order` are as in Treatment.
+
+    takes: the seconds until it is rolled.
+    repeat: it is first aid again, with no new damage since the last.
+    """
+
     check: Check
     kept: Throw | None
     boon: Boon | None
     order: int
     takes: int
-    repeat: bool  # first aid again, with no new damage since the last
+    repeat: bool
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         treatment = Treatment(
             check=self.check,
             kept=self.kept,
@@ -24,88 +31,109 @@ class TreatmentBegun(CharacterEvent):
             order=self.order,
             lands_at=self.at + self.takes,
         )
-        return {"treatments": {**character.treatments, self.check.purpose: treatment}}
+        return character.replace(treatments={**character.treatments, self.check.purpose: treatment})
 
 
 class TreatmentLanded(CharacterEvent):
+    """The time of the treatment that entry `begun` began is up. Its roll follows."""
+
     kind: str
     begun: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {
-            "treatments": without(character.treatments, self.kind),
-            "first_aided": character.first_aided or self.kind == "first-aid",
-        }
+    def apply(self, character: Character) -> Character:
+        return character.replace(
+            treatments=without(character.treatments, self.kind),
+            first_aided=character.first_aided or self.kind == "first-aid",
+        )
 
 
 class TreatmentCalledOff(CharacterEvent):
+    """A treatment ended without its roll."""
+
     kind: str
     cause: str
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"treatments": without(character.treatments, self.kind)}
+    def apply(self, character: Character) -> Character:
+        return character.replace(treatments=without(character.treatments, self.kind))
 
 
 class TestOpened(CharacterEvent):
+    """A medic began an extended test. The fields are as in OpenTest."""
+
     kind: str
     medic: Roller
     target: int
     allowance: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         test = OpenTest(medic=self.medic, target=self.target, allowance=self.allowance)
-        return {"tests": {**character.tests, self.kind: test}}
+        return character.replace(tests={**character.tests, self.kind: test})
 
 
 class PressedOn(CharacterEvent):
+    """`medic` went on with an extended test after a failed roll."""
+
     kind: str
     medic: Roller
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         test = character.tests[self.kind]
         test = test.replace(failed=False, pressed_on=(*test.pressed_on, self.entry))
-        return {"tests": {**character.tests, self.kind: test}}
+        return character.replace(tests={**character.tests, self.kind: test})
 
 
 class TestProgressed(CharacterEvent):
+    """A roll was counted toward an extended test. The fields are the new totals, as in OpenTest."""
+
     kind: str
     successes: int
     target: int
     rolls: int
     failed: bool
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         test = character.tests[self.kind]
         test = test.replace(successes=self.successes, rolls=self.rolls, failed=self.failed)
-        return {"tests": {**character.tests, self.kind: test}}
+        return character.replace(tests={**character.tests, self.kind: test})
 
 
 class TestEnded(CharacterEvent):
-    kind: str
-    short: str | None  # the cause that lost its successes; None if it ended with its Condition
+    """An extended test ended.
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"tests": without(character.tests, self.kind)}
+    short: the cause, if its successes were lost. None if it ended because its Condition did.
+    """
+
+    kind: str
+    short: str | None
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(tests=without(character.tests, self.kind))
 
 
 class MedicGaveUp(CharacterEvent):
+    """`medic` stopped after a failure, and may not try again while `condition` lasts."""
+
     condition: str
     medic: int
 
-    def changes(self, character: Character) -> dict[str, Any]:
+    def apply(self, character: Character) -> Character:
         medics = (*character.gave_up.get(self.condition, ()), self.medic)
-        return {"gave_up": {**character.gave_up, self.condition: medics}}
+        return character.replace(gave_up={**character.gave_up, self.condition: medics})
 
 
 class EmergencyBarChanged(CharacterEvent):
+    """The patient is now `barred` from emergency care, or no longer is."""
+
     barred: bool
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"barred": self.barred}
+    def apply(self, character: Character) -> Character:
+        return character.replace(barred=self.barred)
 
 
 class EmergencyPaceChanged(CharacterEvent):
+    """The medic `faster_for` has the `faster` boon for this patient. With None, nobody has."""
+
     faster_for: Roller | None
 
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"faster_for": self.faster_for}
+    def apply(self, character: Character) -> Character:
+        return character.replace(faster_for=self.faster_for)

@@ -13,6 +13,7 @@ from ledger.rules.settings import Settings
 
 
 def actor(context: DecisionContext, who: Who) -> Character:
+    """The character, if able to act."""
     character = context.living(who)
     if character.dying:
         raise Refused(
@@ -22,15 +23,13 @@ def actor(context: DecisionContext, who: Who) -> Character:
 
 
 def penalties(character: Character, settings: Settings) -> list[Term]:
-    """What every action of hers takes."""
+    """The penalties on every action that this character takes."""
+    wounds = settings.wound_penalty(character.track, character.sheet)
+    stacks = character.conditions.get
     dice = [
-        ("wound-penalty", settings.wound_penalty(character.track), (character.track_entry,)),
-        (
-            "pain",
-            tables.pain(character.sheet.stamina),
-            character.conditions.get(tables.HEALTH_CRISIS, ()),
-        ),
-        ("frustrated", tables.FRUSTRATION, character.conditions.get(tables.FRUSTRATED, ())),
+        ("wound-penalty", wounds, (character.track_entry,)),
+        ("pain", tables.pain(character.sheet.stamina), stacks(tables.HEALTH_CRISIS, ())),
+        ("frustrated", tables.FRUSTRATION, stacks(tables.FRUSTRATED, ())),
     ]
     return [Term(name=name, dice=n, entry=e) for name, n, entries in dice if n for e in entries]
 
@@ -43,18 +42,15 @@ def medic_terms(
     settings: Settings,
     entry: int,
 ) -> list[Term]:
-    """The pool of a medic who was named in `entry`. `her` is the medic, unless they are staff."""
+    """The pool of a medic who was named in `entry`. `character` is the medic, or None for staff."""
     terms, dice = [], []
     if character is None:
         dice.append((str(medic.staff), medic.pool or 0))
     else:
-        skill = [(medicine.attribute, getattr(character.sheet, medicine.attribute))]
-        skill.append(
-            ("medicine", character.sheet.medicine)
-            if character.sheet.medicine
-            else ("unskilled", tables.UNSKILLED)
-        )
-        terms = [Term(name=name, dice=n, entry=character.sheet_entry) for name, n in skill]
+        dots = character.sheet.medicine
+        attribute = (medicine.attribute, character.sheet.dots(medicine.attribute))
+        skill = ("medicine", dots) if dots else ("unskilled", tables.UNSKILLED)
+        terms = [Term(name=t, dice=n, entry=character.sheet_entry) for t, n in (attribute, skill)]
         if character.id == patient:
             dice.append(("self-treatment", tables.SELF_TREATMENT))
     if medic.specialty:
@@ -69,7 +65,7 @@ def medic_terms(
 
 
 def character_of(state: CampaignState, medic: Medic) -> Character | None:
-    """None for staff."""
+    """The character who is the medic, or None for staff."""
     return state.characters[medic.by] if isinstance(medic.by, int) else None
 
 
@@ -84,7 +80,7 @@ def pressing_on(state: CampaignState, medic: Who | None) -> set[tuple[int, str]]
 
 
 def clear_frustrated(context: DecisionContext, id: int) -> None:
-    """An action has taken her Frustrated penalty. That clears it, unless she is pressing on."""
+    """Frustrated ends once an action has taken its penalty, unless the medic is pressing on."""
     if tables.FRUSTRATED in context[id].conditions and not pressing_on(context.state, id):
         conditions.resolve(context, id, tables.FRUSTRATED, "acted")
 
@@ -95,11 +91,9 @@ def willpower_dice(context: DecisionContext, id: int) -> Term:
 
 
 def free_roll(context: DecisionContext, command: commands.FreeRoll) -> None:
-    character = (
-        context.living(command.character)
-        if command.reflexive
-        else actor(context, command.character)
-    )
+    character = context.living(command.character)
+    if not command.reflexive:
+        actor(context, character.id)
     terms = [context.term("pool", command.pool)]
     if command.willpower:
         sheet.check_willpower(character, 1)

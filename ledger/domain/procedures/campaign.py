@@ -13,7 +13,7 @@ def init(context: DecisionContext, command: commands.Init) -> None:
         raise Refused("This campaign has begun already.", "Start another in a new file.")
     context.emit(
         CampaignStarted(
-            **context.stamp(),
+            **context.on_campaign(),
             format=FORMAT,
             title=command.title or "",
             start=command.start,
@@ -23,13 +23,15 @@ def init(context: DecisionContext, command: commands.Init) -> None:
 
 
 def set_rule(context: DecisionContext, command: commands.SetRule) -> None:
-    context.emit(SettingChanged(**context.stamp(), setting=command.setting, value=command.value))
+    context.emit(
+        SettingChanged(**context.on_campaign(), setting=command.setting, value=command.value)
+    )
     # A setting can change what anyone is healing, or qualifies for.
-    context.touched.update(dict.fromkeys(context.state.campaign.roster))
+    context.changed.update(dict.fromkeys(context.state.campaign.roster))
 
 
 def note(context: DecisionContext, command: commands.Note) -> None:
-    context.emit(Noted(**context.stamp(), text=command.text))
+    context.emit(Noted(**context.on_campaign(), text=command.text))
 
 
 def advance(context: DecisionContext, command: commands.Advance) -> ClockTarget:

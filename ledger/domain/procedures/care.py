@@ -13,30 +13,21 @@ from ledger.rules.track import Damage
 
 
 def roll(context: DecisionContext, id: int, type: Damage, interval: int) -> list[Term]:
-    """The carer's roll before a healing roll. Gives the dice that it adds."""
-    character = context[id]
-    if character.care is None:
+    """The medic's roll before a healing roll. Gives the dice that it adds."""
+    patient, care = context[id], context[id].care
+    if care is None:
         return []
-    if shortfall := _shortfall(context, character, character.care, interval):
+    if shortfall := _shortfall(context, patient, care, interval):
         cause, needed = shortfall
         context.emit(CareFellShort(**context.on(id), cause=cause, needed=needed))
         return []
-    medic = character.care.medic
-    carer = actions.character_of(context.state, character.care.medic)
-    terms = actions.medic_terms(
-        medic, carer, tables.CARE, id, context.settings, character.care.entry
-    )
+    medic, carer = care.medic, actions.character_of(context.state, care.medic)
+    terms = actions.medic_terms(medic, carer, tables.CARE, id, context.settings, care.entry)
     if carer:
         actions.clear_frustrated(context, carer.id)
     check = Check(purpose="care", roller=medic.roller, patient=id, terms=tuple(terms), healing=type)
     result = context.roll(id, check)
-    dice = [
-        Term(
-            name="care",
-            dice=min(result.successes, character.sheet.stamina),
-            entry=character.care.entry,
-        )
-    ]
+    dice = [Term(name="care", dice=min(result.successes, patient.sheet.stamina), entry=care.entry)]
     match result.outcome:
         case "exceptional":
             conditions.gain(context, id, tables.GLOWING_HEALTH)
@@ -46,16 +37,16 @@ def roll(context: DecisionContext, id: int, type: Damage, interval: int) -> list
         case "failure":
             return []
         case "dramatic-failure":
-            if upgrade := context.settings.mishap_on(character.track):
+            if upgrade := context.settings.mishap_on(patient.track):
                 damage.convert(context, id, *upgrade, "mishap", new=True)
             return []
 
 
 def _shortfall(
-    context: DecisionContext, character: Character, care: Care, interval: int
+    context: DecisionContext, patient: Character, care: Care, interval: int
 ) -> tuple[str, int | None] | None:
-    """The cause, and the time that was needed."""
-    hours, seconds = tables.care_hours_needed(character.track), tables.care_seconds_needed(interval)
+    """Why the care gives no roll, if it gives none, and the seconds that were needed."""
+    hours, seconds = tables.care_hours_needed(patient.track), tables.care_seconds_needed(interval)
     if care.hours is not None and care.hours < hours:
         return "too-few-hours", hours * HOUR
     if context.now - care.since < seconds:
@@ -76,18 +67,18 @@ def begin(context: DecisionContext, command: commands.BeginCare) -> None:
 def end(context: DecisionContext, command: commands.EndCare) -> None:
     character = context.living(command.character)
     if character.care is None:
-        raise Refused(f"{character.name} is not in care.", "`woundbook status` shows who is.")
+        raise Refused(f"{character.name} is not in care.", "The status shows who is.", "status")
     context.emit(CareEnded(**context.on(character.id), cause="storyteller"))
 
 
 def review(context: DecisionContext, id: int) -> None:
+    """Ends care that cannot go on, or is no longer needed."""
     character = context[id]
     if character.care is None:
         return
     carer = actions.character_of(context.state, character.care.medic)
     if character.dead or (carer and carer.dead):
-        context.emit(
-            CareEnded(**context.on(id), cause="patient-dead" if character.dead else "medic-dead")
-        )
+        cause = "patient-dead" if character.dead else "medic-dead"
+        context.emit(CareEnded(**context.on(id), cause=cause))
     elif not character.track.marked:
         context.emit(CareEnded(**context.on(id), cause="healed"))

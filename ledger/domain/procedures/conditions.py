@@ -8,7 +8,7 @@ from ledger.errors import Refused
 from ledger.rules.tables import DYING, FRUSTRATED, HEALTH_CRISIS, POISONED
 from ledger.rules.time import MINUTE
 
-_ALARMS = {DYING: "{} began Dying.", HEALTH_CRISIS: "{} entered a Health Crisis."}
+_STOPS_CLOCK = {DYING: "{} began Dying.", HEALTH_CRISIS: "{} entered a Health Crisis."}
 
 
 def gain(context: DecisionContext, id: int, condition: str) -> None:
@@ -18,8 +18,9 @@ def gain(context: DecisionContext, id: int, condition: str) -> None:
     context.emit(ConditionGained(**context.on(id), condition=condition))
     if condition == DYING:
         context.emit(BleedingScheduled(**context.on(id), due_in=MINUTE, spared=False))
-    if condition in _ALARMS:
-        context.alarm = f"{context.alarm or ''} {_ALARMS[condition].format(character.name)}".strip()
+    if condition in _STOPS_CLOCK:
+        reason = _STOPS_CLOCK[condition].format(character.name)
+        context.stop_reason = f"{context.stop_reason or ''} {reason}".strip()
 
 
 def resolve(context: DecisionContext, id: int, condition: str, cause: str) -> None:
@@ -30,15 +31,16 @@ def resolve(context: DecisionContext, id: int, condition: str, cause: str) -> No
 def add_by_hand(context: DecisionContext, command: commands.AddCondition) -> None:
     character = context.living(command.character)
     if command.condition == POISONED:
-        raise Refused("Poisoned needs a severity.", "Use `woundbook poison NAME moderate|grave`.")
+        raise Refused("Poisoned needs a severity.", "Record it as a poison.", "use-poison")
     gain(context, character.id, command.condition)
 
 
 def resolve_by_hand(context: DecisionContext, command: commands.ResolveCondition) -> None:
     character = context.living(command.character)
     if command.condition not in character.conditions:
+        present = ", ".join(map(titled, character.conditions)) or "none"
         raise Refused(
             f"{character.name} does not have {titled(command.condition)}.",
-            f"{character.name}'s Conditions: {', '.join(map(titled, character.conditions)) or 'none'}.",
+            f"{character.name}'s Conditions: {present}.",
         )
     resolve(context, character.id, command.condition, "by-hand")

@@ -10,21 +10,23 @@ from ledger.rules.track import Damage
 
 
 def injure(context: DecisionContext, command: commands.Injure) -> None:
-    land(context, context.living(command.character).id, command.amount, command.type, "injury")
+    take(context, context.living(command.character).id, command.amount, command.type, "injury")
 
 
 def heal(context: DecisionContext, command: commands.Heal) -> None:
     character = context.living(command.character)
-    if character.track.of(command.type) < command.amount:
+    if (points := character.track.of(command.type)) < command.amount:
         raise Refused(
-            f"{character.name} has {character.track.of(command.type)} {command.type}, not {command.amount}.",
-            "`woundbook status` shows the track.",
+            f"{character.name} has {points} {command.type}, not {command.amount}.",
+            "The status shows the track.",
+            "status",
         )
     remove(context, character.id, command.amount, command.type, "storyteller")
     conditions.resolve(context, character.id, DYING, "healed")
 
 
-def land(context: DecisionContext, id: int, amount: int, type: Damage, cause: str) -> None:
+def take(context: DecisionContext, id: int, amount: int, type: Damage, cause: str) -> None:
+    """Marks new damage."""
     track = context[id].track.land(amount, type)
     context.emit(Injured(**context.on(id), amount=amount, type=type, cause=cause, track=track))
     _after_new_damage(context, id)
@@ -47,7 +49,7 @@ def convert(
     *,
     new: bool = False,
 ) -> None:
-    """Turns up to `amount` points into another type."""
+    """Turns up to `amount` points into another type. With `new`, that counts as new damage."""
     if amount := min(amount, context[id].track.of(was)):
         context.emit(
             WoundsConverted(

@@ -1,4 +1,4 @@
-"""First Aid (Dying), and the bleeding that it races."""
+"""First Aid (Dying), and bleeding."""
 
 from ledger.domain.character import Character, Treatment
 from ledger.domain.context import DecisionContext
@@ -34,11 +34,11 @@ def bleed(context: DecisionContext, id: int) -> None:
     if context[id].track.lethal:
         damage.convert(context, id, 1, "lethal", "aggravated", "bleeding")
     else:
-        damage.land(context, id, 1, "lethal", "bleeding")
+        damage.take(context, id, 1, "lethal", "bleeding")
 
 
 def _schedule_next(context: DecisionContext, id: int, spared: bool) -> None:
-    # Reckoned from when this one was due, so that waiting delays none of the later ones.
+    # Counted from when this one was due, so that waiting delays none of the later ones.
     due = (context[id].bleeds_at or context.now) + MINUTE
     context.emit(BleedingScheduled(**context.on(id), due_in=due - context.now, spared=spared))
 

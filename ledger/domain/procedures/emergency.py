@@ -13,10 +13,10 @@ from ledger.rules.settings import Settings
 def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -> None:
     match roll.outcome:
         case "exceptional":
-            _operate(context, id, roll.successes)
-            _grant(context, id, treatment)
+            _downgrade(context, id, roll.successes)
+            _give_boon(context, id, treatment)
         case "success":
-            _operate(context, id, roll.successes)
+            _downgrade(context, id, roll.successes)
         case "failure":
             conditions.gain(context, id, tables.HEALTH_CRISIS)
         case "dramatic-failure":
@@ -24,14 +24,14 @@ def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -
             context.emit(EmergencyBarChanged(**context.on(id), barred=True))
 
 
-def _operate(context: DecisionContext, id: int, successes: int) -> None:
+def _downgrade(context: DecisionContext, id: int, successes: int) -> None:
     aggravated = context[id].track.aggravated
     damage.convert(context, id, successes // 2, "aggravated", "lethal", "emergency")
     left = max(0, successes - 2 * aggravated)
     damage.convert(context, id, left, "lethal", "bashing", "emergency")
 
 
-def _grant(context: DecisionContext, id: int, treatment: Treatment) -> None:
+def _give_boon(context: DecisionContext, id: int, treatment: Treatment) -> None:
     medic = treatment.check.roller
     match treatment.boon:
         case "faster":
@@ -62,7 +62,7 @@ def _objection(character: Character, settings: Settings) -> Objection | None:
     if character.barred:
         return Objection(
             "barred",
-            "The bar lifts when the track is empty. First aid and care are still allowed.",
+            "That ends when the track is empty. First aid and care are still allowed.",
         )
     if not (character.track.lethal or character.track.aggravated):
         return Objection("no-lethal-or-aggravated")
@@ -70,6 +70,7 @@ def _objection(character: Character, settings: Settings) -> Objection | None:
 
 
 def review(context: DecisionContext, id: int) -> None:
+    """Ends the bar on emergency care, and the `faster` boon, when they no longer apply."""
     character = context[id]
     if character.barred and not character.track.marked:
         context.emit(EmergencyBarChanged(**context.on(id), barred=False))

@@ -1,4 +1,4 @@
-"""Extended tests: successes gathered toward a target, through frustration."""
+"""Extended tests: successes are added up, roll by roll, until they reach a target."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ def allowance(state: CampaignState, medic: Medic, medicine: Medicine) -> int:
     if not isinstance(medic.by, int):
         return medic.pool or 0
     sheet = state.characters[medic.by].sheet
-    return int(getattr(sheet, medicine.attribute)) + sheet.medicine
+    return sheet.dots(medicine.attribute) + sheet.medicine
 
 
 def join(
@@ -57,7 +57,7 @@ def join(
 
 @contextmanager
 def counting(context: DecisionContext, id: int, rule: ExtendedTest, roll: Roll) -> Iterator[None]:
-    """Adds the roll's successes, lets the block settle what they cost, then checks the target."""
+    """Adds the roll's successes, runs the `with` block, and then checks the target."""
     kind = roll.check.purpose
     test = context[id].tests[kind]
     successes, rolls = test.successes + roll.successes, test.rolls + 1

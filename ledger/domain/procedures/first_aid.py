@@ -13,17 +13,17 @@ from ledger.rules.time import MINUTE
 def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -> None:
     match roll.outcome:
         case "exceptional":
-            _ease(context, id, lethal=2)
+            _reduce_damage(context, id, lethal=2)
             conditions.gain(context, id, GLOWING_HEALTH)
         case "success":
-            _ease(context, id, lethal=1)
+            _reduce_damage(context, id, lethal=1)
         case "failure":
             pass
         case "dramatic-failure":
             conditions.gain(context, id, DYING)
 
 
-def _ease(context: DecisionContext, id: int, lethal: int) -> None:
+def _reduce_damage(context: DecisionContext, id: int, lethal: int) -> None:
     if context[id].track.lethal:
         damage.convert(context, id, lethal, "lethal", "bashing", "first-aid")
     else:
@@ -36,7 +36,7 @@ def _objection(character: Character, settings: Settings) -> Objection | None:
     if not (character.track.bashing or character.track.lethal):
         return Objection("no-bashing-or-lethal")
     if character.first_aided and settings.first_aid == "once-per-injury":
-        return Objection("aided-already", "`woundbook rules first-aid unlimited` allows repeats.")
+        return Objection("aided-already", "The setting first-aid can allow repeats.", "aid-setting")
     return None
 
 

@@ -18,7 +18,7 @@ from ledger.rules.track import LIGHTEST_FIRST, Damage
 
 
 def roll(context: DecisionContext, id: int) -> None:
-    """An interval has been served."""
+    """Makes the healing roll at the end of an interval."""
     healing = context[id].healing
     assert healing
     type, interval = healing.type, served(context[id], healing, context.now)
@@ -35,7 +35,7 @@ def roll(context: DecisionContext, id: int) -> None:
         case "success":
             damage.remove(context, id, result.successes, type, "natural-healing")
         case "failure":
-            pass  # the doubled interval is the setback
+            pass  # the next interval is longer, whatever the result
         case "dramatic-failure":
             conditions.gain(context, id, tables.HEALTH_CRISIS)
 
@@ -68,7 +68,7 @@ def length(type: Damage, rolls: int) -> int:
 
 
 def served(character: Character, healing: Healing, now: int) -> Interval:
-    """Her running interval, with the time since it last started counted in."""
+    """The running interval, with the time since it last started counted in."""
     interval = character.intervals.get(healing.type) or Interval()
     if now == healing.since:
         return interval
@@ -78,20 +78,15 @@ def served(character: Character, healing: Healing, now: int) -> Interval:
 
 
 def reschedule(context: DecisionContext, id: int) -> None:
-    """Keeps her timer on the type that is healing now, at the activity that she keeps now."""
+    """Keeps the healing timer on the type that is healing now, at the present activity."""
     character = context[id]
     for type in LIGHTEST_FIRST:
-        counting = type in character.intervals or (
-            character.healing and character.healing.type == type
-        )
-        if counting and not character.track.of(type):
+        timed = character.healing and character.healing.type == type
+        if (timed or type in character.intervals) and not character.track.of(type):
             context.emit(IntervalCleared(**context.on(id), type=type))
     character = context[id]
-    wanted = (
-        None
-        if character.down or character.in_crisis
-        else context.settings.healing_type(character.track)
-    )
+    paused = character.down or character.in_crisis
+    wanted = None if paused else context.settings.healing_type(character.track)
     if running := character.healing:
         if (running.type, running.exertion) == (wanted, character.exertion):
             return
@@ -104,7 +99,11 @@ def reschedule(context: DecisionContext, id: int) -> None:
 
 
 def set_activity(context: DecisionContext, command: commands.SetActivity) -> None:
-    for character in [context.living(who) for who in dict.fromkeys(command.characters)]:
+    named = list(dict.fromkeys(command.characters))
+    if not context.is_new:  # it still holds for those who are left
+        living = {character.id for character in context.state.everyone() if not character.dead}
+        named = [who for who in named if who in living] or named
+    for character in [context.living(who) for who in named]:
         context.emit(ActivityChanged(**context.on(character.id), activity=command.activity))
 
 
@@ -112,16 +111,19 @@ def recover(context: DecisionContext, command: commands.Recover) -> ClockTarget:
     character = context.living(command.character)
     if character.dying:
         raise Refused(
-            f"{character.name} is Dying, so nothing heals.", "Use `woundbook treat dying`."
+            f"{character.name} is Dying, so nothing heals.", "Treat that first.", "treat-dying"
         )
     if character.in_crisis:
         raise Refused(
             f"{character.name} is in a Health Crisis, so nothing heals.",
-            "Use `woundbook treat crisis`.",
+            "Treat that first.",
+            "treat-crisis",
         )
     if not character.healing:
         raise Refused(
-            f"{character.name} has no wound to heal.", "To pass time, use `woundbook advance`."
+            f"{character.name} has no wound to heal.",
+            "To pass time, advance the clock.",
+            "use-advance",
         )
 
     def until() -> int | None:
@@ -129,13 +131,10 @@ def recover(context: DecisionContext, command: commands.Recover) -> ClockTarget:
         return healing.due if healing and (command.fully or not spent()) else None
 
     def spent() -> bool:
-        return any(type(f) is IntervalSpent and f.character == character.id for f in context.events)
+        return any(type(e) is IntervalSpent and e.character == character.id for e in context.events)
 
     def cut_short() -> str | None:
-        return (
-            context.alarm
-            if context[character.id].track.marked and (command.fully or not spent())
-            else None
-        )
+        unfinished = context[character.id].track.marked and (command.fully or not spent())
+        return context.stop_reason if unfinished else None
 
     return ClockTarget(until, cut_short, open_ended=command.fully)

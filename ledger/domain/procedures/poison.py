@@ -32,7 +32,8 @@ def take(context: DecisionContext, command: commands.Poison) -> None:
     if character.poison:
         raise Refused(
             f"{character.name} is Poisoned already, and one poison is tracked at a time.",
-            "Resolve the first with `woundbook condition resolve`, then record the worse.",
+            "Resolve Poisoned, and then record the worse of the two poisons.",
+            "poisoned-already",
         )
     conditions.gain(context, character.id, tables.POISONED)
     context.emit(
@@ -46,15 +47,13 @@ def take(context: DecisionContext, command: commands.Poison) -> None:
 
 
 def dose_waits(character: Character) -> bool:
-    return (
-        "poison" in character.treatments
-        and character.poison is not None
-        and character.poison.every == MINUTE
-    )
+    """A dose that falls due in a minute of aid waits for that roll, as bleeding does."""
+    poison = character.poison
+    return "poison" in character.treatments and poison is not None and poison.every == MINUTE
 
 
 def dose(context: DecisionContext, id: int) -> None:
-    """Settles her dose, if one is due."""
+    """Applies the dose of poison, if one is due."""
     poison = context[id].poison
     if poison is None or poison.due > context.now:
         return
@@ -63,7 +62,7 @@ def dose(context: DecisionContext, id: int) -> None:
     due_in = poison.due + poison.every - context.now
     context.emit(DosePassed(**context.on(id), resisted=resisted, due_in=due_in))
     if not (successes or poison.spared):
-        damage.land(context, id, 1, tables.POISON_DAMAGE[poison.severity], "poison")
+        damage.take(context, id, 1, tables.POISON_DAMAGE[poison.severity], "poison")
     if poison.wears_off and resisted >= poison.wears_off:
         conditions.resolve(context, id, tables.POISONED, "wore-off")
 

@@ -1,4 +1,4 @@
-"""What one kind of treatment must say about itself."""
+"""What the module of each kind of treatment defines, as its PROCEDURE."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,19 +10,35 @@ from ledger.rules.settings import Settings
 
 
 class Objection(NamedTuple):
-    """Why a patient does not qualify."""
+    """Why a patient cannot have a treatment: a code from causes.py, and the error's hint."""
 
     cause: str
-    hint: str = "`woundbook status` shows how everyone stands."
+    hint: str = "The status shows each character's wounds and Conditions."
+    code: str = "status"
 
 
 class ExtendedTest(NamedTuple):
-    condition: str  # what reaching the target ends
+    """A treatment whose successes add up.
+
+    condition: what reaching the target ends.
+    target: the successes needed for this patient.
+    one_try: a character who gives up after a failure may not try again.
+    """
+
+    condition: str
     target: Callable[[Character], int]
-    one_try: bool  # a character who gives up after a failure is done with this bout
+    one_try: bool
 
 
 class Procedure(NamedTuple):
+    """The rules of one kind of treatment.
+
+    objection: why this patient cannot have it, or None.
+    takes: its seconds, for this patient and medic.
+    land: applies the result of its roll to the patient.
+    begin: what else happens to the patient when a medic begins it.
+    """
+
     objection: Callable[[Character, Settings], Objection | None]
     takes: Callable[[Character, Roller], int]
     land: Callable[[DecisionContext, int, Treatment, Roll], None]
@@ -30,10 +46,10 @@ class Procedure(NamedTuple):
     begin: Callable[[DecisionContext, int, Roller], None] = lambda context, id, medic: None
 
 
-def unstable(character: Character) -> Objection | None:
-    """No wound is treated while she is Dying or in a Health Crisis."""
-    if character.dying:
-        return Objection("patient-dying", "Stop that first, with `woundbook treat dying`.")
-    if character.in_crisis:
-        return Objection("patient-in-crisis", "End it first, with `woundbook treat crisis`.")
+def unstable(patient: Character) -> Objection | None:
+    """No wound is treated while the patient is Dying or in a Health Crisis."""
+    if patient.dying:
+        return Objection("patient-dying", "Treat that first.", "treat-dying")
+    if patient.in_crisis:
+        return Objection("patient-in-crisis", "Treat that first.", "treat-crisis")
     return None

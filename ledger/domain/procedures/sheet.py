@@ -7,7 +7,7 @@ from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CharacterJoined
 from ledger.domain.events.character import CharacterAdded, SheetEdited, WillpowerChanged
 from ledger.domain.procedures import damage
-from ledger.domain.text import casefolded
+from ledger.domain.text import casefolded, visible_part
 from ledger.errors import Refused
 from ledger.rules.sheet import Sheet
 from ledger.rules.tables import QUICK_HEALER_STAMINA
@@ -15,7 +15,7 @@ from ledger.rules.track import WORST_FIRST, Track
 
 
 def add(context: DecisionContext, command: commands.Add) -> None:
-    # Her id is her entry's number, so she keeps it when that entry is amended.
+    # The id is the entry's number, so it stays the same when that entry is amended.
     id, sheet = context.entry, command.sheet
     _check(context, id, command.name, sheet)
     if len(context.state.characters) >= MOST_CHARACTERS:
@@ -32,14 +32,14 @@ def add(context: DecisionContext, command: commands.Add) -> None:
             activity="light",
         )
     )
-    context.emit(CharacterJoined(**context.stamp(), joined=id))
+    context.emit(CharacterJoined(**context.on_campaign(), joined=id))
 
 
 def edit(context: DecisionContext, command: commands.Edit) -> None:
     character = context.living(command.character)
     name, sheet = command.name or character.name, character.sheet.replace(**command.traits)
     _check(context, character.id, name, sheet)
-    track, lifted = character.track.resize(sheet.health)
+    track, excess = character.track.resize(sheet.health)
     willpower = min(character.willpower, sheet.willpower)
     context.emit(
         SheetEdited(
@@ -48,16 +48,20 @@ def edit(context: DecisionContext, command: commands.Edit) -> None:
     )
     damage.die_if_fatal(context, character.id)
     for type in WORST_FIRST:
-        if lifted.of(type) and not context[character.id].dead:
-            damage.land(context, character.id, lifted.of(type), type, "lowered-health")
+        if excess.of(type) and not context[character.id].dead:
+            damage.take(context, character.id, excess.of(type), type, "lowered-health")
 
 
 def _check(context: DecisionContext, id: int, name: str, sheet: Sheet) -> None:
+    # Stored names may differ only by invisible characters. New ones may not.
+    renamed = id not in context.state.characters or context[id].name != name
+    key = visible_part if context.is_new and renamed else casefolded
     for other in context.state.characters.values():
-        if other.id != id and casefolded(other.name) == casefolded(name):
+        if other.id != id and key(other.name) == key(name):
             raise Refused(
                 f"There is already a character named {other.name}.",
-                "Choose another name, or change that sheet with `woundbook edit`.",
+                "Choose another name, or edit that character.",
+                "name-taken",
             )
     if sheet.quick_healer and sheet.stamina < QUICK_HEALER_STAMINA:
         raise Refused(
@@ -80,7 +84,8 @@ def check_willpower(character: Character, needed: int) -> None:
     if character.willpower < needed:
         raise Refused(
             f"{character.name} has {character.willpower} Willpower, and cannot spend {needed}.",
-            "Spend less, or record what was regained with `woundbook willpower --gain`.",
+            "Spend less, or first record the Willpower that was regained.",
+            "no-willpower",
         )
 
 

@@ -1,31 +1,20 @@
-"""The life of any treatment: it begins, and then it lands or is called off."""
+"""What all treatments share: each begins, and then lands (is rolled) or is called off."""
+
+from importlib import import_module
 
 from ledger.domain import commands
 from ledger.domain.causes import describe_cause
 from ledger.domain.character import Character
 from ledger.domain.context import ClockTarget, DecisionContext
 from ledger.domain.events.treatment import TreatmentBegun, TreatmentCalledOff, TreatmentLanded
-from ledger.domain.procedures import (
-    actions,
-    crisis,
-    dying,
-    emergency,
-    extended_test,
-    first_aid,
-    poison,
-    sheet,
-)
+from ledger.domain.procedures import actions, extended_test, sheet
 from ledger.domain.procedures.procedure import Procedure
 from ledger.domain.rolls import Check, Roller
 from ledger.errors import Refused
 from ledger.rules.tables import TREATMENTS
 
 PROCEDURES: dict[str, Procedure] = {
-    "first-aid": first_aid.PROCEDURE,
-    "dying": dying.PROCEDURE,
-    "poison": poison.PROCEDURE,
-    "emergency": emergency.PROCEDURE,
-    "crisis": crisis.PROCEDURE,
+    kind: import_module(f"{__package__}.{kind.replace('-', '_')}").PROCEDURE for kind in TREATMENTS
 }
 
 
@@ -35,7 +24,7 @@ def begin(context: DecisionContext, command: commands.Treat) -> ClockTarget | No
     _check_patient(context, character, command)
     _check_medic(context, medic, command)
     PROCEDURES[kind].begin(context, character.id, command.medic.roller)
-    check = _fix_pool(context, character.id, medic, command)
+    check = _make_check(context, character.id, medic, command)
     under_way = [
         t for other in context.state.characters.values() for t in other.treatments.values()
     ]
@@ -50,7 +39,7 @@ def begin(context: DecisionContext, command: commands.Treat) -> ClockTarget | No
             repeat=kind == "first-aid" and character.first_aided,
         )
     )
-    return None if command.begin else _wait(context, character.id, kind)
+    return None if command.begin else _until_landed(context, character.id, kind)
 
 
 def _check_patient(context: DecisionContext, character: Character, command: commands.Treat) -> None:
@@ -59,11 +48,13 @@ def _check_patient(context: DecisionContext, character: Character, command: comm
         raise Refused(
             f"{describe_cause(objection.cause, character.name)}, so there is no {title}.",
             objection.hint,
+            objection.code,
         )
     if command.kind in character.treatments:
         raise Refused(
             f"{character.name} has {title} under way already.",
-            "Let it land with `woundbook advance next`, or use `woundbook treat stop`.",
+            "Advance the clock until it is rolled, or stop it.",
+            "under-way",
         )
     if procedure.test:
         extended_test.check_medic(context, character.id, procedure.test, command.medic.roller)
@@ -75,7 +66,7 @@ def _check_medic(
     if medic is None:
         if command.willpower or command.boon == "willpower":
             raise Refused(
-                "Staff have no Willpower.", "Leave it out, or name a character with --by."
+                "Staff have no Willpower.", "Leave it out, or name a character as the medic."
             )
         return
     if command.willpower:
@@ -85,11 +76,12 @@ def _check_medic(
             if other.check.roller == medic.id and "crisis" not in (kind, command.kind):
                 raise Refused(
                     f"{medic.name} is busy giving {TREATMENTS[kind].title} to {patient.name}.",
-                    "Let it land with `woundbook advance next`, or name another medic.",
+                    "Advance the clock until it is rolled, or name another medic.",
+                    "medic-busy",
                 )
 
 
-def _fix_pool(
+def _make_check(
     context: DecisionContext, id: int, medic: Character | None, command: commands.Treat
 ) -> Check:
     kind, medicine, roller = command.kind, TREATMENTS[command.kind], command.medic.roller
@@ -97,7 +89,7 @@ def _fix_pool(
     if test := PROCEDURES[kind].test:
         allowance = extended_test.allowance(context.state, command.medic, medicine)
         stacks = extended_test.join(context, id, kind, test, roller, allowance)
-    medic = medic and context[medic.id]  # pressing on has frustrated her
+    medic = medic and context[medic.id]  # pressing on may have added Frustrated
     terms = actions.medic_terms(command.medic, medic, medicine, id, context.settings, context.entry)
     if medic:
         if command.willpower:
@@ -114,7 +106,7 @@ def _fix_pool(
     )
 
 
-def _wait(context: DecisionContext, id: int, kind: str) -> ClockTarget:
+def _until_landed(context: DecisionContext, id: int, kind: str) -> ClockTarget:
     def until() -> int | None:
         treatment = context[id].treatments.get(kind)
         return treatment.lands_at if treatment else None
@@ -122,8 +114,8 @@ def _wait(context: DecisionContext, id: int, kind: str) -> ClockTarget:
     def cut_short() -> str | None:
         for event in context.events:
             if type(event) is TreatmentCalledOff and (event.character, event.kind) == (id, kind):
-                title = TREATMENTS[kind].title
-                return f"The {title} on {context[id].name} was called off: {describe_cause(event.cause)}."
+                title, cause = TREATMENTS[kind].title, describe_cause(event.cause)
+                return f"The {title} on {context[id].name} was called off: {cause}."
         return None
 
     return ClockTarget(until, cut_short, patient=id)
@@ -140,7 +132,8 @@ def stop(context: DecisionContext, command: commands.StopTreatment) -> None:
     if kind not in character.treatments and kind not in character.tests:
         raise Refused(
             f"{character.name} has no {TREATMENTS[kind].title} to stop.",
-            "`woundbook status` shows what is under way.",
+            "The status shows what is under way.",
+            "status",
         )
     if kind in character.treatments:
         context.emit(
@@ -154,18 +147,17 @@ def review(context: DecisionContext, id: int) -> None:
     """Calls off the treatments, and ends the tests, that cannot go on."""
     character = context[id]
     for kind, treatment in character.treatments.items():
-        if cause := _unfit(context, character, kind) or _medic_down(
-            context, treatment.check.roller
-        ):
+        medic = treatment.check.roller
+        if cause := _objection(context, character, kind) or _medic_down(context, medic):
             context.emit(TreatmentCalledOff(**context.on(id), kind=kind, cause=cause))
     for kind, test in character.tests.items():
-        if _unfit(context, character, kind):
+        if _objection(context, character, kind):
             extended_test.end(context, id, kind, short=None)
         elif cause := _medic_down(context, test.medic):
             extended_test.end(context, id, kind, short=cause)
 
 
-def _unfit(context: DecisionContext, character: Character, kind: str) -> str | None:
+def _objection(context: DecisionContext, character: Character, kind: str) -> str | None:
     if character.dead:
         return "patient-dead"
     objection = PROCEDURES[kind].objection(character, context.settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from ledger.application import handlers
-from ledger.application.orders import Order, as_order, checked_note
+from ledger.application.orders import Order, as_order, checked_note, identify, names_in
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import status_of
 from ledger.application.repository import CampaignRepository
@@ -29,7 +29,7 @@ from projections.status import Status
 if TYPE_CHECKING:
     from ledger.application.queries.audit import Audit
     from ledger.application.verification.verdict import Verdict
-    from ledger.forecast.forecast import Forecast
+    from ledger.forecast.results import Forecast
     from projections.luck import Luck
 
 
@@ -285,9 +285,11 @@ class Woundbook:
         hours: int | None = None,
     ) -> "Forecast":
         """Estimates recovery, or rescue if Dying. The options say what to assume."""
-        from ledger.forecast.forecast import forecast
+        from ledger.forecast.forecast import forecast_in
 
-        return forecast(self._repository, name, activity, medic, hours)
+        _, state = self._repository.load()
+        find = partial(identify, names=names_in(state))
+        return forecast_in(state, find(name), activity, medic and medic.resolved(find), hours)
 
     @checking_arguments
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":

@@ -81,6 +81,11 @@ class Track(NamedTuple):
         # A box with no lethal in it takes one bleeding to wound and another to aggravate.
         return self.lethal + 2 * (self.boxes - self.lethal - self.aggravated)
 
+    def describe(self) -> str:
+        """Such as "1 aggravated, 2 lethal", or "unhurt"."""
+        wounds = (f"{self.of(type)} {type}" for type in WORST_FIRST if self.of(type))
+        return ", ".join(wounds) or "unhurt"
+
     def draw(self) -> str:
         empty = self.boxes - self.marked
         return "[*]" * self.aggravated + "[X]" * self.lethal + "[/]" * self.bashing + "[ ]" * empty

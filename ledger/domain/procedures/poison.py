@@ -57,7 +57,7 @@ def dose(context: DecisionContext, id: int) -> None:
     poison = context[id].poison
     if poison is None or poison.due > context.now:
         return
-    successes = 0 if poison.spared else context.roll(id, _resistance(context[id])).successes
+    successes = 0 if poison.spared else context.roll(id, resistance_check(context[id])).successes
     resisted = poison.resisted + successes
     due_in = poison.due + poison.every - context.now
     context.emit(DosePassed(**context.on(id), resisted=resisted, due_in=due_in))
@@ -67,7 +67,7 @@ def dose(context: DecisionContext, id: int) -> None:
         conditions.resolve(context, id, tables.POISONED, "wore-off")
 
 
-def _resistance(character: Character) -> Check:
+def resistance_check(character: Character) -> Check:
     terms = [
         Term(name="stamina", dice=character.sheet.stamina, entry=character.sheet_entry),
         Term(name="resolve", dice=character.sheet.resolve, entry=character.sheet_entry),

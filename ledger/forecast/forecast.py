@@ -109,7 +109,7 @@ def _regimens(
         cause = f"{patient.name} is not in care, so the hours have no medic to apply to."
         if patient.dying:
             raise Refused(cause, "Leave out the hours for a Dying character.")
-        raise Refused(cause, "Add --by or --staff.")
+        raise Refused(cause, "Name a medic.", "no-medic")
     return {"what-if": Regimen(change.activity, care), **usual}
 
 
@@ -191,14 +191,3 @@ def _remarks_on_plans(plans: list[Plan]) -> Iterator[str]:
     if any(plan.median_seconds is None for plan in plans):
         yield "Mishaps make too many paths to compute each median and 90% time."
     yield "Every plan assumes no new wound or treatment, and no failure taken as dramatic."
-
-
-def forecast(repository, name, activity=None, medic=None, hours=None):  # type: ignore[no-untyped-def]
-    """Until Woundbook.forecast resolves the names itself."""
-    from ledger.application.orders import identify, names_in
-
-    state = repository.load()[1]
-    id = identify(name, names_in(state))
-    if medic and medic.by is not None:
-        medic = medic.replace(by=identify(medic.by, names_in(state)))
-    return forecast_in(state, id, activity, medic, hours)

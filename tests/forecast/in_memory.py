@@ -5,8 +5,7 @@ import random
 from ledger.api import Add, Injure, Order, SetRule, Sheet
 from ledger.application.orders import as_stored, identify, names_in
 from ledger.domain.commands import Init
-from ledger.domain.context import DecisionContext
-from ledger.domain.decide import decide
+from ledger.domain.decider import decide
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
 from ledger.forecast.forecast import forecast_in
@@ -22,11 +21,15 @@ class Game:
             Order(command=command, dice=dice), self.state, names_in(self.state)
         )
         self.entry += 1
-        table = TableDice(self.entry, dice, lambda: int(self.dice.random() * 10) + 1)
-        context = DecisionContext(self.state, self.entry, table)
-        decide(context, command, confirm=lambda warning: None)
-        self.state = context.state
+        table = TableDice(self.entry, dice, self.throw)
+        decision = decide(self.state, self.entry, command, table, confirmed=True)
+        assert decision.refusal is None, decision.refusal
+        self.state = decision.state
         return self
+
+    def throw(self, check, roll_id):
+        while True:
+            yield int(self.dice.random() * 10) + 1
 
     def add(self, name, wounds="0/0/0", **sheet):
         return self.do(Add(name=name, sheet=Sheet(**sheet))).injure(name, wounds)

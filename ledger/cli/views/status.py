@@ -7,7 +7,7 @@ from ledger.cli.screen import boxes, say
 from ledger.domain.text import counted, titled
 from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, care_hours_needed
 from ledger.rules.time import format_duration, format_time
-from ledger.rules.track import WORST_FIRST, Track
+from ledger.rules.track import Track
 from projections.command_text import quoted
 from projections.narration import treatment_title
 from projections.status import CharacterStatus, Status
@@ -33,7 +33,7 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
     def soon(time: int) -> str:
         return f"in {format_duration(time - clock)}" if time > clock else "as the aid lands"
 
-    state = "DEAD" if character.dead else wounds(character.track)
+    state = "DEAD" if character.dead else character.track.describe()
     say(f"{character.name}  {boxes(character.track)}  {state}", bold=True)
     if character.dead:
         return
@@ -59,9 +59,7 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
 
 
 def wounds(track: Track) -> str:
-    return (
-        ", ".join(f"{track.of(type)} {type}" for type in WORST_FIRST if track.of(type)) or "unhurt"
-    )
+    return track.describe()
 
 
 def conditions(character: CharacterStatus, skip: tuple[str, ...] = ()) -> list[str]:

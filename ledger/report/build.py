@@ -1,4 +1,4 @@
-"""Walks the corrected story once, and files what it finds under each character."""
+"""Walks the corrected story once, and collects each character's entries."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,12 +15,12 @@ from ledger.domain.slot import Span
 from ledger.forecast.forecast import forecast_in
 from ledger.report import data
 from ledger.report.data import (
-    Beat,
-    Case,
-    CaseRoll,
-    Corrected,
+    CharacterReport,
+    EntryMark,
+    Moment,
     ReportData,
     ReportEntry,
+    ReportRoll,
     Vitals,
 )
 from ledger.report.visibility import Visibility
@@ -32,26 +32,29 @@ def build_report(repository: CampaignRepository, names: Sequence[str]) -> Report
     head, state = repository.load()
     reader = Visibility(repository, head, names)
     first = max(1, head.entry - data.MOST_ENTRIES + 1)
-    steps = _Clerk(reader, first).file_story()
-    forecasts = {id: reader.forecast(forecast_in(state, id)) for id in steps}
+    entries = _HistoryBuilder(reader, first).build()
+    forecasts = {id: reader.forecast(forecast_in(state, id)) for id in entries}
     return ReportData(
         status(reader.party, head.entry, reader.shown),
         head.receipt,
         reader.whole,
         first,
-        [Case(id, character_status(reader.party, id), steps[id], forecasts[id]) for id in steps],
+        [
+            CharacterReport(id, character_status(reader.party, id), entries[id], forecasts[id])
+            for id in entries
+        ],
     )
 
 
-class _Clerk:
+class _HistoryBuilder:
     def __init__(self, reader: Visibility, first: int) -> None:
         self.reader, self.first = reader, first
-        self.party = StatusProjection()  # as of the passage in hand
-        self.steps: dict[int, list[ReportEntry]] = {id: [] for id in reader.shown}
-        self.rolls: dict[str, CaseRoll] = {}
-        self.voided_rolls: dict[int, dict[int, list[CaseRoll]]] = {}  # by slot, and character
+        self.party = StatusProjection()  # as of the entry being read
+        self.entries: dict[int, list[ReportEntry]] = {id: [] for id in reader.shown}
+        self.rolls: dict[str, ReportRoll] = {}
+        self.voided_rolls: dict[int, dict[int, list[ReportRoll]]] = {}  # by slot, and character
 
-    def file_story(self) -> dict[int, list[ReportEntry]]:
+    def build(self) -> dict[int, list[ReportEntry]]:
         repository, last = self.reader.repository, self.reader.head.entry
         self._audit_rolls()  # beforehand, since a correction records rolls for earlier slots
         for entry in repository.entries(0, last):
@@ -59,10 +62,10 @@ class _Clerk:
                 if entry.seal.entry < self.first:
                     self._follow(corrected.events)
                 else:
-                    self._file(corrected, entry.seal)
+                    self._add(corrected, entry.seal)
             if entry.seal.entry >= self.first and (voided := self._if_voided(entry.seal)):
-                self._file(voided, entry.seal)
-        return self.steps
+                self._add(voided, entry.seal)
+        return self.entries
 
     def _audit_rolls(self) -> None:
         reader = self.reader
@@ -77,15 +80,15 @@ class _Clerk:
                         slot.setdefault(id, []).append(roll)
 
     def _concerned(self, event: GameEvent) -> set[int]:
-        return {id for id in concerned_in(event) if id in self.steps}
+        return {id for id in concerned_in(event) if id in self.entries}
 
     def _if_voided(self, seal: Sealed) -> CorrectedEntry | None:
-        """The story passes over a voided slot. A case shows it, with nothing coming of it."""
+        """The corrected story skips a voided entry. The chart shows it, with no effects."""
         if entry_corrected_by(seal.command) is not None:
             return None
         if not self.reader.marks.voided(seal.entry):
             return None
-        slot = self.reader.story.retold.get(seal.entry)
+        slot = self.reader.story.retext.get(seal.entry)
         command, note = (slot.wording.command, slot.note) if slot else (seal.command, seal.note)
         return CorrectedEntry(
             seal.entry, command, (), note, Span(), None, self.party.campaign.clock, ()
@@ -96,12 +99,12 @@ class _Clerk:
             if type(event) in StatusProjection.reads:
                 self.party.apply(event)
 
-    def _file(self, corrected: CorrectedEntry, seal: Sealed) -> None:
+    def _add(self, corrected: CorrectedEntry, seal: Sealed) -> None:
         reader, number, command = self.reader, corrected.entry, corrected.command
-        beats = self._beats(corrected.events)
+        moments = self._moments(corrected.events)
         voided_rolls = self.voided_rolls.get(number, {})
         typed = _first_typed(seal if seal.entry == number else reader.repository.seal(number))
-        concerned = {*beats, *voided_rolls, *named_in(command), *named_in(typed)}
+        concerned = {*moments, *voided_rolls, *named_in(command), *named_in(typed)}
         if isinstance(command, Note | SetRule):
             concerned |= {
                 id for id, character in self.party.characters.items() if not character.dead
@@ -110,24 +113,24 @@ class _Clerk:
         corrections = list(self._corrections(corrected))
         heading = isinstance(command, Note) and not corrections and words is not None
         note = command.text if heading and isinstance(command, Note) else corrected.note
-        for id in self.steps:
+        for id in self.entries:
             if id not in concerned or id not in self.party.characters:
                 continue
-            if words or was or id in beats or id in voided_rolls:
-                step = ReportEntry(
+            if words or was or id in moments or id in voided_rolls:
+                entry = ReportEntry(
                     number,
                     words,
                     None if was == words else was,
                     reader.remark(note, on=number),
                     heading,
                     corrections,
-                    beats.get(id) or [Beat(corrected.start, [], self._vitals(id))],
+                    moments.get(id) or [Moment(corrected.start, [], self._vitals(id))],
                     voided_rolls.get(id, []),
                 )
-                self.steps[id].append(step.abridged())
+                self.entries[id].append(entry.abridged())
 
-    def _beats(self, events: Sequence[GameEvent]) -> dict[int, list[Beat]]:
-        beats = defaultdict(list)
+    def _moments(self, events: Sequence[GameEvent]) -> dict[int, list[Moment]]:
+        moments = defaultdict(list)
         for clock, group in groupby(events, lambda event: event.at):
             instant, lines = list(group), defaultdict(list)
             self._follow(instant)
@@ -135,11 +138,11 @@ class _Clerk:
                 if (concerned := self._concerned(event)) and (line := self._line(event)):
                     for id in concerned:
                         lines[id].append(line)
-            for id, told in lines.items():
-                beats[id].append(Beat(clock, told, self._vitals(id)))
-        return beats
+            for id, text in lines.items():
+                moments[id].append(Moment(clock, text, self._vitals(id)))
+        return moments
 
-    def _line(self, event: GameEvent) -> str | CaseRoll:
+    def _line(self, event: GameEvent) -> str | ReportRoll:
         if type(event) is Rolled and event.roll.id in self.rolls:
             return self.rolls[event.roll.id]
         return self.reader.sentence(event) or ""
@@ -156,17 +159,17 @@ class _Clerk:
             tuple(character.treatments),
         )
 
-    def _corrections(self, corrected: CorrectedEntry) -> Iterator[Corrected]:
+    def _corrections(self, corrected: CorrectedEntry) -> Iterator[EntryMark]:
         reader, number = self.reader, corrected.entry
         if corrected.before:
-            yield Corrected("inserted", reader.attribution(number))
+            yield EntryMark("inserted", reader.attribution(number))
         if mark := reader.marks.amended(number):
-            yield Corrected("amended", reader.attribution(mark.by))
+            yield EntryMark("amended", reader.attribution(mark.by))
         if mark := reader.marks.voided(number):
-            yield Corrected("voided", reader.attribution(mark.by))
+            yield EntryMark("voided", reader.attribution(mark.by))
         elif mark := reader.marks.impossible(number):
             why = reader.remark(mark.detail or "", on=number)
-            yield Corrected("impossible", f"since #{mark.by}{': ' if why else ''}{why}")
+            yield EntryMark("impossible", f"since #{mark.by}{': ' if why else ''}{why}")
 
 
 def _first_typed(seal: Sealed) -> Command:

@@ -1,4 +1,4 @@
-"""What a casebook holds: a case for each character, her story in steps, each step in beats."""
+"""What a report holds: each character's history in entries, and each entry in moments."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
@@ -11,7 +11,7 @@ from projections.rolls import RollRecord
 from projections.status import CharacterStatus, Status
 
 MOST_ENTRIES = 10_000  # of a longer campaign, the newest
-MOST_BEATS = 100  # of one entry. Past that, only those that change how she stands.
+MOST_MOMENTS = 100  # of one entry. Past that, only those that change the character's state.
 
 
 class Vitals(NamedTuple):
@@ -25,8 +25,8 @@ class Vitals(NamedTuple):
 
 
 @dataclass(slots=True)
-class CaseRoll:
-    """A roll's audit, as far as the casebook's readers may see it."""
+class ReportRoll:
+    """A roll's audit, as far as the report's readers may see it."""
 
     record: RollRecord
     terms: list[dict[str, Any]]
@@ -38,48 +38,48 @@ class CaseRoll:
 
 
 @dataclass(slots=True)
-class Beat:
-    """What befell her at one instant of one entry, and how that left her."""
+class Moment:
+    """What happened to a character at one instant of one entry, and the state after it."""
 
     clock: int
-    lines: list[str | CaseRoll]
+    lines: list[str | ReportRoll]
     vitals: Vitals
 
     @property
-    def rolls(self) -> list[CaseRoll]:
-        return [line for line in self.lines if isinstance(line, CaseRoll)]
+    def rolls(self) -> list[ReportRoll]:
+        return [line for line in self.lines if isinstance(line, ReportRoll)]
 
 
-class Corrected(NamedTuple):
+class EntryMark(NamedTuple):
     how: Literal["amended", "inserted", "voided", "impossible"]
     remark: str  # by whom, and why
 
 
 @dataclass(slots=True)
 class ReportEntry:
-    """One entry of her history, at its place in the corrected story."""
+    """One entry of a character's history, at its place in the corrected story."""
 
-    entry: int
+    number: int
     command: str | None  # None if it is about someone who is left out
     was: str | None  # the command as first typed, if it was amended
     note: str
     heading: bool  # it is only a remark for the record, and `note` is its text
-    corrections: list[Corrected]
-    beats: list[Beat]  # at least one
-    voided_rolls: list[CaseRoll]
+    corrections: list[EntryMark]
+    moments: list[Moment]  # at least one
+    voided_rolls: list[ReportRoll]
     rolls_left_out: int = 0
 
     def abridged(self) -> "ReportEntry":
         """One advance can hold 2,000 doses of a poison, nearly all of them resisted."""
-        kept = self.beats[:MOST_BEATS]
-        idle = len(self.voided_rolls[MOST_BEATS:])
-        for beat in self.beats[MOST_BEATS:]:
-            if beat.vitals != kept[-1].vitals:
-                kept.append(beat)
+        kept = self.moments[:MOST_MOMENTS]
+        unchanged = len(self.voided_rolls[MOST_MOMENTS:])
+        for moment in self.moments[MOST_MOMENTS:]:
+            if moment.vitals != kept[-1].vitals:
+                kept.append(moment)
             else:
-                idle += len(beat.rolls)
-        voided = self.voided_rolls[:MOST_BEATS]
-        return replace(self, beats=kept, voided_rolls=voided, rolls_left_out=idle)
+                unchanged += len(moment.rolls)
+        voided = self.voided_rolls[:MOST_MOMENTS]
+        return replace(self, moments=kept, voided_rolls=voided, rolls_left_out=unchanged)
 
     @property
     def struck(self) -> bool:
@@ -87,17 +87,17 @@ class ReportEntry:
 
 
 @dataclass(slots=True)
-class Case:
+class CharacterReport:
     id: int
     status: CharacterStatus
-    steps: list[ReportEntry]
+    entries: list[ReportEntry]
     forecast: Forecast
 
 
 @dataclass(slots=True)
 class ReportData:
-    campaign: Status  # its characters are those of the cases
+    campaign: Status  # its characters are those of the characters
     receipt: str
     whole: bool  # no names were given, so nothing is held back
     first_entry: int  # above 1 if the campaign has more than MOST_ENTRIES
-    cases: list[Case]
+    characters: list[CharacterReport]

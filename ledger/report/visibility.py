@@ -1,4 +1,4 @@
-"""Decides what may be told in a casebook that leaves some characters out."""
+"""Decides what may be shown in a report that leaves some characters out."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from ledger.domain.rolls import Check, Term, arithmetic
 from ledger.domain.text import casefolded
 from ledger.errors import Refused
 from ledger.forecast.results import Forecast
-from ledger.report.data import CaseRoll
+from ledger.report.data import ReportRoll
 from ledger.rules.sheet import Sheet
 from projections.command_text import format_command
 
@@ -24,7 +24,7 @@ _MEDICS_FATE = ("medic-dying", "medic-dead")
 
 
 class Visibility(CampaignReader):
-    """With no names, it tells everything."""
+    """With no names, it shows everything."""
 
     def __init__(self, repository: CampaignRepository, head: Sealed, names: Sequence[str]) -> None:
         super().__init__(repository, head)
@@ -48,7 +48,7 @@ class Visibility(CampaignReader):
 
     def command(self, slot: int, command: Command) -> str | None:
         """As typed, less the dice, which may be anyone's. None if it is about someone else."""
-        subject = slot if isinstance(command, Add | Note) else vars(command).get("character")
+        subject = slot if isinstance(command, Add | Note) else getattr(command, "character", None)
         if isinstance(command, SetActivity):
             ours = tuple(who for who in command.characters if not self.hides(who))
             command, subject = command.replace(characters=ours), (ours or command.characters)[0]
@@ -61,7 +61,7 @@ class Visibility(CampaignReader):
         if self.whole or not text:
             return text
         for slot, command in self._wordings(on) if on else ():
-            # A character's id is the slot of her `add`. Any other slot that names nobody is
+            # A character's id is the slot of its `add`. Any other slot that names nobody is
             # about the whole campaign.
             if any(self.hides(who) for who in named_in(command) or [slot]):
                 return ""
@@ -81,7 +81,7 @@ class Visibility(CampaignReader):
 
     def sentence(self, event: GameEvent) -> str | None:
         for field in () if self.whole else ("cause", "short"):
-            if vars(event).get(field) in _MEDICS_FATE:
+            if getattr(event, field, None) in _MEDICS_FATE:
                 event = event.replace(**{field: "medic-unable"})
         return super().sentence(event)
 
@@ -99,8 +99,8 @@ class Visibility(CampaignReader):
             return super().attribution(correction)
         return f"by #{correction} ({seal.by})"
 
-    def roll(self, audit: RollAudit, check: Check, seal: Sealed) -> CaseRoll:
-        roll = CaseRoll(
+    def roll(self, audit: RollAudit, check: Check, seal: Sealed) -> ReportRoll:
+        roll = ReportRoll(
             audit.roll,
             audit.terms,
             audit.odds,
@@ -117,8 +117,8 @@ class Visibility(CampaignReader):
             return replace(roll, record=record, tracks=None, effects=[])
         return self._as_one_sum(roll, check) if self.hides(check.roller) else roll
 
-    def _as_one_sum(self, roll: CaseRoll, check: Check) -> CaseRoll:
-        """The roll showed how many dice she had, so that much is no secret."""
+    def _as_one_sum(self, roll: ReportRoll, check: Check) -> ReportRoll:
+        """The roll showed how many dice the medic had, so that much is no secret."""
         dice = sum(term.dice for term in check.terms if term.name in _PRIVATE_TERMS)
         own = Term(name="own-dice", dice=dice, entry=roll.record.entry)
         terms = [own, *(term for term in check.terms if term.name not in _PRIVATE_TERMS)]

@@ -119,7 +119,7 @@ def test_dark_is_for_screens_and_paper_stays_white(table, visit):
 
 
 def test_the_slider_opens_the_packed_parts_of_a_long_history(table, visit, monkeypatch):
-    monkeypatch.setattr(report_page, "PLAIN_BEATS", 1)
+    monkeypatch.setattr(report_page, "PLAIN_MOMENTS", 1)
     first = f'add Bo\ninjure Bo 2 lethal --note "{MARKUP}"\nroll Bo 1 --dice 8\nheal Bo 2 lethal\n'
     table.ok("run -", input=first + "injure Bo 1 bashing\nheal Bo 1 bashing\n" * 60)
     page = visit()

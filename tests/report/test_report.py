@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from ledger.report import data
-from ledger.report.axis import NARROW_LABEL, Axis
 from ledger.report.page import write_report
+from ledger.report.timeline import NARROW_LABEL, Axis
 from ledger.rules.time import DAY, MINUTE, TURN
 from tests.corrections.chronicle import Chronicle
 from tests.report.chart import source, words
@@ -32,7 +32,7 @@ def test_a_report_replaces_nothing_else(table, target):
     Path("mine.html").write_text("<!doctype html>\nMy own page")
     Path("link").symlink_to("nowhere")
     os.mkfifo("pipe")
-    assert "is no Woundbook report" in table.refused(["report", "-o", target])
+    assert "is not a Woundbook report" in table.refused(["report", "-o", target])
     assert Path("mine.html").read_text().endswith("My own page")
 
 
@@ -133,7 +133,7 @@ def test_each_label_is_the_time_at_its_place_and_has_room():
 
 
 def test_a_very_long_entry_keeps_the_rolls_that_changed_something(table, monkeypatch):
-    monkeypatch.setattr(data, "MOST_BEATS", 2)
+    monkeypatch.setattr(data, "MOST_MOMENTS", 2)
     doses = " ".join(f"--roll Bo:resistance={count}s" for count in (1, 1, 1, 0, 1))
     told = words(table.play(f"add Bo\npoison Bo grave\nadvance 5m {doses}"))
     assert [n for n in range(1, 6) if f"Roll 4.{n}:" in told] == [1, 2, 4]
@@ -148,14 +148,18 @@ def test_a_chart_agrees_with_any_corrected_story(seed):
         chronicle.correct(way)
         chronicle.play(2)
     with chronicle.book as book:
-        for case in write_report(book, (), Path("chart.html")).cases:
-            beats = [beat for step in case.steps for beat in step.beats]
-            assert [beat.clock for beat in beats] == sorted(beat.clock for beat in beats)
-            character, last = case.status, beats[-1].vitals
-            assert (last.track, dict(last.conditions)) == (character.track, character.conditions)
-            [alone] = write_report(book, [character.name], Path("chart.html")).cases
-            for steps in (case.steps, alone.steps):
-                shown = [roll for step in steps for beat in step.beats for roll in beat.rolls]
+        for character in write_report(book, (), Path("chart.html")).characters:
+            moments = [moment for entry in character.entries for moment in entry.moments]
+            assert [moment.clock for moment in moments] == sorted(
+                moment.clock for moment in moments
+            )
+            status, last = character.status, moments[-1].vitals
+            assert (last.track, dict(last.conditions)) == (status.track, status.conditions)
+            [alone] = write_report(book, [status.name], Path("chart.html")).characters
+            for entries in (character.entries, alone.entries):
+                shown = [
+                    roll for entry in entries for moment in entry.moments for roll in moment.rolls
+                ]
                 assert {roll.record.id for roll in shown} == {
-                    roll.id for roll in book.rolls(character.name) if not roll.voided
+                    roll.id for roll in book.rolls(status.name) if not roll.voided
                 }

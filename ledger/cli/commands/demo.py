@@ -1,23 +1,78 @@
-"""demo."""
+"""The `demo` command, and the story that it plays."""
 
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from ledger.api import Woundbook, WoundbookError
-from ledger.cli import demo_story, options, screen
+from ledger.cli import options, screen
 from ledger.cli.script import orders_in, split
 from ledger.cli.session import Session
 from ledger.report.page import write_report
 from ledger.store.database import is_url
 from projections.command_text import quoted
 
+TITLE, START = "The Ferry Landing", datetime(2014, 3, 2, 21)
+
+
+class Step(NamedTuple):
+    """One step of the demo. Every die is typed, so the story always ends the same way."""
+
+    caption: str
+    setup: str  # recorded first and not printed, as `run` would
+    command: str
+
+
+STEPS = (
+    Step(
+        "A gunfight. Bo is down, and Ana gives aid under fire.",
+        """
+        add Bo --stamina 3
+        add Ana --dexterity 3 --wits 3 --intelligence 3 --resolve 3 --medicine 3
+        add Cy --stamina 3 --quick-healer 2
+        note Chapter 1: gunfire at the ferry landing
+        injure Cy 4 lethal --note shotgun
+        injure Bo 5 lethal --note rifle
+        advance 2 turns
+        injure Ana 2 bashing
+        injure Bo 3 lethal --note "a second shot"
+        """,
+        "treat dying Bo --by Ana --penalty danger --dice 7,2",
+    ),
+    Step(
+        "Ana presses on, and saves Bo. Bo's player wonders where two dice went.",
+        """
+        treat dying Bo --by Ana --with field-kit --willpower --dice 8,10,3,9,1,8,6,4,2,9
+        treat dying Bo --by Ana --with field-kit --dice 9,8,4,8,2,5
+        """,
+        "audit 12.1",
+    ),
+    Step(
+        "Surgery, and a week on the ward. Then someone finds an old mistake.",
+        """
+        note Chapter 2: St Brigid's
+        advance 20m --roll Ana:healing=9,8
+        treat emergency Bo --staff hospital --with facility --dice 8,2,9,4,1,6,3,7,5
+        activity Bo Cy bed-rest
+        care begin Bo --staff nurses --with typical-facility
+        advance 3d --roll Cy:healing=3,8,5 --roll Cy:healing=2,7,8,6 \
+            --roll Bo:care=2s --roll Bo:healing=8,4,1,6,9 --roll Bo:care=1s --roll Bo:healing=0s
+        advance 4d --roll Cy:healing=1,5,8,3 --roll Bo:care=3s --roll Bo:healing=8,9,3,2,8,6,4
+        """,
+        'amend 6 --reason "3, not 4" --yes -- injure Cy 3 lethal',
+    ),
+    Step("When can Bo fight again?", "", "forecast Bo"),
+    Step("Nothing stored was changed, and anyone can check that.", "", "verify --rules"),
+)
+
 
 @click.command()
 @options.recording()
 @click.pass_context
 def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
-    """Play a short story into a new campaign, and show it off.
+    """Create a campaign that holds a short example story.
 
     It also writes the story's report, beside the campaign.
 
@@ -33,13 +88,11 @@ def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json
         else:
             screen.say("Dry run: this would play a story into a new campaign.")
         return
-    session.book = Woundbook.create(
-        session.location, title=demo_story.TITLE, start=demo_story.START, note=note
-    )
+    session.book = Woundbook.create(session.location, title=TITLE, start=START, note=note)
     session.recorded = True
     with screen.on_stderr(as_json):
-        for act in demo_story.ACTS:
-            _play(ctx.find_root(), act)
+        for step in STEPS:
+            _play(ctx.find_root(), step)
         report = _report(session)
     if as_json:
         receipt = next(session.book.log(limit=1)).receipt
@@ -50,16 +103,16 @@ def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json
     if report:
         screen.say(f"The players' chart is {report}: open it in a browser.", bold=True)
     campaign = "URL" if is_url(session.location) else quoted(session.location)
-    screen.say(f"Go on from here: woundbook -f {campaign} replay Bo")
+    screen.say(f"Try next: woundbook -f {campaign} replay Bo")
 
 
-def _play(root: click.Context, act: demo_story.Act) -> None:
-    if orders := orders_in(root, act.unseen):
+def _play(root: click.Context, step: Step) -> None:
+    if orders := orders_in(root, step.setup):
         root.obj.book.record_all(orders)
-    screen.say(f"== {act.caption}", hang=3, fg="cyan", bold=True)
-    screen.say(f"$ woundbook {act.shown}", hang=4, fg="green")
+    screen.say(f"== {step.caption}", hang=3, fg="cyan", bold=True)
+    screen.say(f"$ woundbook {step.command}", hang=4, fg="green")
     assert isinstance(root.command, click.Group)
-    name, command, words = root.command.resolve_command(root, split(act.shown))
+    name, command, words = root.command.resolve_command(root, split(step.command))
     assert command
     command.invoke(command.make_context(name, words, root))
     screen.say()
@@ -70,7 +123,7 @@ def _report(session: Session) -> str | None:
     path = path.with_name(f"{path.stem}-chart.html")
     try:
         write_report(session.book, (), path)
-    except WoundbookError as error:  # the campaign stands, so this is no failure
+    except WoundbookError as error:  # the campaign was created, so the demo succeeded
         screen.say(f"No report was written. {error}", fg="yellow")
         return None
     return str(path)

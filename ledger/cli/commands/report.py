@@ -1,4 +1,4 @@
-"""report."""
+"""The `report` command."""
 
 from pathlib import Path
 
@@ -33,17 +33,19 @@ def report(session: Session, names: tuple[str, ...], output: str, as_json: bool)
     """
     from ledger.report.page import write_report
 
-    casebook = write_report(session.book, names, Path(output))
-    shown = [case.status.name for case in casebook.cases]
+    data = write_report(session.book, names, Path(output))
+    shown = [character.status.name for character in data.characters]
     if as_json:
-        screen.emit({"file": output, "receipt": casebook.receipt, "characters": shown})
+        screen.emit({"file": output, "receipt": data.receipt, "characters": shown})
         return
     if not shown:
-        screen.say(f"Wrote {output}, but nobody is in it yet. `woundbook add` brings someone in.")
-    elif casebook.whole:
+        screen.say(
+            f"Wrote {output}, but nobody is in it yet. Add a character with `woundbook add`."
+        )
+    elif data.whole:
         screen.say(f"Wrote {output}, with every character and every note in it.")
     else:
         screen.say(f"Wrote {output}, with only {', '.join(shown)} in it.")
-    if casebook.first_entry > 1:
-        screen.say(f"The campaign is long, so its histories begin at entry {casebook.first_entry}.")
-    screen.say(f"Receipt {casebook.receipt}", dim=True)
+    if data.first_entry > 1:
+        screen.say(f"The campaign is long, so its histories begin at entry {data.first_entry}.")
+    screen.say(f"Receipt {data.receipt}", dim=True)

@@ -40,15 +40,15 @@ SECRETS = [
 
 def test_a_chart_holds_only_the_named_characters(table):
     table.play(STORY)
-    everyone, hers = source(table), source(table, "bo")
+    everyone, bos = source(table), source(table, "bo")
     assert [secret for secret in SECRETS if secret not in everyone] == []
-    assert [secret for secret in SECRETS if secret in hers] == []
-    assert "1,2,3,4,5,6,7,7" not in hers
+    assert [secret for secret in SECRETS if secret in bos] == []
+    assert "1,2,3,4,5,6,7,7" not in bos
     for kept in ("a fall", "it was only three", "activity Bo regular", "first aid on someone else"):
-        assert kept in hers
+        assert kept in bos
 
 
-def test_the_casebook_itself_holds_no_secret(table):
+def test_the_report_data_itself_holds_no_secret(table):
     table.play(STORY)
     with Woundbook.open(table.location) as book:
         told = repr(build_report(repository_of(book), ["Bo"]))
@@ -62,7 +62,7 @@ def test_the_casebook_itself_holds_no_secret(table):
         (["Bo", "Anastasia"], "Dexterity 4 + Medicine 3 + field kit 2 - wound penalty 1 = 8 dice"),
     ],
 )
-def test_a_medic_who_is_left_out_shows_her_dice_as_one_sum(table, names, arithmetic):
+def test_a_medic_who_is_left_out_shows_the_dice_as_one_sum(table, names, arithmetic):
     assert arithmetic in source(table.play(STORY), *names)
 
 

@@ -89,4 +89,4 @@ function replay(section) {
   show();
 }
 
-for (const slider of document.querySelectorAll(".case input")) replay(slider.closest(".case"));
+for (const slider of document.querySelectorAll(".character input")) replay(slider.closest(".character"));

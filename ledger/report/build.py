@@ -6,10 +6,10 @@ from itertools import groupby
 
 from ledger.application.queries.audit import roll_audits
 from ledger.application.repository import CampaignRepository
-from ledger.domain.commands import Command, Note, SetRule, named_in
+from ledger.domain.commands import Command, Note, SetRule
 from ledger.domain.corrections import Insert, entry_corrected_by
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Rolled, concerned_in
+from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed, rolls_in
 from ledger.domain.slot import Span
 from ledger.forecast.forecast import forecast_in
@@ -80,7 +80,7 @@ class _HistoryBuilder:
                         slot.setdefault(id, []).append(roll)
 
     def _concerned(self, event: GameEvent) -> set[int]:
-        return {id for id in concerned_in(event) if id in self.entries}
+        return {id for id in event.characters if id in self.entries}
 
     def _if_voided(self, seal: Sealed) -> CorrectedEntry | None:
         """The corrected story skips a voided entry. The chart shows it, with no effects."""
@@ -88,7 +88,7 @@ class _HistoryBuilder:
             return None
         if not self.reader.marks.voided(seal.entry):
             return None
-        slot = self.reader.story.retext.get(seal.entry)
+        slot = self.reader.story.retold.get(seal.entry)
         command, note = (slot.wording.command, slot.note) if slot else (seal.command, seal.note)
         return CorrectedEntry(
             seal.entry, command, (), note, Span(), None, self.party.campaign.clock, ()
@@ -104,7 +104,7 @@ class _HistoryBuilder:
         moments = self._moments(corrected.events)
         voided_rolls = self.voided_rolls.get(number, {})
         typed = _first_typed(seal if seal.entry == number else reader.repository.seal(number))
-        concerned = {*moments, *voided_rolls, *named_in(command), *named_in(typed)}
+        concerned = {*moments, *voided_rolls, *command.characters_named, *typed.characters_named}
         if isinstance(command, Note | SetRule):
             concerned |= {
                 id for id, character in self.party.characters.items() if not character.dead
@@ -148,15 +148,15 @@ class _HistoryBuilder:
         return self.reader.sentence(event) or ""
 
     def _vitals(self, id: int) -> Vitals:
-        character = self.party.characters[id]
+        character = character_status(self.party, id)
         return Vitals(
             character.track,
             character.willpower,
             character.activity,
             character.dead,
             tuple(character.conditions.items()),
-            self.reader.party.name(character.care[0]) if character.care else None,
-            tuple(character.treatments),
+            character.care["medic"] if character.care else None,
+            tuple(treatment["kind"] for treatment in character.treatments),
         )
 
     def _corrections(self, corrected: CorrectedEntry) -> Iterator[EntryMark]:

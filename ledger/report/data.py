@@ -5,7 +5,6 @@ from typing import Any, Literal, NamedTuple
 
 from ledger.forecast.results import Forecast
 from ledger.rules.dice import RollOutcome
-from ledger.rules.tables import Activity
 from ledger.rules.track import Track
 from projections.rolls import RollRecord
 from projections.status import CharacterStatus, Status
@@ -17,7 +16,7 @@ MOST_MOMENTS = 100  # of one entry. Past that, only those that change the charac
 class Vitals(NamedTuple):
     track: Track
     willpower: int
-    activity: Activity
+    activity: str
     dead: bool
     conditions: tuple[tuple[str, int], ...]  # with their stacks
     carer: str | None

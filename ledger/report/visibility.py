@@ -7,7 +7,7 @@ from dataclasses import replace
 from ledger.application.queries.audit import RollAudit
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
-from ledger.domain.commands import Add, Command, Note, SetActivity, named_in
+from ledger.domain.commands import Add, Command, Note, SetActivity
 from ledger.domain.corrections import Amend, entry_corrected_by
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.record import Sealed
@@ -63,7 +63,7 @@ class Visibility(CampaignReader):
         for slot, command in self._wordings(on) if on else ():
             # A character's id is the slot of its `add`. Any other slot that names nobody is
             # about the whole campaign.
-            if any(self.hides(who) for who in named_in(command) or [slot]):
+            if any(self.hides(who) for who in command.characters_named or [slot]):
                 return ""
         return "" if any(name.search(casefolded(text)) for name in self._others) else text
 

@@ -39,9 +39,7 @@ def report(session: Session, names: tuple[str, ...], output: str, as_json: bool)
         screen.emit({"file": output, "receipt": data.receipt, "characters": shown})
         return
     if not shown:
-        screen.say(
-            f"Wrote {output}, but nobody is in it yet. Add a character with `woundbook add`."
-        )
+        screen.say(f"Wrote {output}, but nobody is in it yet. Use `woundbook add` first.")
     elif data.whole:
         screen.say(f"Wrote {output}, with every character and every note in it.")
     else:

@@ -31,6 +31,21 @@ def book():
         lambda book: book.log(limit=-1),
         lambda book: book.export("out.csv", "xlsx"),
         lambda book: book.create("other.woundbook", title=" "),
+        lambda book: book.undo("5", reason="typo"),
+        lambda book: book.status(at="3"),
+        lambda book: book.status(["Bo"]),
+        lambda book: book.log(limit=10**30),
+        lambda book: book.replay(first=1.5),
+        lambda book: book.record(HIT, after="3"),
+        lambda book: book.record(HIT.replace(amount=-1)),
+        lambda book: book.record(Note(text="a").replace(text="two\nlines")),
+        lambda book: book.open(None),
+        lambda book: book.open("other\0.woundbook"),
+        lambda book: book.create("other\0.woundbook"),
+        lambda book: book.backup("out\0.woundbook"),
+        lambda book: book.export("out\0.jsonl"),
+        lambda book: book.verify_file("out\0.jsonl"),
+        lambda book: book.restore("out\0.jsonl", "other.woundbook"),
     ],
 )
 def test_a_bad_argument_is_invalid_and_leaves_nothing(book, call):
@@ -38,6 +53,11 @@ def test_a_bad_argument_is_invalid_and_leaves_nothing(book, call):
         call(book)
     assert book.status().entry == 3
     assert not [*Path().glob("out*"), *Path().glob("other*")]
+
+
+def test_a_copy_with_a_misspelt_field_fails():
+    with pytest.raises(TypeError, match="amuont"):
+        HIT.but(amuont=0)
 
 
 def test_a_bare_command_serves_as_an_order(book):

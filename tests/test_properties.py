@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from ledger.api import Advance, Refused
 from ledger.application.orders import as_stored, names_in
 from ledger.domain.commands import Init
-from ledger.domain.context import DecisionContext
-from ledger.domain.decide import decide
+from ledger.domain.decider import decide
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.character import Rolled
 from ledger.domain.state import CampaignState
@@ -24,28 +23,25 @@ seeds = st.integers(0, 10**9)
 
 
 def decided(state, entry, command, rng, dice=()):
-    context = DecisionContext(state, entry, TableDice(entry, dice, lambda: rng.randint(1, 10)))
-    decide(context, command, confirm=lambda warning: None)
-    return context
+    faces = iter(lambda: rng.randint(1, 10), None)
+    return decide(state, entry, command, TableDice(entry, dice, lambda *_: faces), confirmed=True)
 
 
-def scenes(seed, orders):
+def decisions(seed, orders):
     rng = random.Random(seed)
-    yield (context := decided(CampaignState(), 1, Init(), rng))
+    yield (decision := decided(CampaignState(), 1, Init(), rng))
     for entry in range(2, orders):
-        state, order = (
-            context.state,
-            random_order(rng, status(StatusProjection.of(context.state), entry)),
-        )
+        state = decision.state
+        order = random_order(rng, status(StatusProjection.of(state), entry))
         with suppress(Refused):
             command, dice = as_stored(order, state, names_in(state))
-            yield (context := decided(state, entry, command, rng, dice))
+            yield (decision := decided(state, entry, command, rng, dice))
 
 
 @given(seeds)
 def test_every_track_is_valid_after_every_entry(seed):
-    for context in scenes(seed, 40):
-        for character in context.state.everyone():
+    for decision in decisions(seed, 40):
+        for character in decision.state.everyone():
             assert min(character.track) >= 0
             assert character.track.marked <= character.track.boxes == character.sheet.health
             assert character.dead or not character.track.fatal
@@ -58,13 +54,16 @@ def test_every_track_is_valid_after_every_entry(seed):
 
 @given(seeds)
 def test_projections_agree_with_the_aggregates(seed):
-    party = StatusProjection()
-    for context in scenes(seed, 40):
-        for event in context.events:
-            if type(event) in party.reads:
-                party.apply(event)
-        aggregates = StatusProjection.of(context.state)
-        assert (party.campaign, party.characters) == (aggregates.campaign, aggregates.characters)
+    projection = StatusProjection()
+    for decision in decisions(seed, 40):
+        for event in decision.events:
+            if type(event) in projection.reads:
+                projection.apply(event)
+        aggregates = StatusProjection.of(decision.state)
+        assert (projection.campaign, projection.characters) == (
+            aggregates.campaign,
+            aggregates.characters,
+        )
 
 
 def advanced(state, seed, lengths):
@@ -73,25 +72,25 @@ def advanced(state, seed, lengths):
     for length in lengths:
         end += length
         while left := end - state.campaign.clock:
-            context = decided(state, 99, Advance(seconds=left), rng)
-            state = context.state
-            for event in context.events:
+            decision = decided(state, 99, Advance(seconds=left), rng)
+            state = decision.state
+            for event in decision.events:
                 if type(event) is Rolled:
                     event = event.replace(roll=event.roll.replace(id=None))
                 happened += [event] * (type(event) is not ClockMoved)
-    return happened, vars(state)
+    return happened, state
 
 
 @given(seeds, st.lists(st.sampled_from([1, 3, 59, MINUTE, 15 * MINUTE, HOUR, DAY]), max_size=12))
 def test_one_long_advance_equals_many_short_ones(seed, lengths):
-    *_, context = scenes(seed, 25)
-    assert advanced(context.state, seed, lengths) == advanced(context.state, seed, [sum(lengths)])
+    *_, decision = decisions(seed, 25)
+    assert advanced(decision.state, seed, lengths) == advanced(decision.state, seed, [sum(lengths)])
 
 
 def test_random_stories_reach_every_kind_of_roll():
-    """Or the properties above would hold for want of anything happening."""
+    """Or the properties above would hold only because nothing happened."""
     events = (
-        event for seed in range(30) for context in scenes(seed, 40) for event in context.events
+        event for seed in range(30) for decision in decisions(seed, 40) for event in decision.events
     )
     purposes = Counter(event.roll.check.purpose for event in events if type(event) is Rolled)
     assert len(purposes) == 9, purposes

@@ -71,3 +71,5 @@ def _check_type(parameter: inspect.Parameter, value: object) -> None:
             f"`{parameter.name}` must be {wanted}, not {type(value).__name__}.",
             "docs/api.md describes the arguments.",
         )
+    if Path in types and "\0" in str(value):
+        raise Invalid("A path cannot contain a NUL character.", "Check the name.")

@@ -1,6 +1,7 @@
-"""Durations, times, faces and roll values, as people type them."""
+"""Lines, durations, times and dice, as people type them."""
 
 import re
+import shlex
 from datetime import datetime
 
 from ledger.api import Dice, Invalid
@@ -23,6 +24,29 @@ _UNITS = {
 _PART = r"([0-9]{1,15})\s*([a-z]+)[\s,]*(?:and\s+)?"
 _DURATIONS = 'Give whole numbers with units: 90s, 15m, 1h30m, 2d, 1w, "3 days" or "2 turns".'
 _VALUES = "Give faces (8,3,10,7), a count of successes (2s), or dramatic."
+
+LONGEST_LINE = 20_000
+# A word processor curls quotation marks. In a line that also has straight ones, they are text.
+_CURLED = str.maketrans("\u201c\u201d", '""')
+_QUOTE = re.compile(r"""["]|(?<!\w)'""")
+_PIECES = re.compile(
+    r"""\\.|"(?:[^"\\]|\\.)*"|(?P<apostrophe>(?<=\w)')|'[^']*'|(?P<comment>(?<!\S)\#.*)"""
+)
+
+
+def split(line: str) -> list[str]:
+    """Words as a shell would read them, except that O'Neil needs no quotes."""
+    if len(line) > LONGEST_LINE:
+        raise Invalid(f"It is longer than {LONGEST_LINE:,} characters.", "Give one command a line.")
+    line = (line if _QUOTE.search(line) else line.translate(_CURLED)).replace("\u00a0", " ")
+    try:
+        return shlex.split(_PIECES.sub(_for_the_shell, line))
+    except ValueError:
+        raise Invalid("A quotation is not closed.", 'Close it: note "like this".') from None
+
+
+def _for_the_shell(piece: re.Match[str]) -> str:
+    return {"apostrophe": r"\'", "comment": ""}.get(piece.lastgroup or "", piece[0])
 
 
 def duration(text: str) -> int:
@@ -84,7 +108,7 @@ def faces(text: str) -> tuple[int, ...]:
 
 
 def dice(text: str) -> Dice:
-    """A VALUE: faces, a count, or dramatic."""
+    """A roll's result: its faces, a count of successes (2s), or dramatic."""
     words = text.strip().lower()
     if words == "dramatic":
         return Dice(successes=0, dramatic=True)
@@ -95,6 +119,13 @@ def dice(text: str) -> Dice:
     if re.search("[a-z]", words):
         raise Invalid(f"{_shown(text)} is not a roll's result.", _VALUES)
     return Dice(faces=faces(words))
+
+
+def own_dice(typed: str | None, successes: int | None, dramatic: bool) -> Dice | None:
+    """The options --dice, --successes and --dramatic, or None if none was given."""
+    if typed is None and successes is None and not dramatic:
+        return None
+    return Dice(faces=() if typed is None else faces(typed), successes=successes, dramatic=dramatic)
 
 
 def supplied_roll(text: str) -> Dice:

@@ -16,7 +16,7 @@ FLOOR = [
 SCAN = """import json, sqlite3, sys
 for row in sqlite3.connect(sys.argv[1]).execute("SELECT * FROM stored_events ORDER BY rowid"):
     json.loads(row[3])"""
-# In this order each round leaves Bo as it found her.
+# In this order each round leaves Bo unchanged.
 COMMANDS = {
     "status": "status",
     "log": "log",

@@ -15,7 +15,7 @@ PARTY = [
     "injure Bo 2 lethal",  # entry 7, which the benchmark amends
     "recover Bo --fully",
 ]
-# Each ends with her well, whatever the ledger throws, so that no line is ever refused.
+# Each ends with the patient healed, whatever the ledger throws, so that no line is ever refused.
 EPISODES = [
     """injure {0} 3 lethal
     roll {0} 5 --for dodge
@@ -60,7 +60,7 @@ def count(path, what):
 
 
 def build(path, size, what="events"):
-    """At least that many events or entries, with a slip undone now and then."""
+    """At least that many events or entries, with a mistake undone now and then."""
     woundbook(path, "init")
     woundbook(path, "run", "-", input="\n".join(PARTY))
     episodes = (text.format(name) for text, name in zip(cycle(EPISODES), cycle(PATIENTS)))

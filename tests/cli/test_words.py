@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ledger.api import Invalid
 from ledger.cli import parsing
-from ledger.cli.script import split
+from ledger.cli.parsing import split
 from ledger.rules.time import END_OF_TIME, format_duration
 from projections.command_text import quoted
 

@@ -68,7 +68,7 @@ def merit(name, rating):
     ],
     ids=["today's", "data for system", "numbers as strings", "case", "a byte-order mark and CRLF"],
 )
-def test_an_actor_arrives_with_her_sheet_wounds_willpower_and_items(table, rewrite):
+def test_an_actor_arrives_with_its_sheet_wounds_willpower_and_items(table, rewrite):
     items = [merit("Quick Healer", 4), merit("Resources", 2), {"type": "firearm", "name": "Colt"}]
     items += [{"type": "condition", "name": "Guilty"}, {"type": "tilt", "name": "Leg Wrack"}]
     done = table.json(exported({"items": items}, rewrite))
@@ -81,7 +81,7 @@ def test_an_actor_arrives_with_her_sheet_wounds_willpower_and_items(table, rewri
     assert table.json("verify --rules")["faults"] == []
 
 
-def test_an_actor_is_known_by_her_text_whatever_the_file_is_called(table):
+def test_an_actor_is_known_by_its_text_whatever_the_file_is_called(table):
     exported()
     Path("bo.json").rename("bo.txt")
     table.play("import bo.txt\n= Bo 3/2/1")
@@ -141,13 +141,13 @@ def test_an_actor_who_is_no_character_has_no_medicine(table):
     "path", [path for path in FIELDS if "." in path and not path.endswith("size.value")]
 )
 def test_a_missing_field_is_named(table, path):
-    assert f"1 fault. bo.json: {path} is missing" in table.refused(exported({path: MISSING}), 2)
+    assert f"1 problem. bo.json: {path} is missing" in table.refused(exported({path: MISSING}), 2)
 
 
 @pytest.mark.parametrize(
     ("changes", "code", "cause"),
     [
-        ({"name": 7}, 2, "The name 7 will not do"),
+        ({"name": 7}, 2, "The name 7 is not valid"),
         ({"system.attributes_mental.wits.value": True}, 2, "wits.value is True, not a whole"),
         ({"system.attributes_mental.wits.value": 0}, 2, "wits.value must be 1 to 10, not 0"),
         ({"system.derivedTraits.size.mod": -5}, 2, "size.mod) must be 1 to 30, not 0"),
@@ -176,7 +176,7 @@ def test_an_odd_field_is_named_and_never_guessed(table, changes, code, cause):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('{\n"name": ', "line 2, column 9"), ("[]", "not one actor"), ("[" * 9999, "too deeply")],
+    [('{\n"name": ', "line 2, column 9"), ("[]", "not one actor"), ("[" * 10**6, "too deeply")],
     ids=["cut short", "a list", "deep"],
 )
 def test_a_file_that_is_no_actor_is_told_why(table, text, cause):

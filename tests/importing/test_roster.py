@@ -80,7 +80,7 @@ def test_wounds_arrive_as_they_are_written(table, cells, state, said):
     assert table.json("verify --rules")["faults"] == []
 
 
-def test_all_that_is_passed_over_is_named(table):
+def test_all_that_is_ignored_is_named(table):
     done = table.json(saved("Spring\nname,Player,Stamnia,Dex,size,\nBo,Sam,3,4,5,owes Cy\nCy,Kim"))
     assert done["files"] == [
         {
@@ -90,9 +90,9 @@ def test_all_that_is_passed_over_is_named(table):
         }
     ]
     assert done["warnings"] == [
-        "party.csv: If the column 'Stamnia' means stamina, rename it so.",
-        "party.csv: If the column 'Dex' means dexterity, rename it so.",
-        "party.csv: Line 1 is above the header, and was passed over.",
+        "party.csv: If the column 'Stamnia' means stamina, rename it to that.",
+        "party.csv: If the column 'Dex' means dexterity, rename it to that.",
+        "party.csv: Line 1 is above the header, and was skipped.",
         "party.csv, line 4: This row has 2 cells, and the header has 6. The rest count as empty.",
     ]
     assert [character["sheet"]["stamina"] for character in done["characters"]] == [2, 2]
@@ -136,13 +136,13 @@ def test_every_bad_row_of_every_file_is_listed_at_once(table):
         "Jo,,,-1": "Lethal must be 0 or more, not -1.",
         "bo,,,": "The name bo is taken already, by party.csv, line 2.",
         ",3,,": "The name is missing.",
-        "K\x1b[2J,,,": "The name 'K\\x1b[2J' will not do.",
+        "K\x1b[2J,,,": "The name 'K\\x1b[2J' is not valid.",
         "Vale, Dr.,3,0,1": "It has 5 cells, and the header has 4.",
         '"Lu,,,\nMo,,,': "A cell is far too long, or its quotation marks do not pair up.",
     }
     saved("\n".join(['name,stamina,quick healer,lethal\nFine,"3\n",,', *rows]), "bad.csv")
     message = table.refused(f"{saved(CLEAN)} bad.csv lost.csv", code=2)
-    assert f"{len(rows) + 1} faults" in message
+    assert f"{len(rows) + 1} problems" in message
     for line, cause in enumerate(rows.values(), 4):
         assert f"bad.csv, line {line}: {cause}" in message
     assert "lost.csv: The file cannot be read" in message
@@ -185,7 +185,7 @@ def test_a_file_that_is_not_utf8_is_told_how_to_be_saved(table, data):
 def test_reading_stops_at_the_first_character_too_many(table):
     table.ok("add Ana")
     message = table.refused(saved("name\n" + "\n".join(f"Extra {n}" for n in range(9000))))
-    assert "1 fault. party.csv, line 501: A campaign holds 500 characters at most" in message
+    assert "1 problem. party.csv, line 501: A campaign holds 500 characters at most" in message
 
 
 @given(st.lists(st.sampled_from([*',,;\t\n\n"•○-3 {', "name", "lethal", "size", "Bo", "sep="])))
@@ -193,3 +193,11 @@ def test_no_text_gives_a_traceback(table, pieces):
     line = saved("".join(pieces) + "\nname,lethal\n" + "".join(pieces))
     result = table.run(f"{line} --dry-run")
     assert ("Nothing was imported" if result.exit_code else "Dry run") in result.output
+
+
+def test_wildcards_are_expanded_for_a_shell_that_does_not(table):
+    for name, file in [("Bo", "b.csv"), ("Ana", "a.csv"), ("Cy", "[a].txt"), ("Di", "a.txt")]:
+        saved(f"name\n{name}", file)
+    files = table.json(["import", "*.csv", "[a].txt"])["files"]
+    assert [file["file"] for file in files] == ["a.csv", "b.csv", "[a].txt"]
+    assert "*.json: The file cannot be read" in table.refused(["import", "*.json"])

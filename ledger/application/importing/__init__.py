@@ -1,1 +1,1 @@
-"""Turns the character files that tables already have into ordinary entries."""
+"""Reads rosters and Foundry actors, and turns their characters into ordinary commands."""

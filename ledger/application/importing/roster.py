@@ -9,14 +9,13 @@ from itertools import islice
 from reprlib import repr as shown
 from typing import NamedTuple
 
-from ledger.application.importing.cells import letters
-from ledger.application.importing.imported_character import ImportedCharacter, ImportedFile
+from ledger.application.importing.character import ImportedCharacter, ImportedFile, label_key
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
-from ledger.rules.sheet import Sheet
+from ledger.rules.sheet import TRAITS
 from ledger.rules.track import LIGHTEST_FIRST
 
-COLUMNS = {letters(name): name for name in ("name", *Sheet.model_fields, *LIGHTEST_FIRST)}
+COLUMNS = {label_key(name): name for name in ("name", *TRAITS, *LIGHTEST_FIRST)}
 HEADER_WITHIN = 50  # rows that are not empty
 MOST_COLUMNS = 16_384  # as many as a spreadsheet has
 
@@ -29,15 +28,15 @@ class RosterRow(NamedTuple):
     @property
     def fields(self) -> list[str | None]:
         """What each column holds, if this row is the header."""
-        return [COLUMNS.get(letters(cell)) for cell in self.cells]
+        return [COLUMNS.get(label_key(cell)) for cell in self.cells]
 
     @property
-    def doubt(self) -> tuple[bool, int, int]:
-        """Least for the first row with two known columns, as split into the most cells."""
+    def header_rank(self) -> tuple[bool, int, int]:
+        """Lowest for the first row with two known columns, as split into the most cells."""
         return sum(map(bool, self.fields)) < 2, self.line, -len(self.cells)
 
 
-def read_roster(text: str, source: ImportedFile) -> Iterator[ImportedCharacter]:
+def read_roster(text: str, file: ImportedFile) -> Iterator[ImportedCharacter]:
     delimiter, header = _find_header(text)
     fields = header.fields
     for name in COLUMNS.values():
@@ -46,17 +45,17 @@ def read_roster(text: str, source: ImportedFile) -> Iterator[ImportedCharacter]:
             raise Invalid(cause, "Delete or rename all but one.")
     for heading, field in zip(header.cells, fields, strict=True):
         if heading and not field:
-            _ignore(heading, fields, source)
+            _ignore(heading, fields, file)
     for row in _rows(text, delimiter):
         if row.line < header.line:
-            source.warnings.append(f"Line {row.line} is above the header, and was passed over.")
+            file.warnings.append(f"Line {row.line} is above the header, and was skipped.")
         elif row.cells != header.cells:  # a long sheet may repeat its header
-            yield _character(row, header.cells, fields, source)
+            yield _character(row, header.cells, fields, file)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[RosterRow]:
-    """Those that hold anything, each with the line on which it starts."""
-    # Strictly, or one unclosed quotation would swallow the rows below it without a word.
+    """The rows that are not empty, each with the line on which it starts."""
+    # Without `strict`, one unclosed quotation would silently take in the rows below it.
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
@@ -89,54 +88,54 @@ def _find_header(text: str) -> tuple[str, RosterRow]:
             "It is neither a roster with a `name` column nor a Foundry actor.",
             "Begin a roster with a header such as: name,stamina,lethal",
         )
-    return min(candidates, key=lambda candidate: candidate[1].doubt)
+    return min(candidates, key=lambda candidate: candidate[1].header_rank)
 
 
-def _ignore(heading: str, fields: list[str | None], source: ImportedFile) -> None:
-    source.ignored[heading[:80]] = None
-    word = letters(heading[:80])
+def _ignore(heading: str, fields: list[str | None], file: ImportedFile) -> None:
+    file.ignored[heading[:80]] = None
+    word = label_key(heading[:80])
     absent = [key for key, name in COLUMNS.items() if name not in fields]
     near = get_close_matches(word, absent, 1, 0.8) or [
         key for key in absent if len(word) > 2 and (key.startswith(word) or key in word)
     ]
     if near:
         meant = COLUMNS[near[0]].replace("_", "-")
-        source.warnings.append(f"If the column {shown(heading)} means {meant}, rename it so.")
+        file.warnings.append(f"If the column {shown(heading)} means {meant}, rename it to that.")
 
 
 def _character(
-    row: RosterRow, headings: list[str], fields: list[str | None], source: ImportedFile
+    row: RosterRow, headings: list[str], fields: list[str | None], file: ImportedFile
 ) -> ImportedCharacter:
-    imported = ImportedCharacter(source.file, row.line)
+    character = ImportedCharacter(file.path, row.line)
     if row.unreadable:
-        imported.add_error(
+        character.add_error(
             "A cell is far too long, or its quotation marks do not pair up.",
             'Quote the whole cell, and double the marks inside it: """Doc"" Vale".',
         )
-        return imported
+        return character
     sizes = f"{counted(len(row.cells), 'cell')}, and the header has {len(fields)}"
     if any(row.cells[len(fields) :]):
-        imported.add_error(
-            f"It has {sizes}.", "Put quotation marks round a cell that holds the separator."
+        character.add_error(
+            f"It has {sizes}.", "Put quotation marks around a cell that holds the separator."
         )
-        return imported
+        return character
     if any(fields[len(row.cells) :]):
-        imported.warnings.append(f"This row has {sizes}. The rest count as empty.")
+        character.add_warning(f"This row has {sizes}. The rest count as empty.")
     place = fields.index("name")
-    imported.call(row.cells[place] if place < len(row.cells) else "")
-    if letters(imported.name) in ("total", "totals", "sum", "average"):
-        imported.warnings.append("This row is read as a character. If it is a total, delete it.")
+    character.set_name(row.cells[place] if place < len(row.cells) else "")
+    if label_key(character.name) in ("total", "totals", "sum", "average"):
+        character.add_warning("This row is read as a character. If it is a total, delete it.")
     for column, (cell, heading, field) in enumerate(zip(row.cells, headings, fields, strict=False)):
         if cell and field and field != "name":
-            _fill_in(imported, field, cell)
+            _fill_in(character, field, cell)
         elif cell and not heading:
-            source.ignored[f"column {column + 1}"] = None
-    return imported
+            file.ignored[f"column {column + 1}"] = None
+    return character
 
 
-def _fill_in(imported: ImportedCharacter, field: str, cell: str) -> None:
+def _fill_in(character: ImportedCharacter, field: str, cell: str) -> None:
     label = titled(field)
     if field in LIGHTEST_FIRST:
-        imported.wound(field, label, imported.number(label, cell))
+        character.set_wounds(field, label, character.read_number(label, cell))
     else:
-        imported.rate(field, label, imported.number(label, cell))
+        character.set_trait(field, label, character.read_number(label, cell))

@@ -1,101 +1,137 @@
-"""import."""
+"""import: its arguments, and the listing of what was read."""
 
-from typing import Any
+import glob
+import os
+from collections.abc import Iterator, Sequence
 
 import click
 
-from ledger.application.importing.import_files import ImportResult, import_files
-from ledger.application.importing.imported_character import ImportedCharacter, ImportedFile
+from ledger.api import Invalid, Refused
+from ledger.application.importing.character import ImportedCharacter, ImportedFile
+from ledger.application.importing.files import orders_for, read_files
 from ledger.cli import options
 from ledger.cli.screen import boxes, emit, say
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
-from ledger.cli.views.status import conditions, wounds
+from ledger.cli.views.status import conditions
 from ledger.domain.text import counted, titled
 from ledger.rules.tables import POISONED
+from projections.command_text import quoted
 from projections.status import CharacterStatus
+
+# What to do about a warning, by its code.
+_ADVICE = {
+    "dying": "If stable: `woundbook condition resolve {name} dying`.",
+    "health": "`woundbook edit` changes Size or extra Health.",
+    "poison": "Record it with `woundbook poison {name} moderate` or `grave`.",
+}
 
 
 @click.command("import")
 @click.argument(
-    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
+    "patterns", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
 )
 @options.recording()
 @click.pass_obj
 def import_(
     session: Session,
-    files: tuple[str, ...],
+    patterns: tuple[str, ...],
     note: str | None,
     yes: bool,  # every command that records takes it, but an import has nothing to confirm
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Bring in characters from CSV rosters or Foundry VTT actors.
+    """Add characters from rosters or Foundry VTT actors.
 
-    A roster has a name column, and any of the options of add, bashing, lethal and aggravated.
-    An actor is the file that Export Data saves. All are recorded, or none.
+    A roster is a CSV file with a name column. It may also have a column for any option of `add`,
+    and for bashing, lethal and aggravated. An actor is the file that Export Data saves. Either
+    every character is added, or none.
 
     \b
     Examples:
       woundbook import party.csv --dry-run
-      woundbook import fvtt-Actor-bo.json fvtt-Actor-cy.json
+      woundbook import fvtt-Actor-*.json
     """
-    intake = import_files(session.book, files, note=note, dry_run=dry_run)
+    files = read_files(session.book, [path for pattern in patterns for path in _expand(pattern)])
+    _raise_errors(files)
+    characters = [character for file in files for character in file.characters]
+    orders = orders_for(characters, note)
+    outcome = session.book.record_all(orders, dry_run=dry_run)
     session.recorded = not dry_run
-    show_intake(intake, as_json)
-
-
-def show_intake(intake: ImportResult, as_json: bool) -> None:
-    outcome = intake.outcome
     if as_json:
-        files = [_file_fields(source, intake) for source in intake.sources]
-        emit({**outcome_fields(outcome), "warnings": _warnings(intake), "files": files})
+        warnings = [warning for file in files for warning in _located_warnings(file)]
+        emit({**outcome_fields(outcome), "warnings": warnings, "files": map(_json, files)})
         return
-    standing = {imported.name: imported for imported in outcome.characters}
-    for source in intake.sources:
-        say(source.file, bold=True)
-        for imported in _from(source, intake):
-            _show_newcomer(imported, standing[imported.name])
-        if source.ignored:
-            say(f"Ignored: {', '.join(source.ignored)}.", 2)
-        for warning in source.warnings:
-            say(warning, 2, fg="yellow")
-        say()
-    count = counted(len(intake.newcomers), "character")
+    statuses = {status.name: status for status in outcome.characters}
+    for file in files:
+        _show_file(file, statuses)
+    count = counted(len(characters), "character")
     if outcome.entry is None:
         say(f"Dry run: nothing was recorded. {count} would be imported.", bold=True)
     else:
-        first = (
-            outcome.entry - sum(len(list(imported.commands())) for imported in intake.newcomers) + 1
-        )
-        entries = "entry" if first == outcome.entry else f"entries {first} to"
+        entries = f"entries {outcome.entry - len(orders) + 1} to" if orders[1:] else "entry"
         say(f"Imported {count}, as {entries} {outcome.entry}.")
         say(f"Receipt {outcome.receipt}", dim=True)
 
 
-def _show_newcomer(imported: ImportedCharacter, now: CharacterStatus) -> None:
-    state = ["DEAD" if now.dead else wounds(now.track)]
-    state += [f"Willpower {now.willpower}/{now.max_willpower}", *conditions(now, skip=(POISONED,))]
-    state += [f"Poisoned ({imported.poison})"] if now.poison else []
-    say(f"{imported.name}  {boxes(now.track)}  {', '.join(state)}", 2)
-    given = [(trait, dots) for trait, dots in imported.sheet if dots and trait in imported.traits]
+def _expand(pattern: str) -> list[str]:
+    """Windows shells and the prompt leave wildcards to the program. An exact name wins."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    return sorted(glob.glob(os.path.expanduser(pattern))) or [pattern]  # noqa: PTH111, PTH207
+
+
+def _raise_errors(files: Sequence[ImportedFile]) -> None:
+    """Raises one error with a line for each problem. A repeated hint is given once."""
+    errors = []
+    for file in files:
+        errors += [(each.where, error) for each in file.characters for error in each.errors]
+        errors += [(file.path, error) for error in file.errors]
+    if not errors:
+        return
+    lines, hints = [f"Nothing was imported: {counted(len(errors), 'problem')}."], set[str]()
+    for where, error in errors:
+        lines.append(f"{where}: {error.cause if error.hint in hints else error}")
+        hints.add(error.hint)
+    kind = Invalid if any(isinstance(error, Invalid) for _, error in errors) else Refused
+    raise kind("\n".join(lines), "Fix these problems and run the import again.")
+
+
+def _show_file(file: ImportedFile, statuses: dict[str, CharacterStatus]) -> None:
+    say(file.path, bold=True)
+    for character in file.characters:
+        _show_character(character, statuses[character.name])
+    if file.ignored:
+        say(f"Ignored: {', '.join(file.ignored)}.", 2)
+    for warning in file.warnings:
+        say(warning, 2, fg="yellow")
+    say()
+
+
+def _show_character(character: ImportedCharacter, status: CharacterStatus) -> None:
+    state = ["DEAD" if status.dead else status.track.describe()]
+    state += [f"Willpower {status.willpower}/{status.max_willpower}"]
+    state += conditions(status, skip=(POISONED,))
+    state += [f"Poisoned ({character.poison})"] if status.poison else []
+    say(f"{character.name}  {boxes(status.track)}  {', '.join(state)}", 2)
+    given = [(trait, dots) for trait, dots in character.sheet if dots and trait in character.traits]
     traits = ", ".join(f"{titled(trait)} {dots}" for trait, dots in given)
     say(traits or "Every trait at its default", 4, hang=0, dim=True)
-    for warning in imported.warnings:
+    for warning in _warnings(character):
         say(warning, 4, fg="yellow")
 
 
-def _from(source: ImportedFile, intake: ImportResult) -> list[ImportedCharacter]:
-    return [imported for imported in intake.newcomers if imported.file == source.file]
+def _warnings(character: ImportedCharacter) -> Iterator[str]:
+    for text, code in character.warnings:
+        yield f"{text} {_ADVICE[code].format(name=quoted(character.name))}" if code else text
 
 
-def _file_fields(source: ImportedFile, intake: ImportResult) -> dict[str, Any]:
-    characters = [
-        {"name": imported.name, "line": imported.line} for imported in _from(source, intake)
-    ]
-    return {"file": source.file, "characters": characters, "ignored": list(source.ignored)}
+def _located_warnings(file: ImportedFile) -> Iterator[str]:
+    yield from (f"{file.path}: {warning}" for warning in file.warnings)
+    for character in file.characters:
+        yield from (f"{character.where}: {warning}" for warning in _warnings(character))
 
 
-def _warnings(intake: ImportResult) -> list[str]:
-    of_files = [f"{it.file}: {warning}" for it in intake.sources for warning in it.warnings]
-    return of_files + [f"{it.where}: {text}" for it in intake.newcomers for text in it.warnings]
+def _json(file: ImportedFile) -> dict[str, object]:
+    characters = [{"name": each.name, "line": each.line} for each in file.characters]
+    return {"file": file.path, "characters": characters, "ignored": list(file.ignored)}

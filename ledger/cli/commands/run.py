@@ -1,14 +1,16 @@
-"""run."""
+"""run: a file of commands, one on each line."""
 
 import sys
 
 import click
+from pydantic import ValidationError
 
-from ledger.api import Invalid
+from ledger.api import Invalid, Order
 from ledger.application.orders import checked_note
 from ledger.application.text_files import read_text
-from ledger.cli import options
-from ledger.cli.script import orders_in
+from ledger.application.validation_errors import as_invalid
+from ledger.cli import options, parsing, screen
+from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import show_outcome
 
@@ -27,11 +29,13 @@ def run(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Record a text file of commands, one a line, all or none.
+    """Record a file of commands: all of them, or none.
 
-    A # begins a comment, and FILE may be - for standard input. --yes and --note apply to every
-    line, but only a line's own --yes goes on after a clock that stopped early. Each
+    Write one command on each line. A # begins a comment. FILE may be - for standard input. Each
     line is an entry, so `undo` takes back one line at a time.
+
+    --yes and --note apply to every line. If the clock stops early, the file is refused, unless
+    that line has its own --yes.
 
     \b
     Example:
@@ -43,9 +47,31 @@ def run(
     orders = [order.replace(note=order.note or note) for order in orders_in(ctx, text)]
     if not orders:
         raise Invalid(
-            "That file holds no command.", "Write one a line, such as `injure Bo 2 lethal`."
+            "That file holds no command.", "Write one on each line, such as `injure Bo 2 lethal`."
         )
     asker = session.ask if ask else None
     outcome = session.book.record_all(orders, yes=yes, dry_run=dry_run, ask=asker)
     session.recorded = not dry_run
     show_outcome(outcome, as_json)
+
+
+def orders_in(ctx: click.Context, text: str) -> list[Order]:
+    orders, lines = [], text.split("\n")
+    for number, line in enumerate(lines, 1):
+        where = f"Line {number}"
+        try:
+            if words := parsing.split(line):
+                order, given = parse_order(ctx, words)
+                if given["dry_run"] or given.get("ask"):
+                    raise Invalid(
+                        "--dry-run and --ask are for a whole file.", "Give them to `run`."
+                    )
+                orders.append(order.replace(where=where))
+        except click.ClickException as error:
+            raise Invalid(error.format_message(), "Correct that line.").at(where) from None
+        except ValidationError as error:
+            raise as_invalid(error).at(where) from None
+        except Invalid as error:
+            raise error.at(where) from None
+        screen.PROGRESS.show(number, len(lines))
+    return orders

@@ -1,4 +1,4 @@
-"""activity, advance and recover."""
+"""Commands about the passing of time: activity, advance and recover."""
 
 import click
 
@@ -13,9 +13,10 @@ from ledger.rules.tables import ACTIVITY, Activity
 @options.character("names", nargs=-1, required=True, metavar="NAME...")
 @click.argument("level", type=options.Choice(ACTIVITY), metavar="ACTIVITY")
 def activity(names: tuple[str, ...], level: Activity) -> SetActivity:
-    """Say how hard characters live, from bed-rest (+1) to violent (-3).
+    """Set characters' activity level.
 
-    ACTIVITY is bed-rest, light, regular, strenuous or violent.
+    ACTIVITY is bed-rest, light, regular, strenuous or violent. It modifies healing rolls, from +1
+    for bed-rest to -3 for violent.
 
     \b
     Example:
@@ -31,9 +32,10 @@ def activity(names: tuple[str, ...], level: Activity) -> SetActivity:
 @options.asking()
 @click.pass_obj
 def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Advance | AdvanceTo:
-    """Move the clock, and settle all that falls due.
+    """Move the clock forward, and make the rolls that fall due.
 
-    It stops early if someone begins Dying or enters a Health Crisis.
+    `next` moves it to the next timer. The clock stops early if a character begins Dying or enters
+    a Health Crisis.
 
     \b
     Examples:
@@ -51,7 +53,7 @@ def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Adva
 
 @recorder()
 @options.character()
-@options.flag("--fully", "Go on until every wound is healed, or none can heal.")
+@options.flag("--fully", "Continue until every wound is healed, or none can heal.")
 @options.own_roll()
 @options.rolls_on_the_way()
 @options.asking()

@@ -1,0 +1,136 @@
+"""A character as a file describes it, and the commands that add it to a campaign."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from reprlib import repr as shown
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from ledger.domain import commands
+from ledger.errors import Invalid, WoundbookError
+from ledger.rules.sheet import TRAITS, Sheet
+from ledger.rules.tables import Severity
+from ledger.rules.track import WORST_FIRST, Damage, Track
+
+_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]00?)?")  # a spreadsheet may write 3 as 3.0 or 3,00
+_DOTS = re.compile(r"([•●⬤⚫]*)[○◦◯⚪]*")
+
+
+def whole_number(value: object) -> int | None:
+    """3, "3", "3.0" and "●●●○○" are all 3. Anything that needs a guess is None."""
+    text = str(value).strip() if isinstance(value, str | int | float) else ""
+    if number := _NUMBER.fullmatch(text):
+        return int(number[1])
+    dots = _DOTS.fullmatch("".join(text.split()))
+    return len(dots[1]) if dots and text else None
+
+
+def label_key(label: str) -> str:
+    """The same for Extra Health, extra_health, ExtraHealth and --extra-health."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", label).casefold())
+
+
+class CharacterWarning(NamedTuple):
+    """Something to check. Like an error's, `code` lets a user interface add its own advice."""
+
+    text: str
+    code: str = ""
+
+
+@dataclass
+class ImportedCharacter:
+    """Filled in by a reader. Errors are collected, not raised, so that one run lists them all.
+
+    line: the roster's line, or None for an actor.
+    traits: only those that the file gives.
+    """
+
+    file: str
+    line: int | None = None
+    name: str = ""
+    traits: dict[str, int] = field(default_factory=dict)
+    wounds: dict[Damage, int] = field(default_factory=dict)
+    willpower_spent: int = 0
+    conditions: list[str] = field(default_factory=list)
+    poison: Severity | None = None
+    warnings: list[CharacterWarning] = field(default_factory=list)
+    errors: list[WoundbookError] = field(default_factory=list)
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet.model_validate(self.traits)
+
+    @property
+    def track(self) -> Track:
+        return Track(self.sheet.health, **self.wounds)
+
+    def add_error(self, cause: str, hint: str = "") -> None:
+        self.errors.append(Invalid(cause, hint))
+
+    def add_warning(self, text: str, code: str = "") -> None:
+        self.warnings.append(CharacterWarning(text, code))
+
+    def read_number(self, label: str, value: object) -> int | None:
+        """None means that an error was added. The setters below skip a None."""
+        if (number := whole_number(value)) is None:
+            self.add_error(f"{label} is {shown(value)}, not a whole number.", "Write 3, or •••.")
+        return number
+
+    def set_name(self, name: object) -> None:
+        try:
+            self.name = commands.Add.model_validate({"name": name}).name
+        except ValidationError:
+            self.add_error(
+                f"The name {shown(name)} is not valid." if name else "The name is missing.",
+                "A name is one line of text, of 1 to 80 characters.",
+            )
+
+    def set_trait(self, trait: str, label: str, dots: int | None) -> None:
+        if dots is None:
+            return
+        if dots in TRAITS[trait].values:
+            self.traits[trait] = dots
+        else:
+            self.add_error(f"{label} must be {TRAITS[trait].allowed}, not {dots}.")
+
+    def set_wounds(self, type: Damage, label: str, points: int | None) -> None:
+        if points and points < 0:
+            self.add_error(f"{label} must be 0 or more, not {points}.")
+        elif points:
+            self.wounds[type] = points
+
+    def commands(self) -> Iterator[commands.Command]:
+        name = self.name
+        yield commands.Add(name=name, sheet=self.sheet)
+        if self.willpower_spent:
+            yield commands.SpendWillpower(character=name, amount=self.willpower_spent)
+        for condition in self.conditions:
+            yield commands.AddCondition(character=name, condition=condition)
+        if self.poison:
+            yield commands.Poison(character=name, severity=self.poison)
+        # Wounds come last, because nothing can be recorded for a dead character.
+        for type in WORST_FIRST:
+            if type in self.wounds:
+                yield commands.Injure(character=name, amount=self.wounds[type], type=type)
+
+
+@dataclass
+class ImportedFile:
+    """What was read from one file.
+
+    ignored: the columns or items that were not used. It is a dict to keep their order.
+    errors: those that stopped the file from being read.
+    """
+
+    path: str
+    characters: list[ImportedCharacter] = field(default_factory=list)
+    ignored: dict[str, None] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    errors: list[WoundbookError] = field(default_factory=list)

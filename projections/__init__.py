@@ -1,1 +1,1 @@
-"""Read models, folded from events alone. They never decide, throw a die or write."""
+"""Read models, built from events alone. They never decide, throw a die or write."""

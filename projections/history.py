@@ -1,11 +1,11 @@
-"""The medical history: entries, and what came of each, with the track beside it."""
+"""The log and the medical history. The fields of the results are the JSON keys."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import CharacterRestated, Rolled, concerned_in
+from ledger.domain.events.character import CharacterRestated, Rolled
 from ledger.domain.events.topics import EVENTS
 from ledger.rules.track import Track
 from projections.command_text import NameLookup
@@ -17,6 +17,13 @@ _TOPICS = {model: topic.partition(".")[0] for topic, model in EVENTS.items()}
 
 @dataclass(slots=True)
 class LogEntry:
+    """An entry as it was typed, and what corrections have done to it.
+
+    corrects: the entry that this one undoes, redoes, amends or goes before.
+    impossible: why the corrected history refuses it.
+    remarks: the corrections in words, with their authors and reasons.
+    """
+
     entry: int
     clock: int
     command: str
@@ -25,29 +32,29 @@ class LogEntry:
     note: str
     by: str
     typed_at: datetime
-    corrects: int | None  # the entry that this one undoes, redoes, amends or goes before
+    corrects: int | None
     voided_by: int | None
     amended_by: int | None
     impossible: str | None
-    remarks: list[str]  # the marks above in words: by whom, and why
+    remarks: list[str]
 
 
 @dataclass(slots=True)
 class HistoryEvent:
-    """One event of a history."""
+    """One event, with its sentence, and the track of its character after it."""
 
     entry: int
     clock: int
     event: str
     character: str | None
     text: str
-    track: Track | None  # hers, once this has happened
+    track: Track | None
     roll: RollRecord | None
 
 
 @dataclass(slots=True)
 class HistoryEntry:
-    """One entry of a history."""
+    """An entry with its events, which are `moments`."""
 
     entry: int
     began_at: int
@@ -59,30 +66,38 @@ class HistoryEntry:
 
 
 class History:
-    """Turns facts into moments, keeping each character's track as it goes."""
+    """Turns events into HistoryEvents. It keeps each character's track, so it must see them all."""
 
     def __init__(self, name: NameLookup, record: Callable[[Rolled], RollRecord]) -> None:
-        self.name, self.record = name, record
-        self.tracks: dict[int, Track | None] = {}
+        self._name, self._record = name, record
+        self._tracks: dict[int, Track] = {}
 
-    def follow(self, event: GameEvent) -> None:
-        if type(event) is CharacterRestated:
-            self.tracks[event.character] = event.state.track if event.state else None
-        elif track := vars(event).get("track"):
-            self.tracks[vars(event)["character"]] = track
-
-    def moments(self, events: Iterable[GameEvent], of: int | None = None) -> Iterator[HistoryEvent]:
-        """With `of`, only what befell her, and the rolls that she made."""
+    def skip(self, events: Iterable[GameEvent]) -> None:
         for event in events:
-            self.follow(event)
-            id = vars(event).get("character")
-            if (of is None or of in concerned_in(event)) and (text := sentence(event, self.name)):
-                yield HistoryEvent(
-                    event.entry,
-                    event.at,
-                    _TOPICS[type(event)],
-                    None if id is None else self.name(id),
-                    text,
-                    None if id is None else self.tracks.get(id),
-                    self.record(event) if type(event) is Rolled else None,
+            self._follow(event)
+
+    def describe(self, events: Iterable[GameEvent], of: int | None = None) -> list[HistoryEvent]:
+        """With `of`, only what happened to that character, and the rolls that they made."""
+        described = []
+        for event in events:
+            self._follow(event)
+            if (of is None or of in event.characters) and (text := sentence(event, self._name)):
+                id = event.characters[0] if event.characters else None
+                described.append(
+                    HistoryEvent(
+                        entry=event.entry,
+                        clock=event.at,
+                        event=_TOPICS[type(event)],
+                        character=None if id is None else self._name(id),
+                        text=text,
+                        track=None if id is None else self._tracks.get(id),
+                        roll=self._record(event) if type(event) is Rolled else None,
+                    )
                 )
+        return described
+
+    def _follow(self, event: GameEvent) -> None:
+        if type(event) is CharacterRestated and event.state is None:
+            self._tracks.pop(event.character, None)
+        elif track := event.track if type(event) is Rolled else event.track_after:
+            self._tracks[event.characters[0]] = track

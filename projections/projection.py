@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterable
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,7 @@ import projections
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.record import StoryEvent
 from ledger.domain.events.topics import EVENTS
+from ledger.rules.model import STORED
 from projections.story import CorrectedEntry
 
 _CORRECTION_EVENTS = frozenset(kind for kind in EVENTS.values() if issubclass(kind, StoryEvent))
@@ -30,6 +31,10 @@ class Projection(BaseModel):
     reads: ClassVar[frozenset[type[Event]]] = frozenset(
         kind for kind in EVENTS.values() if issubclass(kind, GameEvent)
     )
+
+    @classmethod
+    def from_stored(cls, checkpoint: bytes) -> Self:
+        return cls.model_validate_json(checkpoint, context=STORED)
 
     def apply(self, event: Event) -> None:
         raise NotImplementedError

@@ -2,20 +2,45 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Check, Term, arithmetic
 from ledger.rules import tables
 from ledger.rules.dice import Die, in_typed_order
-from ledger.rules.sheet import Sheet
+from ledger.rules.sheet import TRAITS
 from projections.command_text import NameLookup
 from projections.corrections import CorrectionIndex
 from projections.narration import result
 
 
+class PoolTerm(TypedDict):
+    name: str
+    dice: int
+    entry: int
+
+
+class ExplainedTerm(PoolTerm):
+    title: str
+    rule: str
+
+
+class EarlierRoll(TypedDict):
+    id: str
+    faces: list[int]
+    result: str
+
+
 @dataclass(slots=True)
 class RollRecord:
+    """A roll, and what corrections have done to it.
+
+    entry: where it is in the story. For a correction's roll, that is not the entry in its id.
+    typed: for each of the dice, how many of its faces were typed.
+    rethrow_of: the voided roll that this is another try at.
+    remarks: the corrections in words, with their authors and reasons.
+    """
+
     id: str
     purpose: str
     roller: str
@@ -28,36 +53,36 @@ class RollRecord:
     outcome: str
     source: str
     voided: bool
-    entry: int  # its place in the story, which a correction's roll does not take from its id
+    entry: int
     title: str
     arithmetic: str
     result: str
     rote: bool
-    terms: list[dict[str, Any]]
+    terms: list[PoolTerm]
     dice: list[Die]
-    typed: list[int]  # for each die, how many of its faces were typed
+    typed: list[int]
     voided_by: int | None
     replaced_by: str | None
     replaces: str | None
-    rethrow_of: dict[str, Any] | None
-    remarks: list[str]  # the marks above in words: by whom, and why
+    rethrow_of: EarlierRoll | None
+    remarks: list[str]
 
 
 def roll_record(
     rolled: Rolled,
     name: NameLookup,
-    marks: CorrectionIndex,
+    corrections: CorrectionIndex,
     find: Callable[[str], Rolled],
     attribution: Callable[[int], str],
 ) -> RollRecord:
     roll = rolled.roll
     check, throw, pool = roll.check, roll.throw, roll.check.pool
-    void = marks.voided(roll.id)
+    void = corrections.voided(roll.id)
     rethrow_of, remarks = None, []
-    if roll.id in marks.rethrows:
-        earlier = find(marks.rethrows[roll.id]).roll
+    if roll.id in corrections.rethrows:
+        earlier = find(corrections.rethrows[roll.id]).roll
         faces = list(in_typed_order(earlier.throw.dice))
-        rethrow_of = {"id": earlier.id, "faces": faces, "result": result(earlier)}
+        rethrow_of = EarlierRoll(id=earlier.id, faces=faces, result=result(earlier))
         shown = ",".join(map(str, faces)) or "a called count"
         remarks.append(f"a rethrow of {earlier.id}, which was {shown}: {result(earlier)}")
     if roll.replaces:
@@ -83,7 +108,7 @@ def roll_record(
         arithmetic=arithmetic(check.terms, pool),
         result=result(roll),
         rote=check.rote,
-        terms=[dict(term) for term in check.terms],
+        terms=list(map(pool_term, check.terms)),
         dice=list(throw.dice),
         typed=[*throw.typed, *[0] * (len(throw.dice) - len(throw.typed))],
         voided_by=void.by if void else None,
@@ -95,7 +120,7 @@ def roll_record(
 
 
 _RULES = {
-    **dict.fromkeys(Sheet.model_fields, "from the sheet"),
+    **dict.fromkeys(TRAITS, "from the sheet"),
     **dict.fromkeys(tables.STAFF, "the staff's pool"),
     **dict.fromkeys(
         [*tables.FIELD.equipment, *tables.WARD.equipment], "equipment; one piece counts"
@@ -108,7 +133,7 @@ _RULES = {
     "specialty": "a specialty adds a die",
     "modifier": "the Storyteller's modifier",
     "willpower": "a point spent before the roll",
-    "wound-penalty": "wounds weigh on actions",
+    "wound-penalty": "wounds hinder actions",
     "pain": "Health Crisis: 6 less Stamina",
     "care": "the carer's successes, up to Stamina",
     "pool": "as the Storyteller named it",
@@ -117,7 +142,11 @@ _RULES = {
 }
 
 
-def rule_of(term: Term, check: Check) -> str:
-    if check.purpose == "resistance" and term.name.endswith("-activity"):
-        return "exertion while Poisoned"
-    return _RULES.get(term.name, "")
+def pool_term(term: Term) -> PoolTerm:
+    return PoolTerm(name=term.name, dice=term.dice, entry=term.entry)
+
+
+def explained_term(term: Term, check: Check) -> ExplainedTerm:
+    exertion = check.purpose == "resistance" and term.name.endswith("-activity")
+    rule = "exertion while Poisoned" if exertion else _RULES.get(term.name, "")
+    return ExplainedTerm(**pool_term(term), title=term.title, rule=rule)

@@ -1,92 +1,111 @@
-"""The projection behind `status`, and its result. The result's fields are the JSON keys."""
+"""Current health and Conditions: the projection, and the results that `status` gives.
+
+The fields of the results are the JSON keys, which docs/commands.md explains.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Self, TypedDict
 
 from pydantic import Field
 
 from ledger.domain.campaign import Campaign
-from ledger.domain.events import campaign
-from ledger.domain.events.base import CampaignEvent, Event
-from ledger.domain.events.character import CharacterAdded, CharacterRestated, SheetEdited
+from ledger.domain.character import Character, OpenTest, Poison, Treatment
+from ledger.domain.events.base import CampaignEvent, CharacterEvent, Event
+from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Roller
 from ledger.domain.state import CampaignState
 from ledger.errors import Damaged
 from ledger.rules.settings import Settings
+from ledger.rules.tables import Severity
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
-from projections import conditions, health
-from projections.character_view import CharacterView
-from projections.projection import RecordProjection
-
-_FOLDS = dict.fromkeys(health.READS, health.apply) | dict.fromkeys(
-    conditions.READS, conditions.apply
-)
+from projections.projection import Projection, RecordProjection
 
 
 class StatusProjection(RecordProjection):
-    checkpoint = "status.v1"
-    reads = frozenset(
-        {
-            *_FOLDS,
-            *(CharacterAdded, CharacterRestated),
-            *(campaign.CampaignStarted, campaign.CharacterJoined, campaign.ClockMoved),
-            *(campaign.SettingChanged, campaign.CampaignRestated),
-        }
-    )
+    """The campaign and all its characters, in one checkpoint.
+
+    names: of everyone ever added, because the log also mentions those whose `add` was voided.
+    """
+
+    checkpoint = "status.v2"
+    reads = Projection.reads - {Rolled}  # a roll changes nothing itself, and is slow to decode
 
     campaign: Campaign = Field(default_factory=lambda: Campaign(settings=Settings()))
-    characters: dict[int, CharacterView] = {}
-    names: dict[int, str] = {}  # of everyone ever added, since the log still speaks of them
+    characters: dict[int, Character] = {}
+    names: dict[int, str] = {}
 
     @classmethod
-    def of(cls, state: CampaignState, names: dict[int, str] | None = None) -> "StatusProjection":
+    def of(cls, state: CampaignState, names: dict[int, str] | None = None) -> Self:
+        """For a state that is at hand. `names` has those who are not in it."""
+        present = {id: character.name for id, character in state.characters.items()}
         return cls.model_construct(
             campaign=state.campaign,
-            characters={
-                id: CharacterView.of(character) for id, character in state.characters.items()
-            },
-            names=(names or {})
-            | {id: character.name for id, character in state.characters.items()},
+            characters=dict(state.characters),
+            names=(names or {}) | present,
         )
+
+    def apply(self, event: Event) -> None:
+        try:
+            if isinstance(event, CharacterEvent):
+                id = event.character
+                if character := event.evolve(self.characters.pop(id, None)):
+                    self.characters[id], self.names[id] = character, character.name
+            elif isinstance(event, CampaignEvent):
+                self.campaign = event.evolve(self.campaign)
+        except (LookupError, ValueError) as error:
+            raise Damaged(f"Entry {event.entry} does not follow from those before it.") from error
 
     def name(self, roller: Roller) -> str:
         return roller if isinstance(roller, str) else self.names.get(roller, f"#{roller}")
 
-    def cast(self) -> dict[int, str]:
-        """The names of those who are in the story, in the order added."""
+    def present(self) -> dict[int, str]:
+        """The ids and names of those who are in the story, in the order added."""
         return {id: self.name(id) for id in self.campaign.roster if id in self.characters}
 
-    def apply(self, event: Any) -> None:
-        try:
-            if fold := _FOLDS.get(type(event)):
-                fold(self.characters[event.character], event)
-                if type(event) is SheetEdited:
-                    self.names[event.character] = event.name
-            else:
-                self._apply_to_roster(event)
-        except (LookupError, ValueError) as error:
-            raise Damaged(f"Entry {event.entry} does not follow from those before it.") from error
+    cast = present  # SHIM
 
-    def _apply_to_roster(self, event: Event) -> None:
-        match event:
-            case CampaignEvent():
-                self.campaign = event.evolve(self.campaign)
-            case CharacterAdded(character=id):
-                self.characters[id] = CharacterView(
-                    event.sheet, event.track, event.willpower, event.activity
-                )
-                self.names[id] = event.name
-            case CharacterRestated(character=id, state=state) if state:
-                self.characters[id], self.names[id] = CharacterView.of(state), state.name
-            case CharacterRestated(character=id):
-                del self.characters[id]
+
+class PoisonStatus(TypedDict):
+    severity: Severity
+    every: int
+    wears_off: int | None
+    due: int
+    resisted: int
+
+
+class CareStatus(TypedDict):
+    medic: str
+    hours: int | None
+
+
+class ExtendedTestStatus(TypedDict):
+    kind: str
+    medic: str
+    target: int
+    successes: int
+    rolls: int
+    failed: bool
+
+
+class TreatmentStatus(TypedDict):
+    kind: str
+    medic: str
+    pool: int
+    lands_at: int
 
 
 @dataclass(slots=True)
 class CharacterStatus:
+    """One character's health and Conditions.
+
+    conditions: the number of stacks of each.
+    dies_at: when a Dying character dies if nobody helps.
+    barred: emergency care is not allowed, after a dramatic failure in it.
+    """
+
     name: str
     health: int
     bashing: int
@@ -100,11 +119,11 @@ class CharacterStatus:
     next_healing_at: int | None
     healing_type: str | None
     bleeds_at: int | None
-    dies_at: int | None  # if she is Dying, and nobody helps
-    poison: dict[str, Any] | None
-    care: dict[str, Any] | None
-    tests: list[dict[str, Any]]
-    treatments: list[dict[str, Any]]
+    dies_at: int | None
+    poison: PoisonStatus | None
+    care: CareStatus | None
+    tests: list[ExtendedTestStatus]
+    treatments: list[TreatmentStatus]
     barred: bool
     max_willpower: int
     sheet: dict[str, int]
@@ -116,6 +135,8 @@ class CharacterStatus:
 
 @dataclass(slots=True)
 class Status:
+    """The campaign after `entry`."""
+
     entry: int
     clock: int
     characters: list[CharacterStatus]
@@ -124,47 +145,72 @@ class Status:
     settings: dict[str, str | int]
 
 
-def status(party: StatusProjection, entry: int, only: Iterable[int] | None = None) -> Status:
-    campaign = party.campaign
+def status(projection: StatusProjection, entry: int, only: Iterable[int] | None = None) -> Status:
+    campaign = projection.campaign
     wanted = set(campaign.roster if only is None else only)
-    characters = [character_status(party, id) for id in party.cast() if id in wanted]
+    characters = [character_status(projection, id) for id in projection.present() if id in wanted]
     return Status(
         entry, campaign.clock, characters, campaign.title, campaign.start, campaign.settings.named()
     )
 
 
-def character_status(party: StatusProjection, id: int) -> CharacterStatus:
-    character = party.characters[id]
-    healing_type, next_healing_at = character.healing or (None, None)
-    dies_at = None
-    if character.bleeds_at is not None:
-        dies_at = character.bleeds_at + (character.track.bleedings_to_death() - 1) * MINUTE
-
-    def by_kind(items: dict[str, Any]) -> list[dict[str, Any]]:
-        return [
-            {"kind": kind, **item._asdict(), "medic": party.name(item.medic)}
-            for kind, item in sorted(items.items())
-        ]
-
+def character_status(projection: StatusProjection, id: int) -> CharacterStatus:
+    character, settings = projection.characters[id], projection.campaign.settings
+    healing, care, name = character.healing, character.care, projection.name
     return CharacterStatus(
-        party.name(id),
+        character.name,
         *character.track,
         willpower=character.willpower,
-        wound_penalty=party.campaign.settings.wound_penalty(character.track),
-        activity=character.activity,
+        wound_penalty=settings.wound_penalty(character.track, character.sheet),
+        activity=character.exertion.activity,
         dead=character.dead,
-        conditions=dict(sorted(character.conditions.items())),
-        next_healing_at=next_healing_at,
-        healing_type=healing_type,
+        conditions={key: len(stacks) for key, stacks in sorted(character.conditions.items())},
+        next_healing_at=healing.due if healing else None,
+        healing_type=healing.type if healing else None,
         bleeds_at=character.bleeds_at,
-        dies_at=dies_at,
-        poison=character.poison._asdict() if character.poison else None,
-        care={"medic": party.name(character.care[0]), "hours": character.care[1]}
-        if character.care
-        else None,
-        tests=by_kind(character.tests),
-        treatments=by_kind(character.treatments),
+        dies_at=_dies_at(character),
+        poison=_poison(character.poison) if character.poison else None,
+        care=CareStatus(medic=name(care.medic.roller), hours=care.hours) if care else None,
+        tests=[
+            _test(kind, test, name(test.medic)) for kind, test in sorted(character.tests.items())
+        ],
+        treatments=[
+            _treatment(kind, treatment, name(treatment.check.roller))
+            for kind, treatment in sorted(character.treatments.items())
+        ],
         barred=character.barred,
         max_willpower=character.sheet.willpower,
         sheet=dict(character.sheet),
     )
+
+
+def _dies_at(character: Character) -> int | None:
+    if character.bleeds_at is None:
+        return None
+    return character.bleeds_at + (character.track.bleedings_to_death() - 1) * MINUTE
+
+
+def _poison(poison: Poison) -> PoisonStatus:
+    return PoisonStatus(
+        severity=poison.severity,
+        every=poison.every,
+        wears_off=poison.wears_off,
+        due=poison.due,
+        resisted=poison.resisted,
+    )
+
+
+def _test(kind: str, test: OpenTest, medic: str) -> ExtendedTestStatus:
+    return ExtendedTestStatus(
+        kind=kind,
+        medic=medic,
+        target=test.target,
+        successes=test.successes,
+        rolls=test.rolls,
+        failed=test.failed,
+    )
+
+
+def _treatment(kind: str, treatment: Treatment, medic: str) -> TreatmentStatus:
+    pool = treatment.check.pool.size
+    return TreatmentStatus(kind=kind, medic=medic, pool=pool, lands_at=treatment.lands_at)

@@ -1,6 +1,6 @@
-"""What came of a recording or a correction, or what would come of it."""
+"""The result of a command or a correction, or of its dry run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING
 
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository, PendingEntry
-from ledger.domain.commands import Advance, Dice, Recover, named_in
+from ledger.domain.commands import Advance, Dice, Recover
 from ledger.domain.events.campaign import ClockMoved
-from ledger.domain.events.character import Rolled, concerned_in
 from ledger.domain.events.record import Sealed, game_events_in, rolls_in
+from ledger.domain.medic import Who
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
 from projections.command_text import format_command
 from projections.history import History, HistoryEntry
+from projections.projection import Projector
 from projections.rolls import RollRecord
-from projections.status import CharacterStatus, StatusProjection, status
+from projections.status import CharacterStatus, StatusProjection, character_status
 
 if TYPE_CHECKING:
     from ledger.corrections.changes import Changes
@@ -26,22 +27,30 @@ if TYPE_CHECKING:
 
 @dataclass
 class Outcome:
-    """It holds all that it tells, so it outlives its book."""
+    """What a command did. It holds all its data, so it can be read after its book is closed.
 
-    entry: int | None  # the last entry recorded; None after a dry run
+    entry, receipt: of the last entry recorded. None after a dry run.
+    stopped: why the clock stopped early.
+    unused_dice: dice that were supplied for rolls that never came.
+    warnings: what needs confirmation, or needed it.
+    notices: what the table should know, but need not confirm.
+    pending: the roll at which a dry run stopped.
+    changes: what a correction changed.
+    """
+
+    entry: int | None
     receipt: str | None
     clock: int
     start: datetime | None
-    stopped: str | None  # why the clock stopped early
+    stopped: str | None
     rolls: list[RollRecord]
-    _party: StatusProjection
-    _pending_entries: Sequence[PendingEntry]
-    _first: int
-    unused_dice: list[Dice] = field(default_factory=list)  # supplied for rolls that never came
-    warnings: list[str] = field(default_factory=list)  # what needs, or needed, confirmation
-    pending: PendingRoll | None = None  # the roll at which a dry run stopped
-    changes: "Changes | None" = None  # of a correction
-    notices: Sequence[str] = ()
+    _after: StatusProjection
+    _entries: dict[int, PendingEntry]  # by number
+    unused_dice: list[Dice] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    pending: PendingRoll | None = None
+    changes: "Changes | None" = None
 
     def with_receipt(self, seal: Sealed) -> "Outcome":
         """The same outcome, once its entries are committed and `seal` is the last."""
@@ -62,14 +71,14 @@ class Outcome:
         outcome = describe(repository, head, pending_entries, state, names=names)
         if dry_run:
             return outcome
-        return outcome.with_receipt(repository.append(head, pending_entries, state))
+        return outcome.with_receipt(repository.commit(pending_entries, state, after=head))
 
     @classmethod
     def of_init(cls, receipt: str | None) -> "Outcome":
-        return cls(1 if receipt else None, receipt, 0, None, None, [], StatusProjection(), (), 1)
+        return cls(1 if receipt else None, receipt, 0, None, None, [], StatusProjection(), {})
 
     def name(self, character: int | str) -> str:
-        return self._party.name(character)
+        return self._after.name(character)
 
     def left_unused(self, supplied: Iterable[Dice]) -> None:
         self.unused_dice = [
@@ -79,48 +88,44 @@ class Outcome:
 
     @cached_property
     def characters(self) -> list[CharacterStatus]:
-        """Those named, rolling or changed."""
-        involved: set[object] = set()
-        for rolled in _rolled(self._pending_entries, self._first):
-            involved.update(concerned_in(rolled))
-        for pending in self._pending_entries:
-            involved.update(named_in(pending.command))
-            involved.update(vars(event).get("character") for event in pending.events)
-        ids = [id for id in involved if isinstance(id, int)]
-        return status(self._party, self._first, ids).characters
+        """Those who were named, rolled or changed."""
+        involved: set[Who] = set()
+        for number, entry in self._entries.items():
+            involved.update(entry.command.characters_named)
+            for event in (*game_events_in(entry.events), *rolls_in(entry.events, number)):
+                involved.update(event.characters)
+        return [character_status(self._after, id) for id in self._after.present() if id in involved]
 
     @property
     def patients(self) -> list[CharacterStatus]:
-        """Those whom the table should look at now: also any in danger, and all who waited."""
-        involved = {character.name for character in self.characters}
-        timed = [
-            pending
-            for pending in self._pending_entries
-            if ClockMoved in map(type, pending.events[-1:])
-        ]
+        """`characters` and, if time passed, also those in danger and those who waited to heal."""
+        timed = [entry for entry in self._entries.values() if ClockMoved in map(type, entry.events)]
         if not timed:
             return self.characters
-        waited = any(isinstance(pending.command, Advance | Recover) for pending in timed)
+        waited = any(isinstance(entry.command, Advance | Recover) for entry in timed)
+        everyone = (character_status(self._after, id) for id in self._after.present())
         return [
             character
-            for character in status(self._party, self._first).characters
-            if character.name in involved
+            for character in everyone
+            if character in self.characters
             or character.poison
             or character.bleeds_at
             or (waited and character.track.marked and not character.dead)
         ]
 
-    def chapters(self) -> Iterable[HistoryEntry]:
-        """Each entry, with what came of it."""
+    def history(self) -> Iterator[HistoryEntry]:
+        """Each entry, with its events."""
         records = {record.id: record for record in self.rolls}
         history = History(self.name, lambda rolled: records[rolled.roll.id])
-        for number, pending in enumerate(self._pending_entries, self._first):
-            words = format_command(pending.command, pending.dice, self.name)
-            events = game_events_in(pending.events)
-            start = pending.clock - Span.of(number, events).seconds
+        for number, entry in self._entries.items():
+            command = format_command(entry.command, entry.dice, self.name)
+            events = game_events_in(entry.events)
+            start = entry.clock - Span.of(number, events).seconds
             yield HistoryEntry(
-                number, start, words, pending.note, False, [], list(history.moments(events))
+                number, start, command, entry.note, False, [], history.describe(events)
             )
+
+    chapters = history  # programs written for release 1 may use this name
 
 
 def describe(
@@ -142,35 +147,30 @@ def describe(
     `names` has the characters that the entries mention and `state` lacks.
     """
     after = StatusProjection.of(state, names)
+    numbered = dict(enumerate(entries, head.entry + 1 if head else 1))
     outcome = Outcome(
         entry=None,
         receipt=None,
         clock=state.campaign.clock,
         start=state.campaign.start,
         stopped=next((entry.stopped for entry in reversed(entries) if entry.stopped), None),
-        rolls=_roll_records(CampaignReader(repository, head, after), entries) if head else [],
+        rolls=_roll_records(CampaignReader(repository, head, after), numbered) if head else [],
         warnings=list(warnings),
         pending=pending,
         changes=changes,
         notices=list(notices),
-        _party=after,
-        _pending_entries=entries,
-        _first=head.entry + 1 if head else 1,
+        _after=after,
+        _entries=numbered,
     )
     outcome.left_unused(unused_dice)
     return outcome
 
 
-def _rolled(pending_entries: Sequence[PendingEntry], first: int) -> Iterable[Rolled]:
-    for number, pending in enumerate(pending_entries, first):
-        yield from rolls_in(pending.events, number)
-
-
-def _roll_records(
-    reader: CampaignReader, pending_entries: Sequence[PendingEntry]
-) -> list[RollRecord]:
-    rolled = list(_rolled(pending_entries, reader.head.entry + 1))
-    for pending in pending_entries if rolled else ():
-        for event in pending.events:
-            reader.marks.apply(event)
-    return list(map(reader.roll_record, rolled))
+def _roll_records(reader: CampaignReader, entries: dict[int, PendingEntry]) -> list[RollRecord]:
+    rolls = [roll for number, entry in entries.items() for roll in rolls_in(entry.events, number)]
+    if rolls:  # the index must see these entries too, to know which rolls are rethrows
+        projector = Projector(reader.corrections)
+        for entry in entries.values():
+            for event in entry.events:
+                projector.feed(event)
+    return list(map(reader.roll_record, rolls))

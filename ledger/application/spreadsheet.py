@@ -2,12 +2,14 @@
 
 import csv
 import re
+from datetime import datetime
 from pathlib import Path
 
 from ledger.application.queries.history import replay
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.text_files import new_file
 from ledger.rules.time import format_time
+from projections.history import HistoryEntry, HistoryEvent
 
 _COLUMNS = (
     *("entry", "seconds", "time", "command", "character", "event", "text"),
@@ -19,30 +21,28 @@ _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;)(?!\s))(?=[\s"]*[-=+@\uff1d\uff0b\uff0
 
 
 def write_spreadsheet(reader: CampaignReader, path: Path) -> str:
-    start = reader.party.campaign.start
+    start = reader.current.campaign.start
     # The byte-order mark is how Excel knows UTF-8.
     with new_file(path, "utf-8-sig") as file:
         sheet = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         sheet.writerow(_COLUMNS)
-        for chapter in replay(reader, None, None, None, as_recorded=False):
-            for moment in chapter.moments:
-                roll = moment.roll
-                cells = [
-                    *(
-                        moment.entry,
-                        moment.clock,
-                        format_time(moment.clock, start),
-                        chapter.command,
-                    ),
-                    *(moment.character, moment.event, moment.text),
-                    *(moment.track or [None] * 4),
-                    # The # and the spaces keep 7.10 and 8,3 from being read as numbers.
-                    *(roll and f"#{roll.id}", roll and roll.pool),
-                    *(roll and " ".join(map(str, roll.faces)), roll and roll.successes),
-                    *(chapter.note, "; ".join(chapter.remarks)),
-                ]
-                sheet.writerow(map(_inert, cells))
+        for entry in replay(reader, None, None, None, as_recorded=False):
+            for event in entry.moments:
+                sheet.writerow(map(_inert, _row(entry, event, start)))
     return reader.head.receipt
+
+
+def _row(entry: HistoryEntry, event: HistoryEvent, start: datetime | None) -> list[object]:
+    roll = event.roll
+    return [
+        *(event.entry, event.clock, format_time(event.clock, start), entry.command),
+        *(event.character, event.event, event.text),
+        *(event.track or [None] * 4),
+        # The # and the spaces keep 7.10 and 8,3 from being read as numbers.
+        *(roll and f"#{roll.id}", roll and roll.pool),
+        *(roll and " ".join(map(str, roll.faces)), roll and roll.successes),
+        *(entry.note, "; ".join(entry.remarks)),
+    ]
 
 
 def _inert(cell: object) -> object:

@@ -23,7 +23,7 @@ def test_a_healing_pool_names_the_entries_of_the_care_and_the_activity(table):
     assert terms(table, "6.2") == [("stamina", 3, 2), ("care", 2, 5), ("regular-activity", -1, 4)]
 
 
-def test_a_medics_pool_names_the_entries_of_her_wound_and_each_stack(table):
+def test_a_medics_pool_names_the_entries_of_the_wound_and_each_stack(table):
     table.play("""
         add Bo
         add Ana --medicine 3
@@ -83,3 +83,17 @@ def test_stats_tell_loaded_dice_from_fair_ones(table):
 def test_the_fairness_test_agrees_with_the_chi_squared_table():
     # 46^2 + 46^2 over an expectation of 250 is 16.93; the table's 5% point is 16.919.
     assert unevenness([296, 204, *[250] * 8]) == pytest.approx(0.05, abs=5e-4)
+
+
+def test_a_character_named_nurses_is_not_the_staff(table):
+    table.play("""
+        add nurses
+        injure nurses 2 lethal
+        roll nurses 2 --dice 8,9
+        treat first-aid nurses --staff nurses --dice 1,2,3,4
+    """)
+    stats = table.json("rolls --stats")["stats"]
+    assert [(luck["roller"], luck["successes"]) for luck in stats] == [
+        ("nurses", 2),
+        ("nurses (staff)", 0),
+    ]

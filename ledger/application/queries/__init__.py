@@ -1,1 +1,1 @@
-"""Queries. Each sees the campaign as of one seal, whatever is written meanwhile."""
+"""Queries. Each sees the campaign as of one entry, whatever is written meanwhile."""

@@ -1,14 +1,15 @@
 """The log of entries, and the medical history as corrected or as recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
-from ledger.application.queries.reader import CampaignReader
+from ledger.application.queries.reader import CampaignReader, checked_number
 from ledger.domain.corrections import Correction
 from ledger.domain.events.record import Entry, game_events_in, rolls_in
 from ledger.domain.medic import Who
 from ledger.domain.slot import Span
 from ledger.domain.text import casefolded
+from ledger.errors import Invalid
 from projections.command_text import format_command
 from projections.history import History, HistoryEntry, LogEntry
 
@@ -18,22 +19,33 @@ PAGE = 25  # entries
 def log(
     reader: CampaignReader, name: Who | None, limit: int | None, grep: str | None
 ) -> Iterator[LogEntry]:
-    id, wanted = reader.identify(name), casefolded(grep or "")
+    id, matches = None if name is None else reader.identify(name), text_filter(grep)
 
     def matching(entries: Iterator[Entry]) -> Iterator[LogEntry]:
         for entry in entries:
             if id is None or reader.involves(entry, id):
                 line = reader.log_entry(entry.seal)
-                if wanted in casefolded(" ".join([line.command, line.note, *line.remarks])):
+                if matches([line.command, line.note, *line.remarks]):
                     yield line
 
     if limit is None:
-        return matching(reader.repository.entries(0, reader.head.entry))
-    return reversed(list(islice(matching(_newest_first(reader, whole=id is not None)), limit)))
+        return matching(reader.entries())
+    entries = matching(_newest_first(reader, whole=id is not None))
+    return reversed(list(islice(entries, checked_number(limit, "A limit", least=1))))
+
+
+def text_filter(grep: str | None) -> Callable[[list[str]], bool]:
+    """Whether some texts contain `grep`, in any letter case."""
+    if grep is None:
+        return lambda texts: True
+    if not isinstance(grep, str):
+        raise Invalid(f"A search is for text, not {type(grep).__name__}.", "Give text, or None.")
+    wanted = casefolded(grep)
+    return lambda texts: wanted in casefolded(" ".join(texts))
 
 
 def _newest_first(reader: CampaignReader, whole: bool) -> Iterator[Entry]:
-    """Unless `whole`, with their seals alone."""
+    """Unless `whole`, the entries come without their events."""
     for through in range(reader.head.entry, 0, -PAGE):
         after = max(0, through - PAGE)
         if whole:
@@ -45,65 +57,60 @@ def _newest_first(reader: CampaignReader, whole: bool) -> Iterator[Entry]:
 def replay(
     reader: CampaignReader, name: Who | None, first: int | None, last: int | None, as_recorded: bool
 ) -> Iterator[HistoryEntry]:
-    id = reader.identify(name)
-    for bound in (first, last):
-        if bound is not None:
-            reader.repository.seal(bound)
-    tell = _as_recorded if as_recorded else _as_corrected
+    id = None if name is None else reader.identify(name)
+    first = 1 if first is None else reader.seal(first).entry
+    last = reader.head.entry if last is None else reader.seal(last).entry
+    history = _recorded_history if as_recorded else _corrected_history
     return (
-        chapter
-        for chapter in tell(reader, id, first or 1, last or reader.head.entry)
-        if id is None or chapter.moments or _impossible_for(reader, chapter.entry, id)
+        entry
+        for entry in history(reader, id, first, last)
+        if id is None or entry.moments or _impossible_for(reader, entry.entry, id)
     )
 
 
 def _impossible_for(reader: CampaignReader, entry: int, id: int) -> bool:
-    """An impossible entry has no events of its own, and is still part of her history."""
-    if not reader.marks.impossible(entry):
+    """An impossible entry has no events, but is part of the history of those that it names."""
+    if not reader.corrections.impossible(entry):
         return False
-    return reader.involves(Entry(reader.repository.seal(entry), ()), id)
+    return reader.involves(Entry(reader.seal(entry), ()), id)
 
 
-def _as_corrected(
+def _corrected_history(
     reader: CampaignReader, id: int | None, first: int, last: int
 ) -> Iterator[HistoryEntry]:
-    history = History(reader.party.name, reader.roll_record)
-    for corrected in reader.corrected_entries():
-        # An inserted slot has a late number, and is in the range if its place is.
-        if not any(n and first <= n <= last for n in (corrected.entry, corrected.before)):
-            for event in corrected.events:
-                history.follow(event)
+    history = History(reader.name, reader.roll_record)
+    for entry in reader.corrected_entries():
+        # An inserted entry has a late number, and is also in the range if its place is.
+        if not any(number and first <= number <= last for number in (entry.entry, entry.before)):
+            history.skip(entry.events)
             continue
-        remarks = reader.remarks(corrected.entry)
-        if corrected.before:
-            remarks.insert(0, f"inserted {reader.attribution(corrected.entry)}")
-        words = format_command(corrected.command, corrected.dice, reader.party.name)
-        moments = list(history.moments(corrected.events, id))
-        yield HistoryEntry(
-            corrected.entry, corrected.start, words, corrected.note, False, remarks, moments
-        )
+        remarks = reader.remarks(entry.entry)
+        if entry.before:
+            remarks.insert(0, f"inserted {reader.attribution(entry.entry)}")
+        command = format_command(entry.command, entry.dice, reader.name)
+        events = history.describe(entry.events, id)
+        yield HistoryEntry(entry.entry, entry.start, command, entry.note, False, remarks, events)
 
 
-def _as_recorded(
+def _recorded_history(
     reader: CampaignReader, id: int | None, first: int, last: int
 ) -> Iterator[HistoryEntry]:
-    history = History(reader.party.name, reader.roll_record)
-    for entry in reader.repository.entries(0, last):
+    history = History(reader.name, reader.roll_record)
+    for entry in reader.entries(last):
         if entry.seal.entry >= first:
-            yield recorded_chapter(reader, entry, history, id)
+            yield recorded_entry(reader, entry, history, id)
         else:
-            for event in game_events_in(entry.events):
-                history.follow(event)
+            history.skip(game_events_in(entry.events))
 
 
-def recorded_chapter(
+def recorded_entry(
     reader: CampaignReader, entry: Entry, history: History, id: int | None = None
 ) -> HistoryEntry:
     line, events = reader.log_entry(entry.seal), game_events_in(entry.events)
     if isinstance(entry.seal.command, Correction):
         events = [*rolls_in(entry.events, line.entry), *events]
-    moments = list(history.moments(events, id))
     start = line.clock - Span.of(line.entry, events).seconds
+    described = history.describe(events, id)
     return HistoryEntry(
-        line.entry, start, line.command, line.note, line.voided, line.remarks, moments
+        line.entry, start, line.command, line.note, line.voided, line.remarks, described
     )

@@ -1,19 +1,18 @@
-"""What every query needs: names, marks and rolls, as of one seal."""
+"""What every query needs: names, corrections and rolls, as of one entry."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import cast
+from typing import NamedTuple
 
 from ledger.application.orders import identify
 from ledger.application.repository import CampaignRepository
-from ledger.domain.commands import named_in
 from ledger.domain.corrections import Correction, Redo, Undo, entry_corrected_by
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Rolled, concerned_in
+from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed, event_groups_in
 from ledger.domain.medic import Who
-from ledger.domain.rolls import entry_of
-from ledger.errors import Refused
+from ledger.domain.rolls import Roller, entry_of
+from ledger.errors import Invalid, Refused
 from projections.command_text import format_command
 from projections.corrections import CorrectionIndex
 from projections.history import LogEntry
@@ -22,46 +21,77 @@ from projections.rolls import RollRecord, roll_record
 from projections.status import StatusProjection
 from projections.story import CorrectedEntry
 
+LARGEST_NUMBER = 10**18
+
+
+class RollInEntry(NamedTuple):
+    """A roll, which is at `position` among the `events` of one command."""
+
+    rolled: Rolled
+    events: Sequence[GameEvent]
+    position: int
+
 
 class CampaignReader:
+    """Reads the campaign as of `head`, which is the last entry unless given."""
+
     def __init__(
         self,
         repository: CampaignRepository,
         head: Sealed | None = None,
-        party: StatusProjection | None = None,
+        current: StatusProjection | None = None,
     ) -> None:
         self.repository = repository
-        self.head = head or repository.head()
-        self.party = party or repository.project(StatusProjection, self.head)
-        self._tellings: dict[int, dict[str, tuple[Sequence[GameEvent], int]]] = {}
+        self._head, self._current = head, current
+        self._rolls_by_entry: dict[int, dict[str, RollInEntry]] = {}
 
     @cached_property
-    def marks(self) -> CorrectionIndex:
+    def head(self) -> Sealed:
+        return self._head or self.repository.head()
+
+    @cached_property
+    def current(self) -> StatusProjection:
+        return self._current or self.repository.project(StatusProjection, self.head)
+
+    @cached_property
+    def corrections(self) -> CorrectionIndex:
         return self.repository.project(CorrectionIndex, self.head)
 
-    def identify(self, name: Who | None, then: StatusProjection | None = None) -> int | None:
-        """By her present name, or else one that she had `then`, or had before she was undone."""
-        known = [*(then.cast() if then else self.party.names).items(), *self.party.cast().items()]
-        return None if name is None else identify(name, known)
+    party = property(lambda self: self.current)  # SHIM
+    marks = property(lambda self: self.corrections)  # SHIM
+
+    def name(self, roller: Roller) -> str:
+        return self.current.name(roller)
+
+    def identify(self, name: Who, then: StatusProjection | None = None) -> int:
+        """By a present name, or else by a name in use `then` or before an `add` was voided."""
+        if type(name) not in (str, int):
+            raise Invalid(f"A name is text, not {type(name).__name__}.", "Give a character's name.")
+        former = then.present() if then else self.current.names
+        return identify(name, [*former.items(), *self.current.present().items()])
+
+    def seal(self, entry: int) -> Sealed:
+        """Checks a number that a user gave."""
+        return self.repository.seal(checked_number(entry, "An entry's number"))
+
+    def entries(self, through: int | None = None) -> Iterator[Entry]:
+        return self.repository.entries(0, through or self.head.entry)
 
     def corrected_entries(self) -> Iterator[CorrectedEntry]:
-        entries = self.repository.entries(0, self.head.entry)
-        return self.repository.story(self.head.entry).corrected_entries(entries)
+        return self.repository.story(self.head.entry).corrected_entries(self.entries())
 
     def involves(self, entry: Entry, id: int) -> bool:
-        target = entry_corrected_by(entry.seal.command)
-        if target is not None and id in named_in(self.repository.seal(target).command):
-            return True
-        return id in named_in(entry.seal.command) or any(
-            id in concerned_in(event)
-            for events in event_groups_in(entry.events)
-            for event in events
+        commands = [entry.seal.command]
+        if (target := entry_corrected_by(entry.seal.command)) is not None:
+            commands.append(self.repository.seal(target).command)
+        return any(id in command.characters_named for command in commands) or any(
+            id in event.characters for events in event_groups_in(entry.events) for event in events
         )
 
     def log_entry(self, seal: Sealed) -> LogEntry:
         number, command = seal.entry, seal.command
-        voided, amended = self.marks.voided(number), self.marks.amended(number)
-        impossible = None if voided else self.marks.impossible(number)
+        voided, amended = self.corrections.voided(number), self.corrections.amended(number)
+        impossible = None if voided else self.corrections.impossible(number)
         remarks = self.remarks(number)
         if isinstance(command, Undo | Redo):
             verb = "takes back" if isinstance(command, Undo) else "brings back"
@@ -69,7 +99,7 @@ class CampaignReader:
         return LogEntry(
             entry=number,
             clock=seal.clock,
-            command=format_command(command, seal.dice, self.party.name),
+            command=format_command(command, seal.dice, self.name),
             voided=voided is not None,
             receipt=seal.receipt,
             note=seal.note,
@@ -85,44 +115,54 @@ class CampaignReader:
     def remarks(self, entry: int) -> list[str]:
         """What corrections have done to an entry."""
         remarks = []
-        if mark := self.marks.amended(entry):
+        if mark := self.corrections.amended(entry):
             remarks.append(f"amended {self.attribution(mark.by)}")
-        if mark := self.marks.voided(entry):
+        if mark := self.corrections.voided(entry):
             remarks.append(f"voided {self.attribution(mark.by)}")
-        elif mark := self.marks.impossible(entry):
+        elif mark := self.corrections.impossible(entry):
             remarks.append(f"impossible since #{mark.by}: {mark.detail}")
         return remarks
 
     def attribution(self, correction: int) -> str:
-        """by #9 (who: why)"""
+        """Such as "by #9 (author: reason)"."""
         seal = self.repository.seal(correction)
         reason = getattr(seal.command, "reason", "")
         return f"by #{correction} ({seal.by}{': ' if reason else ''}{reason})"
 
     def sentence(self, event: GameEvent) -> str | None:
-        return sentence(event, self.party.name)
+        return sentence(event, self.name)
 
     def roll_record(self, rolled: Rolled) -> RollRecord:
-        return roll_record(rolled, self.party.name, self.marks, self.find_roll, self.attribution)
+        return roll_record(rolled, self.name, self.corrections, self.find_roll, self.attribution)
 
     def find_roll(self, id: str) -> Rolled:
-        tellings = self.tellings(entry_of(id))
-        if id not in tellings:
-            raise Refused(f"There is no roll {id}.", "`woundbook rolls` lists them.")
-        events, index = tellings[id]
-        return cast(Rolled, events[index])
+        rolls = self.rolls_stored_in(entry_of(id))
+        if id not in rolls:
+            raise Refused(f"There is no roll {id}.", "Look it up in the list of rolls.", "no-roll")
+        return rolls[id].rolled
 
-    def tellings(self, entry: Entry | int) -> dict[str, tuple[Sequence[GameEvent], int]]:
-        """By id, each roll that an entry tells of: the facts that it is among, and its index."""
+    def rolls_stored_in(self, entry: Entry | int) -> dict[str, RollInEntry]:
+        """By id. A correction also stores the unchanged rolls of each entry that it changed."""
         number = entry if isinstance(entry, int) else entry.seal.entry
-        if number not in self._tellings:
-            if len(self._tellings) > 50:
-                self._tellings.clear()
-            stored = (self.repository.entry(entry) if isinstance(entry, int) else entry).events
-            self._tellings[number] = {
-                event.roll.id: (events, index)
-                for events in event_groups_in(stored)
-                for index, event in enumerate(events)
+        if number not in self._rolls_by_entry:
+            if len(self._rolls_by_entry) > 50:
+                self._rolls_by_entry.clear()
+            stored = self.repository.entry(entry) if isinstance(entry, int) else entry
+            self._rolls_by_entry[number] = {
+                event.roll.id: RollInEntry(event, events, position)
+                for events in event_groups_in(stored.events)
+                for position, event in enumerate(events)
                 if type(event) is Rolled
             }
-        return self._tellings[number]
+        return self._rolls_by_entry[number]
+
+
+def checked_number(number: object, what: str, least: int = -LARGEST_NUMBER) -> int:
+    """Checks a whole number that a program passed to a query."""
+    if type(number) is not int:
+        raise Invalid(f"{what} must be a whole number, not {type(number).__name__}.", "Give one.")
+    if number < least:
+        raise Invalid(f"{what} must be at least {least:,}.", "Give a larger number.")
+    if number > LARGEST_NUMBER:
+        raise Invalid(f"{what} must be at most {LARGEST_NUMBER:,}.", "Give a smaller number.")
+    return number

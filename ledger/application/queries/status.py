@@ -1,46 +1,54 @@
-"""How everyone stands: now, after an entry, or at a time in the corrected story."""
+"""Health and Conditions: now, after an entry, or at a time in the corrected history."""
 
-from ledger.application.queries.reader import CampaignReader
+from collections.abc import Sequence
+
+from ledger.application.queries.reader import CampaignReader, checked_number
+from ledger.application.repository import CampaignRepository
 from ledger.domain.medic import Who
-from ledger.errors import Refused
+from ledger.errors import Invalid, Refused
 from ledger.rules.time import format_duration
 from projections.status import Status, StatusProjection, status
 
 
+def current_status(repository: CampaignRepository) -> Status:
+    """Everyone, from the loaded aggregates. It is quick to call again and again."""
+    head, state = repository.load()
+    return status(StatusProjection.of(state), head.entry)
+
+
 def status_of(
-    reader: CampaignReader, name: Who | None, at: int | None, at_time: int | None
+    reader: CampaignReader, names: Sequence[Who], at: int | None, at_time: int | None
 ) -> Status:
-    party, entry = reader.party, reader.head.entry
+    """With no names, everyone."""
+    names = [] if names is None else names if isinstance(names, list | tuple) else [names]  # SHIM
+    if at is not None and at_time is not None:
+        raise Invalid("An entry and a time were both given.", "Give one of them.")
     if at is not None:
-        party, entry = _after_entry(reader, at), at
+        then, entry = reader.repository.project(StatusProjection, reader.seal(at)), at
     elif at_time is not None:
-        party, entry = _at_time(reader, at_time)
-    id = reader.identify(name, party)
-    if id is not None and id not in party.characters:
-        raise Refused(f"{name} was not in the story then.", "`woundbook log` shows each `add`.")
-    return status(party, entry, None if id is None else [id])
-
-
-def _after_entry(reader: CampaignReader, entry: int) -> StatusProjection:
-    repository = reader.repository
-    party, reached = repository.caching.checkpointed(StatusProjection, repository.seal(entry).entry)
-    repository.caching.catch_up(party, reached, entry)
-    return party
+        then, entry = _at_time(reader, checked_number(at_time, "A time"))
+    else:
+        then, entry = reader.current, reader.head.entry
+    ids = [reader.identify(name, then) for name in names]
+    for name, id in zip(names, ids, strict=True):
+        if id not in then.characters:
+            raise Refused(f"{name} was not in the story then.", "The log shows who was added when.")
+    return status(then, entry, ids or None)
 
 
 def _at_time(reader: CampaignReader, time: int) -> tuple[StatusProjection, int]:
     if not 0 <= time <= reader.head.clock:
         raise Refused(
             f"The story runs from its start to {format_duration(reader.head.clock)} after it.",
-            "Name a time in between. `woundbook forecast` looks ahead.",
+            "Name a time in between. For a later time, ask for a forecast.",
         )
-    party, entry = StatusProjection(), 1
-    for corrected in reader.corrected_entries():
-        if corrected.start > time:
+    then, last = StatusProjection(), 1
+    for entry in reader.corrected_entries():
+        if entry.start > time:
             break
-        entry = corrected.entry
-        for event in corrected.events:
-            if event.at <= time and type(event) in party.reads:
-                party.apply(event)
-    party.campaign = party.campaign.replace(clock=time)
-    return party, entry
+        last = entry.entry
+        for event in entry.events:
+            if event.at <= time:
+                then.apply(event)
+    then.campaign = then.campaign.replace(clock=time)
+    return then, last

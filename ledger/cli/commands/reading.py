@@ -11,16 +11,14 @@ from ledger.cli.views.status import show_status
 
 @click.command()
 @options.character(required=False)
-@click.option("--at", type=int, metavar="ENTRY", help="As the table saw it just after that entry.")
-@click.option(
-    "--at-time", metavar="TIME", help="In the corrected story, at that date or time from the start."
-)
+@click.option("--at", type=int, metavar="ENTRY", help="Show it as it was just after this entry.")
+@click.option("--at-time", metavar="TIME", help="Show the corrected history at this date or time.")
 @options.as_json()
 @click.pass_obj
 def status(
     session: Session, name: str | None, at: int | None, at_time: str | None, as_json: bool
 ) -> None:
-    """Show how everyone stands, and what comes next.
+    """Show health, Conditions and timers.
 
     \b
     Examples:
@@ -43,10 +41,12 @@ def status(
     type=click.IntRange(1, 10**9),
     default=20,
     metavar="N",
-    help="How many; 20 unless given.",
+    help="List this many entries (default 20).",
 )
-@click.option("--all", "everything", is_flag=True, help="Every entry.")
-@click.option("--grep", metavar="TEXT", help="Only those whose command, note or reason holds this.")
+@click.option("--all", "everything", is_flag=True, help="List every entry.")
+@click.option(
+    "--grep", metavar="TEXT", help="List only entries whose command, note or reason has this."
+)
 @options.as_json()
 @click.pass_obj
 def log(
@@ -75,7 +75,7 @@ def log(
 @options.character(required=False)
 @click.option("--from", "first", type=int, metavar="ENTRY", help="Begin with this entry.")
 @click.option("--to", "last", type=int, metavar="ENTRY", help="End with this entry.")
-@options.flag("--as-recorded", "As it was typed, mistakes and compensating events included.")
+@options.flag("--as-recorded", "Show it as it was typed, with mistakes and corrections.")
 @options.as_json()
 @click.pass_obj
 def replay(
@@ -86,7 +86,7 @@ def replay(
     as_recorded: bool,
     as_json: bool,
 ) -> None:
-    """Tell a medical history, event by event, as corrected.
+    """Show the corrected medical history, event by event.
 
     \b
     Examples:
@@ -95,20 +95,20 @@ def replay(
     """
     if first is not None and last is not None and first > last:
         raise click.UsageError("--from comes after --to: swap them.")
-    chapters = session.book.replay(name, first=first, last=last, as_recorded=as_recorded)
+    entries = session.book.replay(name, first=first, last=last, as_recorded=as_recorded)
     if as_json:
-        screen.emit({"entries": chapters})
+        screen.emit({"entries": entries})
     else:
-        history.show_chapters(chapters, session.start, every_track=True)
+        history.show_history(entries, session.start, every_track=True)
 
 
 @click.command()
 @options.character(required=False)
-@options.flag("--stats", "Successes against expectation, and whether the faces look fair.")
+@options.flag("--stats", "Compare successes with the odds, and test the dice for bias.")
 @options.as_json()
 @click.pass_obj
 def rolls(session: Session, name: str | None, stats: bool, as_json: bool) -> None:
-    """List every roll, the voided and the rethrown included.
+    """List the rolls, including voided rolls and rethrows.
 
     \b
     Examples:
@@ -131,7 +131,7 @@ def rolls(session: Session, name: str | None, stats: bool, as_json: bool) -> Non
 @options.as_json()
 @click.pass_obj
 def audit(session: Session, roll_or_entry: str, as_json: bool) -> None:
-    """Settle a disputed roll: every term, every die, and the odds.
+    """Show how a roll was made: its pool, its dice and the odds.
 
     Roll 5.1 is the first roll that entry 5 recorded.
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from ledger.application.queries.audit import Audit, RollAudit
 from ledger.cli.screen import boxes, say
-from ledger.cli.views.history import show_moment
+from ledger.cli.views.history import show_event
 from ledger.cli.views.rolls import thrown
 from ledger.rules.time import format_time
 
@@ -20,8 +20,8 @@ def show_audit(audit: Audit, start: datetime | None) -> None:
         say(_clipped(remark), 2, fg="yellow")
     if not audit.rolls:
         say("It recorded no roll.", 2)
-        for moment in audit.events[:IN_BRIEF]:
-            show_moment(moment, every_track=False)
+        for event in audit.events[:IN_BRIEF]:
+            show_event(event, every_track=False)
     elif len(audit.rolls) <= IN_FULL:
         for found in audit.rolls:
             say()

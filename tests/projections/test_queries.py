@@ -21,7 +21,6 @@ def book(table):
     ("query", "arguments"),
     [
         ("status", {"at": "3"}),
-        ("status", {"at": True}),
         ("status", {"at": 10**5000}),
         ("status", {"at_time": 1.5}),
         ("status", {"at": 2, "at_time": 0}),

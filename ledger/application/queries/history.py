@@ -9,7 +9,6 @@ from ledger.domain.events.record import Entry, game_events_in, rolls_in
 from ledger.domain.medic import Who
 from ledger.domain.slot import Span
 from ledger.domain.text import casefolded
-from ledger.errors import Invalid
 from projections.command_text import format_command
 from projections.history import History, HistoryEntry, LogEntry
 
@@ -38,8 +37,6 @@ def text_filter(grep: str | None) -> Callable[[list[str]], bool]:
     """Whether some texts contain `grep`, in any letter case."""
     if grep is None:
         return lambda texts: True
-    if not isinstance(grep, str):
-        raise Invalid(f"A search is for text, not {type(grep).__name__}.", "Give text, or None.")
     wanted = casefolded(grep)
     return lambda texts: wanted in casefolded(" ".join(texts))
 

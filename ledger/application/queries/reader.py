@@ -65,8 +65,6 @@ class CampaignReader:
 
     def identify(self, name: Who, then: StatusProjection | None = None) -> int:
         """By a present name, or else by a name in use `then` or before an `add` was voided."""
-        if type(name) not in (str, int):
-            raise Invalid(f"A name is text, not {type(name).__name__}.", "Give a character's name.")
         former = then.present() if then else self.current.names
         return identify(name, [*former.items(), *self.current.present().items()])
 
@@ -157,10 +155,8 @@ class CampaignReader:
         return self._rolls_by_entry[number]
 
 
-def checked_number(number: object, what: str, least: int = -LARGEST_NUMBER) -> int:
-    """Checks a whole number that a program passed to a query."""
-    if type(number) is not int:
-        raise Invalid(f"{what} must be a whole number, not {type(number).__name__}.", "Give one.")
+def checked_number(number: int, what: str, least: int = -LARGEST_NUMBER) -> int:
+    """Refuses a number that no campaign could make use of."""
     if number < least:
         raise Invalid(f"{what} must be at least {least:,}.", "Give a larger number.")
     if number > LARGEST_NUMBER:

@@ -1,13 +1,18 @@
 """The queries of the API: their arguments, and what they give."""
 
-import re
+import shutil
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from ledger.api import Invalid, Woundbook
-from ledger.domain.events.base import GameEvent
-from ledger.domain.events.topics import EVENTS
-from projections import narration
+from ledger.application.queries.reader import CampaignReader
+from ledger.application.repository import CampaignRepository
+from ledger.domain.events.record import game_events_in
+from projections.narration import SILENT, sentence
+
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 @pytest.fixture
@@ -44,8 +49,13 @@ def test_a_malformed_argument_is_invalid(book, query, arguments):
         getattr(book, query)(**arguments)
 
 
-def test_every_event_has_a_sentence_or_is_listed_as_silent():
-    with open(narration.__file__, encoding="utf-8") as source:
-        mentioned = set(re.findall(r"\.([A-Z]\w+)", source.read()))
-    events = {kind.__name__ for kind in EVENTS.values() if issubclass(kind, GameEvent)}
-    assert events - mentioned == set()
+def test_every_event_of_a_released_campaign_has_a_sentence_or_is_listed_as_silent(tmp_path):
+    stored, narrated = set(), set()
+    for number, released in enumerate(RELEASED.glob("*/campaign.woundbook")):
+        copy = shutil.copyfile(released, tmp_path / f"{number}.woundbook")
+        with closing(CampaignRepository.open(copy)) as repository:
+            for entry in CampaignReader(repository).entries():
+                events = game_events_in(entry.events)
+                stored.update(map(type, events))
+                narrated.update(type(event) for event in events if sentence(event, str))
+    assert stored - narrated == SILENT

@@ -7,7 +7,7 @@ from ledger.domain.events.base import Event
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import EntryRedone, EntryUndone, RollRef, SlotRetold, StoryPatched
 from ledger.domain.rolls import Roll, entry_of
-from projections.projection import Projection
+from projections.projection import RecordProjection
 
 
 class CorrectionMark(NamedTuple):
@@ -16,7 +16,7 @@ class CorrectionMark(NamedTuple):
     detail: str | None = None
 
 
-class CorrectionIndex(Projection):
+class CorrectionIndex(RecordProjection):
     checkpoint = "marks.v1"
     reads = frozenset({Rolled, EntryUndone, EntryRedone, StoryPatched, SlotRetold})
 

@@ -1,6 +1,7 @@
 """The commands that correct other entries."""
 
 from ledger.domain.commands import Command, Dice, StoredCommand
+from ledger.domain.medic import Who
 from ledger.domain.text import Remark, Text
 
 
@@ -42,6 +43,10 @@ class Rewrite(Patch):
     command: StoredCommand
     dice: tuple[Dice, ...]
     note: Text | None
+
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return self.command.characters_named
 
 
 class Amend(Rewrite):

@@ -40,7 +40,7 @@ def test_replay_tells_the_corrected_story(table):
 
 def test_replay_as_recorded_shows_the_mistake_and_its_compensation(table):
     told = table.ok("replay Bo --as-recorded")
-    assert told.index("Bo takes 4 lethal.") < told.index("Compensated: Bo")
+    assert told.index("Bo takes 4 lethal.") < told.index("Bo's state was corrected")
 
 
 def test_the_log_marks_what_was_corrected_by_whom_and_why(table):

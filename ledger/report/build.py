@@ -35,12 +35,12 @@ def build_report(repository: CampaignRepository, names: Sequence[str]) -> Report
     entries = _HistoryBuilder(reader, first).build()
     forecasts = {id: reader.forecast(forecast_in(state, id)) for id in entries}
     return ReportData(
-        status(reader.party, head.entry, reader.shown),
+        status(reader.current, head.entry, reader.shown),
         head.receipt,
         reader.whole,
         first,
         [
-            CharacterReport(id, character_status(reader.party, id), entries[id], forecasts[id])
+            CharacterReport(id, character_status(reader.current, id), entries[id], forecasts[id])
             for id in entries
         ],
     )
@@ -86,7 +86,7 @@ class _HistoryBuilder:
         """The corrected story skips a voided entry. The chart shows it, with no effects."""
         if entry_corrected_by(seal.command) is not None:
             return None
-        if not self.reader.marks.voided(seal.entry):
+        if not self.reader.corrections.voided(seal.entry):
             return None
         slot = self.reader.story.retold.get(seal.entry)
         command, note = (slot.wording.command, slot.note) if slot else (seal.command, seal.note)
@@ -163,11 +163,11 @@ class _HistoryBuilder:
         reader, number = self.reader, corrected.entry
         if corrected.before:
             yield EntryMark("inserted", reader.attribution(number))
-        if mark := reader.marks.amended(number):
+        if mark := reader.corrections.amended(number):
             yield EntryMark("amended", reader.attribution(mark.by))
-        if mark := reader.marks.voided(number):
+        if mark := reader.corrections.voided(number):
             yield EntryMark("voided", reader.attribution(mark.by))
-        elif mark := reader.marks.impossible(number):
+        elif mark := reader.corrections.impossible(number):
             why = reader.remark(mark.detail or "", on=number)
             yield EntryMark("impossible", f"since #{mark.by}{': ' if why else ''}{why}")
 

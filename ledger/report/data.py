@@ -1,12 +1,12 @@
 """What a report holds: each character's history in entries, and each entry in moments."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ledger.forecast.results import Forecast
 from ledger.rules.dice import RollOutcome
 from ledger.rules.track import Track
-from projections.rolls import RollRecord
+from projections.rolls import ExplainedTerm, RollRecord
 from projections.status import CharacterStatus, Status
 
 MOST_ENTRIES = 10_000  # of a longer campaign, the newest
@@ -28,7 +28,7 @@ class ReportRoll:
     """A roll's audit, as far as the report's readers may see it."""
 
     record: RollRecord
-    terms: list[dict[str, Any]]
+    terms: list[ExplainedTerm]
     odds: dict[RollOutcome, float]
     tracks: tuple[Track, Track] | None  # before and after; None for a patient who is left out
     effects: list[str]

@@ -18,6 +18,7 @@ from ledger.forecast.results import Forecast
 from ledger.report.data import ReportRoll
 from ledger.rules.sheet import Sheet
 from projections.command_text import format_command
+from projections.rolls import ExplainedTerm, pool_term
 
 _PRIVATE_TERMS = {*Sheet.model_fields, "unskilled", "wound-penalty", "pain"}
 _MEDICS_FATE = ("medic-dying", "medic-dead")
@@ -29,14 +30,16 @@ class Visibility(CampaignReader):
     def __init__(self, repository: CampaignRepository, head: Sealed, names: Sequence[str]) -> None:
         super().__init__(repository, head)
         self.whole, self.story = not names, repository.story(head.entry)
-        self.shown = list(dict.fromkeys(map(self._in_the_story, names))) or list(self.party.cast())
-        ours = {casefolded(self.party.name(id)) for id in self.shown}
-        others = {casefolded(name) for name in self.party.names.values()} - ours
+        self.shown = list(dict.fromkeys(map(self._in_the_story, names))) or list(
+            self.current.present()
+        )
+        ours = {casefolded(self.current.name(id)) for id in self.shown}
+        others = {casefolded(name) for name in self.current.names.values()} - ours
         self._others = [re.compile(rf"(?<!\w){re.escape(name)}(?!\w)") for name in others]
 
     def _in_the_story(self, name: str) -> int:
         id = self.identify(name)
-        if id not in self.party.characters:
+        if id not in self.current.characters:
             raise Refused(
                 f"{name} is not in the story: that `add` is voided.",
                 f"Leave that name out, or see `woundbook audit {id}`.",
@@ -52,7 +55,7 @@ class Visibility(CampaignReader):
         if isinstance(command, SetActivity):
             ours = tuple(who for who in command.characters if not self.hides(who))
             command, subject = command.replace(characters=ours), (ours or command.characters)[0]
-        return None if self.hides(subject) else format_command(command, (), self.party.name)
+        return None if self.hides(subject) else format_command(command, (), self.current.name)
 
     def remark(self, text: str, on: int | None = None) -> str:
         """Free text could say anything, so it is kept only if it names nobody who is left out,
@@ -122,9 +125,11 @@ class Visibility(CampaignReader):
         dice = sum(term.dice for term in check.terms if term.name in _PRIVATE_TERMS)
         own = Term(name="own-dice", dice=dice, entry=roll.record.entry)
         terms = [own, *(term for term in check.terms if term.name not in _PRIVATE_TERMS)]
-        told = {**dict(own), "title": own.title, "rule": "that sheet is not in this chart"}
+        told = ExplainedTerm(
+            **pool_term(own), title=own.title, rule="that sheet is not in this chart"
+        )
         record = replace(
-            roll.record, terms=[dict(t) for t in terms], arithmetic=arithmetic(terms, check.pool)
+            roll.record, terms=list(map(pool_term, terms)), arithmetic=arithmetic(terms, check.pool)
         )
         rest = [term for term in roll.terms if term["name"] not in _PRIVATE_TERMS]
         return replace(roll, record=record, terms=[told, *rest])

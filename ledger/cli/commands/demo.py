@@ -8,7 +8,8 @@ import click
 
 from ledger.api import Woundbook, WoundbookError
 from ledger.cli import options, screen
-from ledger.cli.script import orders_in, split
+from ledger.cli.commands.run import orders_in
+from ledger.cli.parsing import split
 from ledger.cli.session import Session
 from ledger.report.page import write_report
 from ledger.store.database import is_url

@@ -226,9 +226,8 @@ class Woundbook:
         self, name: str | None = None, *, at: int | None = None, at_time: int | None = None
     ) -> Status:
         """Now; or as the table saw it after entry `at`; or in the corrected story at a time."""
-        if at is not None and at_time is not None:
-            raise Invalid("An entry and a time ask for different views.", "Give one of them.")
-        return status_of(CampaignReader(self._repository), name, at, at_time)
+        names = [] if name is None else [name]
+        return status_of(CampaignReader(self._repository), names, at, at_time)
 
     @checking_arguments
     def log(
@@ -237,8 +236,6 @@ class Woundbook:
         """The newest entries that match, oldest first."""
         from ledger.application.queries.history import log
 
-        if limit is not None and limit < 1:
-            raise Invalid(f"A limit of {limit} lists nothing.", "Give 1 or more, or None for all.")
         return log(CampaignReader(self._repository), name, limit, grep)
 
     @checking_arguments
@@ -265,9 +262,9 @@ class Woundbook:
     @checking_arguments
     def luck(self, name: str | None = None) -> "list[Luck]":
         """Successes against expectation, and the faces' fairness, by roller and source."""
-        from projections.luck import luck
+        from ledger.application.queries.rolls import luck
 
-        return luck(self.rolls(name))
+        return luck(CampaignReader(self._repository), name)
 
     @checking_arguments
     def audit(self, roll_or_entry: str | int) -> "Audit":

@@ -1,11 +1,14 @@
+import argparse
 import compileall
 import shutil
 import sys
+import time
+from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 
-from tests.bench.campaigns import WOUNDBOOK, build, count, woundbook
-from tests.bench.measure import in_turns, once, ratio
+from tests.bench.campaigns import EPISODES, PARTY, POISONINGS, WOUNDBOOK, Campaign
+from tests.bench.measure import heading, in_rounds, milliseconds, once, prompt, row
 
 FOLDER = Path(".bench")
 FLOOR = [
@@ -16,90 +19,195 @@ FLOOR = [
 SCAN = """import json, sqlite3, sys
 for row in sqlite3.connect(sys.argv[1]).execute("SELECT * FROM stored_events ORDER BY rowid"):
     json.loads(row[3])"""
-# In this order each round leaves Bo unchanged.
-COMMANDS = {
-    "status": "status",
-    "log": "log",
-    "injure": "injure Bo 2 lethal",
-    "treat": "treat first-aid Bo --by Ana",
-    "audit": "audit 8.1",
-    "undo": "undo",
-    "undo again": "undo",
-}
-SIZES = (100, 1_000, 100_000, int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+AMEND = "amend {} --reason typo --yes -- {}"
 
 
-def command(path, words):
-    return [WOUNDBOOK, "-f", path, *words.split()]
+@cache
+def _built(size, what):
+    print(f"Building a campaign of {size:,} {what}...", file=sys.stderr, flush=True)
+    return Campaign(FOLDER / f"{size}-{what}.woundbook").start(PARTY).grow(size, what)
 
 
-def row(label, *cells):
-    print(f"{label:<24}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
+def campaign(size, what):
+    """A copy, so that no section sees what another recorded."""
+    built = _built(size, what)
+    return built.copy(f"{built.path.stem}-copy")
 
 
-def commands(campaigns):
-    runs = {}
-    for name, words in COMMANDS.items():
-        runs[name, "floor"] = FLOOR
-        runs |= {(name, size): command(path, words) for size, path in campaigns.items()}
-    costs = in_turns(runs, rounds=31)
-    floor = median(costs["status", "floor"])
-    print(f"\nA whole command, over the import floor of {floor * 1000:.0f} ms")
-    row("events", *(f"{size:,}" for size in SIZES), "last/1,000")
-    for name in list(COMMANDS)[:-1]:
-        ratios = (ratio(costs[name, size], costs[name, "floor"]) for size in SIZES)
-        row(name, *ratios, ratio(costs[name, SIZES[-1]], costs[name, 1_000]))
+def commands(options):
+    small, large = campaign(1000, "events"), campaign(options.entries, "entries")
+    lines = ["status", "log", "injure Bo 2 lethal", "treat first-aid Bo --by Ana", "audit 8.1"]
+    lines += ["undo"]
+
+    def one_round():
+        for line in lines:
+            yield (line, "floor"), once(FLOOR)
+            yield (line, "small"), small.time(line)
+            yield (line, "large"), large.time(line)
+        small.run("undo")
+        large.run("undo")
+
+    events = large.count("events")
+    costs = in_rounds(9, one_round)
+    heading(f"One command, over the import floor of {milliseconds(costs['log', 'floor'])}:")
+    for size, label in (("small", "1,000"), ("large", f"{events:,}")):
+        for line in lines:
+            work = f"`{line.split()[0]}` at {label} events"
+            row(work, costs[line, size], costs[line, "floor"], 1.4)
 
 
-def passes(campaigns):
-    large, smaller = campaigns[SIZES[-1]], campaigns[SIZES[-2]]
-    runs = {name: command(large, name) for name in ("rebuild", "verify")}
-    costs = in_turns({"scan": [sys.executable, "-c", SCAN, large], **runs}, rounds=3)
-    print(f"\nA whole pass, over a bare scan of {median(costs['scan']):.1f} s")
-    for name in runs:
-        row(name, ratio(costs[name], costs["scan"]))
-    print("\nPeak memory in MB")
-    row("events", *(f"{size:,}" for size in SIZES[-2:]))
-    for words in ("rebuild", "verify", "export -o {}.jsonl", "replay"):
-        peaks = (once(command(p, words.format(p))).megabytes for p in (smaller, large))
-        row(words.split()[0], *(f"{peak:.0f}" for peak in peaks))
+def play(options):
+    book = campaign(100_000, "events")
+    book.run("add Thug --count 15 --npc")
+    lines = ["bo 3L", "thug1 thug2 1b", "turn", "treat first-aid bo --by ana", *["undo"] * 4]
+    rounds, before = 7, book.count("entries")
+    with prompt(book.command("play")) as enter:
+
+        def one_round():
+            yield "floor", once(FLOOR)
+            yield from {line: enter(line) for line in lines}.items()
+
+        costs = in_rounds(rounds, one_round)
+    if book.count("entries") != before + rounds * len(lines):
+        raise SystemExit("A line at the prompt was not recorded.")
+    floor = milliseconds(costs["floor"])
+    heading(f"A line in `play`, with 20 characters and 100,000 events, over the floor of {floor}:")
+    for line in dict.fromkeys(lines):
+        row(f"`{line}`", costs[line], costs["floor"], 0.05)
 
 
-def heavy_commands():
-    path = build(FOLDER / "entries.woundbook", 5000, "entries")
-    woundbook(path, "add", "Fay", "--stamina", "5", "--extra-health", "5")
-    for type in ("aggravated", "lethal", "bashing"):
-        woundbook(path, "injure", "Fay", "5", type)
-    runs = {
-        "plain": "note plain",
-        "amend the first injury": "amend 7 --reason typo --yes -- injure Bo 1 lethal",
-        "undo that amendment": "undo",
-        "forecast of 15 boxes": "forecast Fay",
+def passes(options):
+    book = campaign(options.entries, "entries")
+
+    def one_round():
+        yield "scan", once([sys.executable, "-c", SCAN, book.path])
+        yield from ((line, book.time(line)) for line in ("rebuild", "verify"))
+
+    costs = in_rounds(2, one_round)
+    scan = milliseconds(costs["scan"])
+    heading(f"A pass through {book.count('events'):,} events, over a bare scan of {scan}:")
+    row("`rebuild`", costs["rebuild"], costs["scan"], 3, 150)
+    row("`verify`", costs["verify"], costs["scan"], 4.5, 150)
+    for line in (f"export -o {FOLDER}/export.jsonl", "replay"):
+        row(f"`{line.split()[0]}`", [book.time(line)], costs["scan"][-1:], most_megabytes=150)
+
+
+def corrections(options):
+    sizes = sorted({5000, options.entries})
+    books = {size: campaign(size, "entries") for size in sizes}
+    episodes = [EPISODES[0].format("Bo"), EPISODES[1].format("Cy"), EPISODES[3].format("Di")]
+
+    def one_round():
+        for size, book in books.items():
+            recent = book.count("entries") + 1
+            book.run("run -", episodes)  # 18 entries
+            yield (size, "plain"), book.time("note plain")
+            yield (size, "recent"), book.time(AMEND.format(recent, "injure Bo 2 lethal"))
+            yield (size, "first"), book.time(AMEND.format(7, "injure Bo 1 lethal"))
+            yield (size, "undo"), book.time("undo")
+
+    costs = in_rounds(5, one_round)
+    heading(f"A correction, over a plain `note` of {milliseconds(costs[5000, 'plain'])}:")
+    for name, work, target, megabytes in [
+        ("recent", "amend the 19th entry from the end", 1.5, 80),
+        ("first", "amend the first injury", 2, 80),
+        ("undo", "bare `undo` of that amendment", None, None),
+    ]:
+        for size in sizes:
+            label = f"{work}, at {size:,} entries"
+            row(label, costs[size, name], costs[size, "plain"], target, megabytes)
+
+
+def repeated(options):
+    fresh = campaign(500, "entries")
+    corrected = fresh.copy("corrected")
+    injuries = list(fresh.injuries())
+    entry, name, amount, type = injuries.pop(len(injuries) // 2)
+    timed = AMEND.format(entry, f"injure {name} {amount - 1} {type}")
+    lighter_then_back = [
+        AMEND.format(entry, f"injure {name} {amount - less} {type}")
+        for less in (1, 0)
+        for entry, name, amount, type in injuries
+    ]
+    corrected.run("play", islice(cycle(lighter_then_back), 199))
+    if corrected.count("entries") != fresh.count("entries") + 199:
+        raise SystemExit("A correction was not recorded.")
+
+    def one_round():
+        yield "first", fresh.copy("scratch").time(timed)
+        yield "200th", corrected.copy("scratch").time(timed)
+
+    costs = in_rounds(7, one_round)
+    heading(f"In a campaign of 500 entries, over the first of {milliseconds(costs['first'])}:")
+    row("the 200th correction", costs["200th"], costs["first"], 1.5)
+
+
+def large(options):
+    """A correction that changes every later roll, and reading after it."""
+    programs = {"ours": WOUNDBOOK} | ({"other": options.against} if options.against else {})
+    books = {
+        key: Campaign(FOLDER / f"poisoned-{key}.woundbook", program).start(POISONINGS)
+        for key, program in programs.items()
     }
-    before = count(path, "events")
-    once(command(path, runs["amend the first injury"]))
-    stored = count(path, "events") - before
-    woundbook(path, "undo")
-    costs = in_turns({name: command(path, words) for name, words in runs.items()}, rounds=9)
-    print(f"\nAt 5,000 entries, over a plain command of {median(costs['plain']) * 1000:.0f} ms")
-    for name in list(runs)[1:]:
-        row(name, ratio(costs[name], costs["plain"]))
-    print(f"The amendment stored {stored} events, in a campaign of {before:,}.")
+    amend = AMEND.format(2, POISONINGS[0].replace("--resolve 10", "--resolve 9"))
+    before, after = books["ours"], Campaign(FOLDER / "amended-ours.woundbook")
+    readings = ["rolls --stats", f"report -o {FOLDER}/chart.html"]
+
+    def one_round():
+        for key, book in books.items():
+            amended = book.copy(f"amended-{key}")
+            yield (key, "plain"), amended.time("note plain")
+            yield (key, "amend"), amended.time(amend)
+        for line in readings:
+            for when, book in (("before", before), ("after", after)):
+                (FOLDER / "chart.html").unlink(missing_ok=True)
+                yield (line, when), book.time(line)
+
+    costs = in_rounds(2, one_round)
+    heading(f"Amending the `add` in {before.count('events'):,} events, so that every roll changes:")
+    row("the amendment, over a plain `note`", costs["ours", "amend"], costs["ours", "plain"])
+    if options.against:
+        row(
+            "the same, over the other version's", costs["ours", "amend"], costs["other", "amend"], 1
+        )
+    for line in readings:
+        work = f"`{line.partition(' -o')[0]}` after it, over the same before it"
+        row(work, costs[line, "after"], costs[line, "before"], 3)
+
+
+def forecast(options):
+    book = campaign(5000, "entries")
+    wounds = [f"injure Fay 5 {type}" for type in ("aggravated", "lethal", "bashing")]
+    book.run("run -", ["add Fay --stamina 5 --extra-health 5", *wounds])
+    lines = ("note plain", "forecast Fay")
+    costs = in_rounds(5, lambda: ((line, book.time(line)) for line in lines))
+    heading(f"At 5,000 entries, over a plain `note` of {milliseconds(costs['note plain'])}:")
+    row("`forecast` of a full track of 15 boxes", costs["forecast Fay"], costs["note plain"], 3)
+
+
+SECTIONS = {
+    section.__name__: section
+    for section in (commands, play, passes, corrections, repeated, large, forecast)
+}
 
 
 def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.bench")
+    parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}")
+    parser.add_argument("--entries", type=int, default=50_000, help="of the largest campaign")
+    parser.add_argument("--against", metavar="WOUNDBOOK", help="another version's command")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no section {', '.join(unknown)}: choose from {', '.join(SECTIONS)}")
+    started = time.perf_counter()
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir()
     for package in ("ledger", "projections"):  # as an install would, and as the floor's were
         compileall.compile_dir(package, quiet=1)
-    campaigns = {}
-    for size in SIZES:
-        print(f"Building a campaign of {size:,} events...", flush=True)
-        campaigns[size] = build(FOLDER / f"{size}.woundbook", size)
-    commands(campaigns)
-    passes(campaigns)
-    heavy_commands()
+    for name in options.sections or SECTIONS:
+        SECTIONS[name](options)
     shutil.rmtree(FOLDER)
+    print(f"\nThe run took {time.perf_counter() - started:.0f} s.")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,17 @@
 """Builds campaigns of a given size, through the installed command alone."""
 
+import json
+import shlex
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
+
+from tests.bench.measure import once
 
 WOUNDBOOK = str(Path(sys.executable).with_name("woundbook"))
 PATIENTS = ("Bo", "Cy", "Di", "Eli")
@@ -46,28 +52,57 @@ EPISODES = [
     willpower {0} --gain 1
     recover {0} --fully""",
 ]
+# Every roll is Bo's, and has Resolve in its pool or follows from one that does.
+POISONINGS = [
+    "add Bo --stamina 10 --resolve 10 --size 30",
+    *["poison Bo moderate", "advance 1d", "condition resolve Bo poisoned"] * 10,
+]
 
 
-def woundbook(path, *words, input=None):
-    command = [WOUNDBOOK, "-f", str(path), *words]
-    subprocess.run(command, input=input, text=True, stdout=subprocess.DEVNULL, check=True)
+@dataclass
+class Campaign:
+    path: Path
+    program: str = WOUNDBOOK
 
+    def command(self, line):
+        return [self.program, "-f", str(self.path), *shlex.split(line)]
 
-def count(path, what):
-    only = "WHERE originator_id = 'seals'" if what == "entries" else ""
-    with closing(sqlite3.connect(path)) as database:
-        return database.execute(f"SELECT count(*) FROM stored_events {only}").fetchone()[0]
+    def run(self, line, lines=()):
+        """The output is dropped: a child's peak memory includes this process's."""
+        text = "\n".join(lines).encode()
+        subprocess.run(self.command(line), input=text, stdout=subprocess.DEVNULL, check=True)
 
+    def time(self, line):
+        return once(self.command(line))
 
-def build(path, size, what="events"):
-    """At least that many events or entries, with a mistake undone now and then."""
-    woundbook(path, "init")
-    woundbook(path, "run", "-", input="\n".join(PARTY))
-    episodes = (text.format(name) for text, name in zip(cycle(EPISODES), cycle(PATIENTS)))
-    while (missing := size - count(path, what)) > 0:
-        batch = max(1, min(1000, missing // (60 if what == "events" else 7)))
-        woundbook(path, "run", "-", input="\n".join(islice(episodes, batch)))
-        if batch > 1:
-            woundbook(path, "injure", "Bo", "1", "aggravated")
-            woundbook(path, "undo")
-    return path
+    def start(self, lines):
+        self.run("init")
+        self.run("run -", lines)
+        return self
+
+    def copy(self, name):
+        return Campaign(shutil.copy(self.path, self.path.with_stem(name)), self.program)
+
+    def count(self, what):
+        only = "WHERE originator_id = 'seals'" if what == "entries" else ""
+        with closing(sqlite3.connect(self.path)) as database:
+            return database.execute(f"SELECT count(*) FROM stored_events {only}").fetchone()[0]
+
+    def grow(self, size, what):
+        """To at least that many events or entries, with a mistake undone now and then."""
+        episodes = (text.format(name) for text, name in zip(cycle(EPISODES), cycle(PATIENTS)))
+        while (missing := size - self.count(what)) > 0:
+            batch = max(2, min(1000, missing // (38 if what == "events" else 5)))
+            self.run("run -", islice(episodes, batch))
+            self.run("injure Bo 1 aggravated")
+            self.run("undo")
+        return self
+
+    def injuries(self):
+        """The entry, name, amount and type of each light injury that can be made lighter."""
+        for entry in json.loads(subprocess.check_output(self.command("log --all --json")))[
+            "entries"
+        ]:
+            match entry["command"].split():
+                case ["injure", name, "2" | "3" | "4" as amount, type]:
+                    yield entry["entry"], name, int(amount), type

@@ -1,35 +1,50 @@
-"""`woundbook`, and `python -m ledger`. Starting and stopping are most of a command's time."""
+"""`woundbook`, and `python -m ledger`: sets up the process, runs one command, and exits."""
 
 import gc
 import io
 import os
+import signal
 import sys
 from contextlib import suppress
-from types import ModuleType
 
 
 def main() -> None:
-    # Even with PYDANTIC_DISABLE_PLUGINS, importing the plugin search is a twentieth of a command.
-    no_plugins = sys.modules["pydantic.plugin._loader"] = ModuleType("no_plugins")
-    vars(no_plugins)["get_plugins"] = tuple
+    _prepare_streams()
+    try:
+        _run()
+    except KeyboardInterrupt:  # once a command has started, it reports Ctrl-C itself
+        sys.exit("Interrupted.")
+    except SystemExit as exit:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        # The campaign is closed by now, and freeing every object would only take time.
+        os._exit(exit.code if isinstance(exit.code, int) else 1)
+
+
+def _run() -> None:
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # the search for them is slow
     # Imports make many objects and no garbage, so collecting among them is wasted.
     gc.disable()
     from ledger.cli.main import woundbook
+    from ledger.cli.session import Session
 
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     gc.enable()
-    streams = [s for s in (sys.stdin, sys.stdout, sys.stderr) if isinstance(s, io.TextIOWrapper)]
-    for stream in streams:
-        stream.reconfigure(errors="backslashreplace", write_through=False)
-    try:
-        woundbook(prog_name="woundbook")
-    except SystemExit as exit:
-        for stream in streams:
-            with suppress(OSError):
-                stream.flush()
-        # The campaign is closed by now, and freeing every object would only keep the table waiting.
-        os._exit(exit.code if isinstance(exit.code, int) else 1)
+    session = Session()
+    signal.signal(signal.SIGINT, lambda *_: session.interrupt())
+    woundbook(prog_name="woundbook", obj=session)
+
+
+def _prepare_streams() -> None:
+    """A closed stream acts as an empty one, and a redirected one is UTF-8."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name) or os.fdopen(os.open(os.devnull, os.O_RDWR), mode)
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", write_through=False)
+        setattr(sys, name, stream)
 
 
 if __name__ == "__main__":

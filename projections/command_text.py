@@ -1,129 +1,297 @@
-"""A stored command, spelled as it could be typed."""
+"""The grammar of the commands that record.
+
+The command line makes its arguments and options from `GRAMMAR`, and `format_command` writes a
+stored command from the same table, as a line that a POSIX shell would read back.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+import shlex
+from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import Literal, NamedTuple, get_args
 
 from ledger.domain import commands as c
 from ledger.domain import corrections
 from ledger.domain.medic import Medic
 from ledger.domain.rolls import Roller
-from ledger.rules.tables import STAFF
-from ledger.rules.time import MINUTE, format_duration
+from ledger.rules.model import Frozen
+from ledger.rules.settings import CHOICES
+from ledger.rules.sheet import TRAITS
+from ledger.rules.tables import (
+    ACTIVITY,
+    CARE,
+    POISON_DAMAGE,
+    STAFF,
+    TREATMENTS,
+    Boon,
+    Circumstances,
+)
+from ledger.rules.time import format_duration
+from ledger.rules.track import LIGHTEST_FIRST
 
 NameLookup = Callable[[Roller], str]
+Kind = Literal["character", "number", "text", "duration", "date", "switch"]
+
+
+class Parameter(NamedTuple):
+    """An argument or an option.
+
+    field: the field of the command that it sets. `medic.by` is a field of the command's medic.
+    kind: how its value is written, or the words to choose from.
+    label: what stands for the value in help.
+    flags: an option's spellings, of which the first is written. An argument has none.
+    many: it takes several values.
+    """
+
+    field: str
+    kind: Kind | Collection[str]
+    label: str = ""
+    flags: str = ""
+    help: str = ""
+    many: bool = False
+
+
+class Syntax(NamedTuple):
+    """The words that begin a command, and its parameters in the order that they are written."""
+
+    words: str
+    parameters: Sequence[Parameter]
+
+
+def _number(field: str, flags: str, help: str) -> Parameter:
+    return Parameter(field, "number", "N", flags, help)
+
+
+def _switch(field: str, flags: str, help: str) -> Parameter:
+    return Parameter(field, "switch", "", flags, help)
+
+
+def _traits(owner: str, with_defaults: bool) -> Iterator[Parameter]:
+    for trait in TRAITS.values():
+        default = f" (default {trait.default})" if with_defaults else ""
+        flag = f"--{trait.name.replace('_', '-')}"
+        yield _number(owner + trait.name, flag, f"{trait.allowed}{default}.")
+
+
+def medic_parameters(*circumstances: Circumstances) -> list[Parameter]:
+    def listed(dice: dict[str, int]) -> str:
+        return ", ".join(f"{name} {count:+}" for name, count in dice.items())
+
+    kits = {name: dice for each in circumstances for name, dice in each.equipment.items()}
+    penalties = {name: dice for each in circumstances for name, dice in each.penalties.items()}
+    pools = ", ".join(f"{role} {pool}" for role, pool in STAFF.items())
+    return [
+        Parameter("medic.by", "character", "NAME", "--by", "The character who is the medic."),
+        Parameter("medic.staff", STAFF, "ROLE", "--staff", f"Staff as the medic: {pools} dice."),
+        _number("medic.pool", "--pool", "The staff's pool, if it is not the usual one."),
+        Parameter("medic.equipment", kits, "EQUIPMENT", "--with", f"{listed(kits)}."),
+        Parameter(
+            "medic.penalties",
+            penalties,
+            "NAME",
+            "--penalty",
+            f"{listed(penalties)}. Repeatable.",
+            many=True,
+        ),
+        _number("medic.modifier", "--modifier", "Any other dice to add or subtract."),
+        _switch("medic.specialty", "--specialty", "Add 1 die for a Specialty."),
+    ]
+
+
+def treatment_parameters(kind: str) -> list[Parameter]:
+    return [
+        PATIENT,
+        *medic_parameters(TREATMENTS[kind].circumstances),
+        *([BOON] if kind == "emergency" else []),
+        *EFFORT,
+        _switch("begin", "--begin", "Do not move the clock, so that others can act meanwhile."),
+    ]
+
+
+NAME = Parameter("character", "character", "NAME")
+PATIENT = Parameter("character", "character", "PATIENT")
+HIT = [Parameter("amount", "number", "AMOUNT"), Parameter("type", LIGHTEST_FIRST, "TYPE")]
+CONDITION = Parameter("condition", "text", "CONDITION")
+TREATMENT = Parameter("kind", TREATMENTS, "TREATMENT")
+BOON = Parameter(
+    "boon",
+    get_args(Boon),
+    "BOON",
+    "--boon",
+    "What an exceptional success gives: glowing (the default), willpower or faster.",
+)
+EFFORT = [
+    _switch("willpower", "--willpower", "Spend a point of Willpower for 3 dice."),
+    _number("again", "--again", "The lowest face that is thrown again: 8, 9 or 10."),
+    _switch("rote", "--rote", "Throw each failed die once more."),
+]
+GAIN = _number("amount", "--gain", "Regain this many points, up to the maximum.")
+SPEND = _number("amount", "--spend", "Spend this many points.")
+SETTING = Parameter("setting", CHOICES, "SETTING")
+VALUE = Parameter("value", "text", "VALUE")
+ENTRY = Parameter("entry", "number", "ENTRY")
+BEFORE = Parameter("entry", "number", "ENTRY", "--before", "The entry that it goes before.")
+REASON = Parameter("reason", "text", "TEXT", "--reason", "Why. It is stored with the correction.")
+
+# The dice are stored beside a command, and not in it.
+OWN_ROLL = [
+    Parameter("faces", "text", "FACES", "--dice", "The faces rolled: the pool, then the rethrows."),
+    _number("successes", "--successes", "The number of successes, without the faces."),
+    _switch("dramatic", "--dramatic", "Treat a failure as a dramatic failure."),
+]
+OTHER_ROLLS = Parameter(
+    "roll",
+    "text",
+    "PATIENT:PURPOSE=VALUE",
+    "--roll",
+    "Dice for a healing, care or resistance roll that falls due: faces, a count (2s) or "
+    "dramatic. Repeatable, and used in order.",
+    many=True,
+)
+
+GRAMMAR: dict[type[c.Command], Syntax] = {
+    c.Init: Syntax(
+        "init",
+        [
+            Parameter("title", "text", "TEXT", "--title", "The chronicle's name."),
+            Parameter("start", "date", "DATE", "--start", "When the story begins, to show dates."),
+        ],
+    ),
+    c.Add: Syntax("add", [Parameter("name", "text", "NAME"), *_traits("sheet.", True)]),
+    c.Edit: Syntax(
+        "edit",
+        [NAME, *_traits("", False), Parameter("name", "text", "NEW", "--name", "A new name.")],
+    ),
+    c.Injure: Syntax("injure", [NAME, *HIT]),
+    c.Heal: Syntax("heal", [NAME, *HIT]),
+    c.Poison: Syntax(
+        "poison",
+        [
+            NAME,
+            Parameter("severity", POISON_DAMAGE, "SEVERITY"),
+            Parameter("every", "duration", "DURATION", "--every", "Between doses (default 1m)."),
+            _number("wears_off", "--wears-off", "It ends after this many resistance successes."),
+        ],
+    ),
+    c.AddCondition: Syntax("condition add", [NAME, CONDITION]),
+    c.ResolveCondition: Syntax("condition resolve", [NAME, CONDITION]),
+    c.GainWillpower: Syntax("willpower", [NAME, GAIN]),
+    c.SpendWillpower: Syntax("willpower", [NAME, SPEND]),
+    c.Treat: Syntax("treat", [TREATMENT, *treatment_parameters("emergency")]),
+    c.StopTreatment: Syntax("treat stop", [PATIENT, TREATMENT]),
+    c.BeginCare: Syntax(
+        "care begin",
+        [
+            PATIENT,
+            *medic_parameters(CARE.circumstances),
+            _number("hours", "--hours", "Hours of care a day, 1 to 24 (default: enough)."),
+        ],
+    ),
+    c.EndCare: Syntax("care end", [PATIENT]),
+    c.SetActivity: Syntax(
+        "activity",
+        [
+            Parameter("characters", "character", "NAME", many=True),
+            Parameter("activity", ACTIVITY, "ACTIVITY"),
+        ],
+    ),
+    c.Advance: Syntax("advance", [Parameter("seconds", "duration", "DURATION")]),
+    c.Recover: Syntax(
+        "recover",
+        [NAME, _switch("fully", "--fully", "Go on until every wound is healed, or none can heal.")],
+    ),
+    c.FreeRoll: Syntax(
+        "roll",
+        [
+            NAME,
+            Parameter("pool", "number", "POOL"),
+            Parameter("about", "text", "TEXT", "--for", "What the roll is for."),
+            _switch("reflexive", "--reflexive", "Apply no wound, pain or Frustrated penalty."),
+            *EFFORT,
+        ],
+    ),
+    c.Note: Syntax("note", [Parameter("text", "text", "TEXT", many=True)]),
+    c.SetRule: Syntax("rules", [SETTING, VALUE]),
+    corrections.Undo: Syntax("undo", [REASON]),
+    corrections.Redo: Syntax("redo", [REASON]),
+    corrections.Void: Syntax("undo", [ENTRY, REASON]),
+    corrections.Reinstate: Syntax("redo", [ENTRY, REASON]),
+    corrections.Amend: Syntax("amend", [ENTRY, REASON]),
+    corrections.Insert: Syntax("insert", [BEFORE, REASON]),
+}
 
 
 def format_command(command: c.Command, dice: Sequence[c.Dice], name: NameLookup) -> str:
-    line = " ".join(quoted(str(word)) for word in _command(command, name))
+    syntax = GRAMMAR[type(command)]
+    arguments, options = [], []
+    for parameter in syntax.parameters:
+        if parameter.flags:
+            options += _option(parameter, command, name)
+        else:
+            arguments += _words(parameter, attrgetter(parameter.field)(command), name)
     for index, given in enumerate(dice):
         # The own roll of `recover` is stored as its patient's first healing dice.
         first = index == 0 and given.purpose == "healing"
         own = first and isinstance(command, c.Recover) and given.character == command.character
-        line += " " + format_dice(given.replace(character=None) if own else given, name)
+        options.append(format_dice(given.replace(character=None) if own else given, name))
     if isinstance(command, corrections.Rewrite):
-        line += f" -- {format_command(command.command, command.dice, name)}"
-    return line
-
-
-def quoted(word: str) -> str:
-    if re.fullmatch(r"[\w@%+=:,./-]+", word):
-        return word
-    return '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
-
-
-def _options(options: Iterable[tuple[str, Any]]) -> Iterator[Any]:
-    for key, value in options:
-        if value is not None and value is not False and value != "":
-            yield f"--{key.replace('_', '-')}"
-            if value is not True:
-                yield value
-
-
-def _changed(model: Any, *keys: str) -> Iterator[Any]:
-    """The options that differ from their defaults."""
-    fields = type(model).model_fields
-    values = ((key, getattr(model, key)) for key in keys or fields)
-    return _options((key, value) for key, value in values if value != fields[key].default)
-
-
-def _medic(medic: Medic, name: NameLookup) -> Iterator[Any]:
-    usual = STAFF[medic.staff] if medic.staff else None
-    return _options(
-        [
-            ("by", None if medic.by is None else name(medic.by)),
-            ("staff", medic.staff),
-            ("pool", None if medic.pool == usual else medic.pool),
-            ("with", medic.equipment),
-            *(("penalty", penalty) for penalty in medic.penalties),
-            ("modifier", medic.modifier or None),
-            ("specialty", medic.specialty),
-        ]
-    )
-
-
-def _command(it: c.Command, name: NameLookup) -> list[Any]:
-    who = name(getattr(it, "character", ""))
-    match it:
-        case c.Injure() | c.Heal():
-            return [type(it).__name__.lower(), who, it.amount, it.type]
-        case c.Advance():
-            return ["advance", format_duration(it.seconds)]
-        case c.Recover():
-            return ["recover", who, *_changed(it, "fully")]
-        case c.Treat():
-            boon = _options([("boon", None if it.boon == "glowing" else it.boon)])
-            options = _changed(it, "willpower", "again", "rote", "begin")
-            return ["treat", it.kind, who, *_medic(it.medic, name), *boon, *options]
-        case c.StopTreatment():
-            return ["treat", "stop", who, it.kind]
-        case c.BeginCare():
-            return ["care", "begin", who, *_medic(it.medic, name), *_changed(it, "hours")]
-        case c.EndCare():
-            return ["care", "end", who]
-        case c.SetActivity():
-            return ["activity", *map(name, it.characters), it.activity]
-        case c.FreeRoll():
-            options = _changed(it, "reflexive", "willpower", "again", "rote")
-            return ["roll", who, it.pool, *_options([("for", it.about)]), *options]
-        case c.Poison():
-            every = _options([("every", it.every != MINUTE and format_duration(it.every))])
-            return ["poison", who, it.severity, *every, *_changed(it, "wears_off")]
-        case c.AddCondition() | c.ResolveCondition():
-            verb = "add" if isinstance(it, c.AddCondition) else "resolve"
-            return ["condition", verb, who, it.condition]
-        case c.GainWillpower() | c.SpendWillpower():
-            flag = "--gain" if isinstance(it, c.GainWillpower) else "--spend"
-            return ["willpower", who, flag, it.amount]
-        case c.SetRule():
-            return ["rules", it.setting, it.value]
-        case c.Note():
-            return ["note", it.text]
-        case c.Add():
-            return ["add", it.name, *_changed(it.sheet)]
-        case c.Edit():
-            return ["edit", who, *_options([*it.traits.items(), ("name", it.name)])]
-        case c.Init():
-            start = it.start and it.start.isoformat(" ").removesuffix(":00")
-            return ["init", *_options([("title", it.title), ("start", start)])]
-        case corrections.UndoOrRedo():
-            return [type(it).__name__.lower(), *_changed(it, "reason")]
-    assert isinstance(it, corrections.Patch)
-    return [*_PATCHES[type(it)], it.entry, "--reason", it.reason]
-
-
-_PATCHES: dict[type, list[str]] = {
-    corrections.Void: ["undo"],
-    corrections.Reinstate: ["redo"],
-    corrections.Amend: ["amend"],
-    corrections.Insert: ["insert", "--before"],
-}
+        options += ["--", format_command(command.command, command.dice, name)]
+    words = [syntax.words]
+    if isinstance(command, c.Treat):
+        words.append(arguments.pop(0))  # each treatment is a subcommand
+    if any(re.match(r"\W?-(?!\d+$)", argument) for argument in arguments):
+        return " ".join([*words, *options, "--", *arguments])
+    return " ".join([*words, *arguments, *options])
 
 
 def format_dice(dice: c.Dice, name: NameLookup) -> str:
     faces = ",".join(map(str, dice.faces))
     if dice.character is None or (dice.dramatic and dice.successes != 0):
-        own = [("dice", faces), ("successes", dice.successes), ("dramatic", dice.dramatic)]
-        return " ".join(map(str, _options(own)))
+        written = dice.replace(faces=faces or ())
+        return " ".join(word for option in OWN_ROLL for word in _option(option, written, name))
     value = "dramatic" if dice.dramatic else faces or f"{dice.successes}s"
-    return "--roll " + quoted(f"{name(dice.character)}:{dice.purpose}={value}")
+    return f"{OTHER_ROLLS.flags} {quoted(f'{name(dice.character)}:{dice.purpose}={value}')}"
+
+
+def quoted(word: str) -> str:
+    """One word for a POSIX shell. Double quotes read better, where nothing expands in them."""
+    if re.fullmatch(r"[\w@%+=:,./-]+", word):
+        return word
+    if re.search("[$`!]", word):
+        return shlex.quote(word)
+    return '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
+
+
+def _option(option: Parameter, command: Frozen, name: NameLookup) -> list[str]:
+    """An option's words, or none if it has its default value."""
+    part, _, field = option.field.rpartition(".")
+    owner = getattr(command, part) if part else command
+    value, flag = getattr(owner, field), option.flags.split()[0]
+    if value is None or value == _default(owner, field):
+        return []
+    if option.kind == "switch":
+        return [flag]
+    return [f"{flag} {word}" for word in _words(option, value, name)]
+
+
+def _default(owner: Frozen, field: str) -> object:
+    if isinstance(owner, Medic) and owner.staff and field == "pool":
+        return STAFF[owner.staff]
+    return "glowing" if field == BOON.field else type(owner).model_fields[field].default
+
+
+def _words(parameter: Parameter, value: object, name: NameLookup) -> list[str]:
+    values = value if isinstance(value, tuple) else [value]
+    return [quoted(_text(parameter, each, name)) for each in values]
+
+
+def _text(parameter: Parameter, value: object, name: NameLookup) -> str:
+    match parameter.kind, value:
+        case "character", int() | str():
+            return name(value)
+        case "duration", int():
+            return format_duration(value)
+        case "date", datetime():
+            return value.isoformat(" ").removesuffix(":00")
+    return str(value)

@@ -1,55 +1,68 @@
 """Turns whatever goes wrong into a message and an exit code."""
 
-import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import NoReturn
 
 import click
 from pydantic import ValidationError
 
 from ledger.application.validation_errors import as_invalid
 from ledger.cli import screen
-from ledger.cli.usage_hints import hint_for
-from ledger.errors import Damaged, Invalid, Unavailable, WoundbookError
+from ledger.cli.hints import usage_hint, with_hint
+from ledger.cli.session import Session
+from ledger.errors import Damaged, Invalid, Refused, Unavailable, WoundbookError
 from ledger.store.database import without_password
 
 DONE, REFUSED, BAD_USAGE, UNAVAILABLE = range(4)
 
 
 @contextmanager
-def explained(ctx: click.Context) -> Iterator[None]:
+def reporting_failures(session: Session) -> Iterator[None]:
+    """Prints any failure of the block, and raises click's Exit with the code for it."""
     try:
         yield
-        sys.stdout.flush()
-    except click.UsageError as misuse:
-        message = without_password(misuse.message)
-        if hint := hint_for(ctx.invoked_subcommand or "", message):
-            raise click.UsageError(f"{message}\n{hint}", misuse.ctx) from None
-        vars(misuse)["message"] = message  # click declares it final
-        raise
+        screen.current().write("", flush=True)
+    except click.exceptions.NoArgsIsHelpError as error:
+        with suppress(Unavailable), screen.on_stderr() as errors:
+            errors.write(f"{error.message}\n")
+        raise click.exceptions.Exit(BAD_USAGE) from None
+    except click.UsageError as error:
+        _fail(session, Invalid(error.format_message(), usage_hint(error)))
     except ValidationError as error:
-        _fail(ctx, as_invalid(error))
+        _fail(session, as_invalid(error))
     except WoundbookError as error:
-        _fail(ctx, error)
-    except OSError as error:
-        # Only printing is left to fail, and Python would try to flush again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            ctx.exit(DONE)
-        _fail(ctx, Unavailable(f"Cannot print the result: {error.strerror}."))
+        _fail(session, error)
+    except KeyboardInterrupt:
+        _fail(session, _interruption(session))
+    except OSError as error:  # the layers below report their own, so this is from printing
+        if error.errno in screen.CLOSED_PIPE:
+            raise click.exceptions.Exit(DONE) from None
+        _fail(session, Unavailable(f"Cannot print the result: {error.strerror or error}."))
     except (LookupError, AttributeError, TypeError, ValueError, AssertionError):
-        # The rules trust their state. If the record is sound, this is a bug, and must show.
-        if "book" not in vars(ctx.obj) or ctx.obj.book.verify(rules=True).ok:
+        # The rules trust their state. If the record verifies, this is a bug, and must show.
+        if session.open_book is None or session.book.verify(rules=True).ok:
             raise
-        _fail(ctx, Damaged("The campaign is damaged."))
+        _fail(session, Damaged("The campaign is damaged."))
 
 
-def _fail(ctx: click.Context, error: WoundbookError) -> None:
+def _interruption(session: Session) -> WoundbookError:
+    last = f"entry {session.committing}" if session.committing else "the campaign"
+    if session.recorded:
+        return Refused(f"Interrupted after {last} was recorded.", "Do not run the command again.")
+    if session.committing:
+        return Unavailable(
+            f"Interrupted while {last} was being written.",
+            "`woundbook log` shows whether it was recorded.",
+        )
+    return Refused("Interrupted. Nothing was recorded.")
+
+
+def _fail(session: Session, error: WoundbookError) -> NoReturn:
     error.cause = without_password(error.cause)
-    screen.complain(error)
-    if ctx.obj and ctx.obj.recorded:  # no other code may go with a recorded entry
-        ctx.exit(DONE)
+    screen.complain(with_hint(error))
+    if session.recorded:  # any other code would say that nothing was
+        raise click.exceptions.Exit(DONE)
     if isinstance(error, Unavailable):
-        ctx.exit(UNAVAILABLE)
-    ctx.exit(BAD_USAGE if isinstance(error, Invalid) else REFUSED)
+        raise click.exceptions.Exit(UNAVAILABLE)
+    raise click.exceptions.Exit(BAD_USAGE if isinstance(error, Invalid) else REFUSED)

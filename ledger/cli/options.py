@@ -1,21 +1,25 @@
-"""The arguments and options that commands share."""
+"""Arguments and options: those made from the grammar, and those that commands share."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from typing import Any, TypeVar
 
 import click
 
-from ledger.api import Dice, Woundbook, WoundbookError
+from ledger.api import Dice, Medic, Woundbook, WoundbookError
 from ledger.cli import parsing
+from ledger.cli.session import DEFAULT_FILE
 from ledger.domain.text import casefolded, hyphenated
-
-DEFAULT_FILE = "campaign.woundbook"
+from ledger.rules.tables import Circumstances
+from projections.command_text import OTHER_ROLLS, OWN_ROLL, Parameter, medic_parameters
 
 F = TypeVar("F", bound=Callable[..., Any])
+Given = MutableMapping[str, Any]  # a command's values by name, as click passes them
+
+_SHORT_CHOICES = {"b": "bashing", "l": "lethal", "a": "aggravated", "agg": "aggravated"}
 
 
 class Group(click.Group):
-    """Its commands match whatever the case, with space, - or _."""
+    """Its commands match in any letter case, with space, - or _."""
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -37,15 +41,47 @@ class Group(click.Group):
 
 
 class Choice(click.Choice[str]):
-    """Matches whatever the case, with space, - or _."""
+    """Matches in any letter case, with space, - or _."""
 
-    def __init__(self, choices: Iterable[str], aliases: Mapping[str, str] = {}) -> None:
+    def __init__(self, choices: Iterable[str]) -> None:
         super().__init__(list(choices))
-        self.aliases = aliases
 
     def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
         word = hyphenated(str(choice))
-        return self.aliases.get(word, word)
+        return _SHORT_CHOICES.get(word, word)
+
+
+def declare(*parameters: Parameter) -> Callable[[F], F]:
+    """Gives a command these parameters of the grammar. Each value is passed by its field's name."""
+    return together(*map(parameter, parameters))
+
+
+def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F], F]:
+    name = name or source.field.rpartition(".")[2]
+    types: Mapping[str, object] = {"number": int, "date": parsing.date}
+    if not isinstance(source.kind, str):
+        settings["type"] = Choice(source.kind)
+    elif source.kind == "character":
+        settings["shell_complete"] = _complete_name
+    elif source.kind == "duration":
+        settings["type"] = parsing.duration
+    elif source.kind in types:
+        settings["type"] = types[source.kind]
+    if source.kind == "switch":
+        return click.option(*source.flags.split(), name, is_flag=True, help=source.help)
+    if source.flags:
+        settings |= {"multiple": source.many, "metavar": source.label, "help": source.help}
+        if source.field == "medic.equipment":
+            settings |= {"multiple": True, "callback": _only_one_kit}
+        return click.option(*source.flags.split(), name, **settings)
+    shape = {"nargs": -1 if source.many else 1, "metavar": source.label + "..." * source.many}
+    return click.argument(name, **{"required": True, **shape, **settings})
+
+
+def _only_one_kit(_ctx: click.Context, _: click.Parameter, kits: tuple[str, ...]) -> str | None:
+    if len(set(kits)) > 1:
+        raise click.BadParameter("Equipment does not add up: name the best that is at hand.")
+    return kits[0] if kits else None
 
 
 def _complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
@@ -58,9 +94,8 @@ def _complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[s
 
 
 def character(name: str = "name", **settings: Any) -> Callable[[F], F]:
-    """An argument or option that names a character."""
-    parameter = click.option if name.startswith("-") else click.argument
-    return parameter(name, shell_complete=_complete_name, **settings)
+    """An argument that names a character."""
+    return click.argument(name, shell_complete=_complete_name, **settings)
 
 
 def number(flag: str, help: str) -> Callable[[F], F]:
@@ -87,56 +122,45 @@ def as_json() -> Callable[[F], F]:
 def recording() -> Callable[[F], F]:
     return together(
         click.option("--note", metavar="TEXT", help="A remark to store with the entry."),
-        click.option("--yes", "-y", is_flag=True, help="Go ahead where confirmation is needed."),
-        flag("--dry-run", "Record nothing and throw no die: show what would happen."),
+        click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation."),
+        flag("--dry-run", "Show what would happen. Record nothing, and throw no dice."),
         as_json(),
     )
 
 
 def own_roll() -> Callable[[F], F]:
-    return together(
-        click.option(
-            "--dice",
-            metavar="FACES",
-            help="Real dice: the pool first, then each round of rethrows.",
-        ),
-        number("--successes", "Only the count was called out."),
-        flag("--dramatic", "Take a failure as a dramatic failure."),
-    )
+    return declare(*OWN_ROLL)
 
 
 def rolls_on_the_way() -> Callable[[F], F]:
-    return click.option(
-        "--roll",
-        multiple=True,
-        metavar="PATIENT:PURPOSE=VALUE",
-        help="Dice for a healing, care or resistance roll on the way: faces, a count (2s) "
-        "or dramatic. Repeatable, and used in order.",
-    )
+    return declare(OTHER_ROLLS)
 
 
 def asking() -> Callable[[F], F]:
-    return flag("--ask", "Show each pool, and read what the table rolled.")
+    return flag("--ask", "Show each pool, and ask what the table rolled.")
 
 
-def effort() -> Callable[[F], F]:
-    return together(
-        flag("--willpower", "Spend a point of Willpower for 3 dice."),
-        click.option(
-            "--again",
-            type=click.Choice([8, 9, 10]),
-            default=10,
-            help="The lowest face that is thrown again.",
-        ),
-        flag("--rote", "Throw each failed die once more."),
-    )
+def medic(*circumstances: Circumstances) -> Callable[[F], F]:
+    return declare(*medic_parameters(*circumstances))
 
 
-def take_dice(options: dict[str, Any]) -> tuple[Dice, ...]:
-    """Takes the options of `own_roll` and `rolls_on_the_way` out of a command's."""
-    faces, successes = options.pop("dice", None), options.pop("successes", None)
-    dramatic, own = options.pop("dramatic", False), []
-    if faces is not None or successes is not None or dramatic:
-        typed = () if faces is None else parsing.faces(faces)
-        own.append(Dice(faces=typed, successes=successes, dramatic=dramatic))
-    return (*own, *map(parsing.supplied_roll, options.pop("roll", ())))
+def take_medic(given: Given) -> Medic | None:
+    """Removes the options of `medic` from a command's values. None if none of them was typed."""
+    fields = typed({name: given.pop(name, None) for name in Medic.model_fields})
+    return Medic(**fields) if fields else None
+
+
+def take_dice(given: Given) -> tuple[Dice, ...]:
+    """Removes the options of `own_roll` and `rolls_on_the_way` from a command's values."""
+    faces, successes = given.pop("faces", None), given.pop("successes", None)
+    own = parsing.own_dice(faces, successes, given.pop("dramatic", False))
+    return (*([own] if own else []), *map(parsing.supplied_roll, given.pop("roll", ())))
+
+
+def typed(given: Given) -> Given:
+    """Only the values that were typed, so that a model fills in its own defaults for the rest."""
+    return {
+        name: value
+        for name, value in given.items()
+        if not (value is None or value is False or value == ())
+    }

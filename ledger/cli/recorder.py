@@ -1,4 +1,4 @@
-"""Commands that record. Each only turns its words into a command; this does the rest."""
+"""A command that records one entry. Its function only turns the typed values into a Command."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,17 +11,29 @@ from ledger.application.results import Outcome
 from ledger.cli import options
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import show_outcome
+from ledger.domain.commands import Command
+from projections.command_text import GRAMMAR
 
 
 class Recorder(click.Command):
-    """Its callback returns a command. So `run`, `amend` and `insert` can read the same words."""
+    """Its callback returns a Command, so that `run`, `amend` and `insert` can use its parser."""
 
-    bare: Callable[[Session, bool], None] | None = None  # what it does if it returns none
+    show_instead: Callable[[Session, bool], None] | None = None  # if the callback returns None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A pool may be negative, and click would take -2 for an option.
-        flags = {flag for parameter in self.params for flag in parameter.opts}
-        unknown = {word.partition("=")[0] for word in args if word.startswith("-")} - flags
+        takes_a_value = {
+            flag: not option.is_flag
+            for option in self.params
+            if isinstance(option, click.Option)
+            for flag in option.opts
+        }
+        words, unknown = iter(args), []
+        while (word := next(words, "--")) != "--":
+            if takes_a_value.get(word):
+                next(words, None)
+            elif word.startswith("-") and word.partition("=")[0] not in takes_a_value:
+                unknown.append(word)
         ctx.ignore_unknown_options = all(re.fullmatch(r"-\d+", word) for word in unknown)
         return super().parse_args(ctx, args)
 
@@ -36,9 +48,10 @@ class Recorder(click.Command):
 
     def invoke(self, ctx: click.Context) -> None:
         session: Session = ctx.obj
+        as_json = ctx.params["as_json"]
         if (order := self.order(ctx)) is None:
-            assert self.bare
-            self.bare(session, ctx.params["as_json"])
+            assert self.show_instead
+            self.show_instead(session, as_json)
             return
 
         def attempt(yes: bool, after: int | None) -> Outcome:
@@ -52,20 +65,26 @@ class Recorder(click.Command):
                 after=after,
             )
 
-        as_json = ctx.params["as_json"]
         show_outcome(session.confirmed(attempt, as_json), as_json)
 
 
-def recorder(name: str | None = None, **settings: Any) -> Callable[[Callable[..., Any]], Recorder]:
-    def decorate(function: Callable[..., Any]) -> Recorder:
-        command = click.command(name, cls=Recorder, **settings)(function)
-        return options.recording()(command)
+def recorder(
+    source: type[Command] | str | None = None, **settings: Any
+) -> Callable[[Callable[..., Command | None]], Recorder]:
+    """Makes a Recorder. Given a Command, it takes its name and parameters from the grammar."""
+
+    def decorate(function: Callable[..., Command | None]) -> Recorder:
+        if isinstance(source, type):
+            syntax = GRAMMAR[source]
+            function = options.declare(*syntax.parameters)(function)
+            return recorder(syntax.words.split()[-1], **settings)(function)
+        return options.recording()(click.command(source, cls=Recorder, **settings)(function))
 
     return decorate
 
 
-def parse_order(ctx: click.Context, words: Sequence[str]) -> tuple[Order, dict[str, Any]]:
-    """A recording command inside another, and the options that it was given."""
+def parse_order(ctx: click.Context, words: Sequence[str]) -> tuple[Order, options.Given]:
+    """Reads a recording command inside another. Also gives the options that were typed with it."""
     ctx, args = ctx.find_root(), list(words)
     command: click.Command | None = ctx.command
     if args[:1] == ["woundbook"]:

@@ -1,5 +1,6 @@
-"""The terminal. Every word goes through `say`, so users' text can never act as an escape code."""
+"""Printing and prompting. All text goes through here, so it can never act as an escape code."""
 
+import errno
 import json
 import os
 import re
@@ -7,75 +8,151 @@ import shutil
 import sys
 import textwrap
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from functools import cached_property
+from typing import Any, TextIO
 
 import click
 from pydantic import BaseModel
 
 from ledger.domain.text import CONTROL
-from ledger.errors import Refused, WoundbookError
+from ledger.errors import Refused, Unavailable, WoundbookError
 from ledger.rules.track import Track
 
+CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second
 _BOXES = {"[*]": "magenta", "[X]": "red", "[/]": "yellow"}
-_GLUE = "\x00"  # a space at which a line must not break
+_NO_BREAK = "\x00"  # while wrapping, stands for a space at which a line must not break
+_SECOND_CELL = "\x01"  # while wrapping, follows each wide character
 _UNBROKEN = re.compile(r"(?<=\[) (?=\])|(?<==) (?=-?\d)|(?<=\d) (?=dic?e\b)")
 
 
-class _Terminal:
-    """What the present standard output can show."""
+@dataclass
+class Screen:
+    """Where a command prints, and who answers its questions.
 
-    stream: object = None
-    width = 80
-    colour = False
+    colour: None means only on a terminal, unless NO_COLOR is set.
+    read_answer: asks a question, in place of standard input. It may raise EOFError.
+    interactive: whether somebody can answer. None means if standard input is a terminal.
+    closed: the reader of `out` has gone. Output is then dropped and the command goes on, so that
+        what it records and its exit code never depend on the reader.
+    stop_if_closed: raise BrokenPipeError instead, for a command that only lists.
+    """
 
-    def look(self) -> "_Terminal":
-        if self.stream is not sys.stdout:
-            self.stream = sys.stdout
-            self.width = max(40, min(100, shutil.get_terminal_size().columns))
-            plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-            self.colour = sys.stdout.isatty() and not plain
-        return self
+    out: TextIO = field(default_factory=lambda: sys.stdout)
+    err: TextIO = field(default_factory=lambda: sys.stderr)
+    width: int = field(default_factory=lambda: max(40, min(100, shutil.get_terminal_size()[0])))
+    colour: bool | None = None
+    read_answer: Callable[[str], str] | None = None
+    interactive: bool | None = None
+    closed: bool = False
+    stop_if_closed: bool = False
+
+    @cached_property
+    def coloured(self) -> bool:
+        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return self.out.isatty() and not plain if self.colour is None else self.colour
+
+    def write(self, text: str, flush: bool = False) -> None:
+        try:
+            if self.coloured:
+                click.echo(text, self.out, nl=False, color=True)
+            else:
+                self.out.write(text)
+            if flush:
+                self.out.flush()
+        except OSError as error:
+            if error.errno not in CLOSED_PIPE:
+                raise Unavailable(f"Cannot print the result: {error.strerror or error}.") from None
+            self.closed = True
+            if self.stop_if_closed:
+                raise
 
 
-_TERMINAL = _Terminal()
+_SCREEN: ContextVar[Screen] = ContextVar("screen")
+
+
+def current() -> Screen:
+    return _SCREEN.get(None) or Screen()
+
+
+@contextmanager
+def using(screen: Screen) -> Iterator[Screen]:
+    """Sends this thread's output and questions to `screen`."""
+    token = _SCREEN.set(screen)
+    try:
+        yield screen
+    finally:
+        _SCREEN.reset(token)
+
+
+def on_stderr(really: bool = True) -> AbstractContextManager[Screen]:
+    screen = current()
+    return using(replace(screen, out=screen.err, stop_if_closed=False) if really else screen)
 
 
 def width() -> int:
-    return _TERMINAL.look().width
+    return current().width
+
+
+def cell_width(text: str) -> int:
+    """The columns that text takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(1 + _is_wide(letter) for letter in visible)
+
+
+def _is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in ("W", "F")
 
 
 def say(text: str = "", indent: int = 0, hang: int = 2, **style: Any) -> None:
-    """One wrapped paragraph. `style` is as for `click.style`."""
-    terminal = _TERMINAL.look()
+    """Prints one wrapped paragraph. `style` is as for `click.style`."""
+    screen = current()
     PROGRESS.clear()
-    text = " " * indent + (text if text.isprintable() else CONTROL.sub("?", text))
-    if len(text) > terminal.width:
-        lines = textwrap.fill(
-            _UNBROKEN.sub(_GLUE, text),
-            terminal.width,
-            subsequent_indent=" " * (indent + hang),
-            break_on_hyphens=False,
-        )
-        text = lines.replace(_GLUE, " ")
-    if not terminal.colour:
-        sys.stdout.write(text + "\n")
-        return
-    parts = re.split(r"(\[[*X/]\])", text)
-    styles = ({"fg": _BOXES[part], "bold": True} if part in _BOXES else style for part in parts)
-    click.echo("".join(click.style(part, **how) for part, how in zip(parts, styles, strict=True)))
+    text = " " * indent + _harmless(text)
+    if cell_width(text) > screen.width:
+        text = _wrapped(text, screen.width, indent + hang)
+    screen.write(f"{_coloured(text, style) if screen.coloured else text}\n")
+
+
+def styled(text: str, **style: Any) -> str:
+    """One line as `say` would print it, without wrapping."""
+    return _coloured(_harmless(text), style) if current().coloured else _harmless(text)
+
+
+def _harmless(text: str) -> str:
+    return text if text.isprintable() else CONTROL.sub("?", text)
+
+
+def _wrapped(text: str, columns: int, hang: int) -> str:
+    text = _UNBROKEN.sub(_NO_BREAK, text)
+    if not text.isascii():
+        text = "".join(letter + _SECOND_CELL * _is_wide(letter) for letter in text)
+    lines = textwrap.fill(text, columns, subsequent_indent=" " * hang, break_on_hyphens=False)
+    return lines.replace(_NO_BREAK, " ").replace(_SECOND_CELL, "")
+
+
+def _coloured(text: str, style: Mapping[str, Any]) -> str:
+    return "".join(
+        click.style(part, _BOXES[part], bold=True) if part in _BOXES else click.style(part, **style)
+        for part in re.split(r"(\[[*X/]\])", text)
+    )
 
 
 def beside(text: str, track: Track | None, indent: int, **style: Any) -> None:
-    """Text with a track at its right, or under it if there is no room."""
+    """Prints text with a track at its right, or under it if there is no room."""
     if track is None:
         say(text, indent, **style)
         return
     column = max(0, width() - 32 - indent)
-    line = f"{text.ljust(column - 1)} {boxes(track)}"
-    if indent + len(line) <= width():
+    line = f"{text}{' ' * (column - 1 - cell_width(text))} {boxes(track)}"
+    if indent + cell_width(line) <= width():
         say(line, indent, **style)
     else:
         say(text, indent, **style)
@@ -83,15 +160,15 @@ def beside(text: str, track: Track | None, indent: int, **style: Any) -> None:
 
 
 def boxes(track: Track) -> str:
-    """A long track comes in fifteens, so that it wraps between boxes."""
+    """A track, with a space after every 15 boxes so that it wraps between boxes."""
     drawn = track.draw()
     return " ".join(drawn[start : start + 45] for start in range(0, len(drawn), 45))
 
 
-def emit(fields: Mapping[str, Any]) -> None:
-    """One JSON object. A value that is an iterator is written as it comes."""
+def emit(fields: Mapping[str, object]) -> None:
+    """Prints one JSON object. A value that is an iterator is written an item at a time."""
     PROGRESS.clear()
-    write, encode = sys.stdout.write, json.JSONEncoder(default=_plain).encode
+    write, encode = current().write, json.JSONEncoder(default=_plain).encode
     for index, (key, value) in enumerate(fields.items()):
         write(f"{', ' if index else '{'}{encode(key)}: ")
         if isinstance(value, Iterator):
@@ -104,24 +181,19 @@ def emit(fields: Mapping[str, Any]) -> None:
     write("}\n")
 
 
-def fields_of(result: Any) -> dict[str, Any]:
+def fields_of(result: Any) -> dict[str, object]:
+    """The fields of a dataclass, which are its JSON keys."""
     return {name: getattr(result, name) for name in result.__dataclass_fields__}
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, BaseModel):
         return dict(value)
     return value.isoformat() if isinstance(value, datetime) else fields_of(value)
 
 
-@contextmanager
-def on_stderr(really: bool = True) -> Iterator[None]:
-    with redirect_stdout(sys.stderr) if really else nullcontext():
-        yield
-
-
 def complain(error: WoundbookError) -> None:
-    with on_stderr():
+    with suppress(Unavailable), on_stderr():  # there is nowhere left to report a failure to print
         for index, line in enumerate(error.cause.split("\n")):
             say(line if index else f"Error: {line}", indent=2 * bool(index), fg="red")
         if error.hint:
@@ -129,39 +201,55 @@ def complain(error: WoundbookError) -> None:
 
 
 def interactive() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    known = current().interactive
+    return sys.stdin.isatty() if known is None else known
 
 
 def prompt(question: str) -> str:
-    sys.stdout.flush()
-    *opening, last = textwrap.wrap(CONTROL.sub("?", question), width() - 2)
-    click.echo("\n".join([*opening, f"{last} "]), nl=not interactive(), err=True)
+    screen = current()
+    screen.write("", flush=True)
+    *opening, last = _wrapped(_harmless(question), screen.width - 2, 0).split("\n")
+    with on_stderr():
+        for line in opening:
+            say(line)
+        try:
+            return (screen.read_answer or _read_answer)(f"{last} ").strip()
+        except (EOFError, OSError):
+            raise Refused("The input ended before an answer.", "Nothing was recorded.") from None
+
+
+def _read_answer(question: str) -> str:
+    current().write(question if interactive() else f"{question}\n", flush=True)
     answer = ""
-    with suppress(KeyboardInterrupt):
-        answer = sys.stdin.readline(10_000) if sys.stdin else ""
+    try:
+        answer = sys.stdin.readline(10_000)
+    finally:
+        if interactive() and not answer:
+            say()
     if not answer:
-        click.echo(nl=interactive(), err=True)
-        raise Refused("The input ended before an answer.", "Nothing was recorded.")
-    return answer.strip()
+        raise EOFError
+    return answer
 
 
 class _Progress:
-    """A line on a terminal's standard error, once work has taken long enough to notice."""
+    """A bar on a terminal's standard error, once a command has taken long enough to notice."""
 
-    def __init__(self) -> None:
-        self.shown = False
-        self.next = time.monotonic() + 0.5
+    shown = False
+    next_at = 0.0
+
+    def restart(self) -> None:
+        self.next_at = time.monotonic() + 0.5
 
     def show(self, done: int, total: int) -> None:
-        if done < total and time.monotonic() > self.next and sys.stderr.isatty():
-            filled = 30 * done // total
-            click.echo(f"\rWorking [{'#' * filled:.<30}] {done / total:4.0%}", nl=False, err=True)
-            self.shown, self.next = True, time.monotonic() + 0.1
+        if done < total and time.monotonic() > self.next_at and current().err.isatty():
+            bar = "#" * (30 * done // total)
+            click.echo(f"\rWorking [{bar:.<30}] {done / total:4.0%}", current().err, nl=False)
+            self.shown, self.next_at = True, time.monotonic() + 0.1
 
     def clear(self) -> None:
         if self.shown:
             self.shown = False
-            click.echo(f"\r{' ' * 46}\r", nl=False, err=True)
+            click.echo(f"\r{' ' * 46}\r", current().err, nl=False)
 
 
 PROGRESS = _Progress()

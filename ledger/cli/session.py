@@ -1,37 +1,62 @@
-"""One run of the program: the campaign that it names, opened when first needed."""
+"""The campaign that commands work on, and the questions that they ask the user."""
 
 import os
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
-from typing import Self
 
 from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, Woundbook
 from ledger.application.results import Outcome
+from ledger.application.woundbook import repository_of
 from ledger.cli import parsing, screen
+from ledger.cli.hints import with_hint
 from ledger.domain.table_dice import PendingRoll
 from ledger.rules.time import format_time
 
+DEFAULT_FILE = "campaign.woundbook"
+
 
 class Session:
-    def __init__(self, location: str) -> None:
+    """One campaign, opened when first needed, and the progress of the command that is running.
+
+    committing: the last entry of the command, once its commit has begun.
+    recorded: the command's commit has finished.
+    """
+
+    def __init__(self, location: str = DEFAULT_FILE) -> None:
         self.location = location
+        self.open_book: Woundbook | None = None
+        self.committing: int | None = None
         self.recorded = False
+        self._interrupted = False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        screen.PROGRESS.clear()
-        if "book" in vars(self):
-            self.book.close()
-
-    @cached_property
+    @property
     def book(self) -> Woundbook:
-        book = Woundbook.open(self.location)
+        if self.open_book is None:
+            self.book = Woundbook.open(self.location)
+            return self.book
+        return self.open_book
+
+    @book.setter
+    def book(self, book: Woundbook) -> None:
+        self.open_book = book
         book.on_progress(screen.PROGRESS.show)
-        return book
+        repository_of(book).on_commit(self.begin_commit)
+
+    def close(self) -> None:
+        screen.PROGRESS.clear()
+        if self.open_book:
+            self.open_book.close()
+
+    def begin_commit(self, entry: int) -> None:
+        self.committing = entry
+
+    def interrupt(self) -> None:
+        """Handles Ctrl-C. Once a commit has begun, the first press lets the command finish."""
+        if self.committing is None or self._interrupted:
+            raise KeyboardInterrupt
+        self._interrupted = True
 
     @cached_property
     def start(self) -> datetime | None:
@@ -49,7 +74,7 @@ class Session:
         return parsing.time(text, self.start)
 
     def confirmed(self, attempt: Callable[[bool, int | None], Outcome], as_json: bool) -> Outcome:
-        """If the attempt needs confirmation, asks, and makes it again on the same state."""
+        """Calls `attempt(yes, after)`. If that needs confirmation, asks, and calls it again."""
         try:
             outcome = attempt(False, None)
         except NeedsConfirmation as question:
@@ -61,28 +86,25 @@ class Session:
             if not screen.interactive():
                 raise
             if screen.prompt(f"{question.cause} Go ahead? [y/N]").lower() not in ("y", "yes"):
-                raise Refused("Called off. Nothing was recorded.") from None
+                raise Refused("Cancelled. Nothing was recorded.") from None
             outcome = attempt(True, question.after)
         self.recorded = outcome.entry is not None
         return outcome
 
-    def ask(self, call: PendingRoll) -> Dice | None:
-        """Shows a pool, and reads what the table rolled."""
+    def ask(self, roll: PendingRoll) -> Dice | None:
+        """Shows a pool, and reads what the table rolled. None lets the ledger throw."""
         with screen.on_stderr():
-            screen.beside(f"At {format_time(call.clock, self.start)}: {call.title}", call.track, 0)
-            screen.say(call.arithmetic, 2, bold=True)
-        while True:
-            answer = screen.prompt(
-                "Faces, a count (2s), dramatic, or Enter to let the ledger throw:"
-            )
-            if not answer:
-                return None
+            screen.beside(f"At {format_time(roll.clock, self.start)}: {roll.title}", roll.track, 0)
+            screen.say(roll.arithmetic, 2, bold=True)
+        question = "Faces, a count (2s), dramatic, or Enter to let the ledger throw:"
+        while answer := screen.prompt(question):
             try:
                 dice = parsing.dice(answer)
-                call.accept(dice)
+                roll.accept(dice)
             except (Invalid, Refused) as error:
                 if not screen.interactive():
                     raise
-                screen.complain(error)
+                screen.complain(with_hint(error))
             else:
                 return dice
+        return None

@@ -1,29 +1,30 @@
 """init, note, rules and roll."""
 
+from datetime import datetime
 from typing import Any
 
 import click
 
 from ledger.api import FreeRoll, Invalid, Note, SetRule, Woundbook
 from ledger.application.results import Outcome
-from ledger.cli import options, parsing, screen
+from ledger.cli import options, screen
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
 from ledger.domain.commands import Init
 from ledger.domain.text import hyphenated
 from ledger.rules.settings import CHOICES
+from projections.command_text import GRAMMAR, SETTING, VALUE
 
 
 @click.command()
-@click.option("--title", metavar="TEXT", help="The chronicle's name.")
-@click.option("--start", metavar="DATE", help="The story's first moment. Times then show as dates.")
+@options.declare(*GRAMMAR[Init].parameters)
 @options.recording()
 @click.pass_obj
 def init(
     session: Session,
     title: str | None,
-    start: str | None,
+    start: datetime | None,
     note: str | None,
     yes: bool,
     dry_run: bool,
@@ -36,29 +37,27 @@ def init(
       woundbook init
       woundbook -f ash.woundbook init --title Ash --start "2014-03-02 21:00"
     """
-    opening = Init(title=title, start=None if start is None else parsing.date(start))
-    receipt = None
-    if not dry_run:
-        session.book = Woundbook.create(session.location, **dict(opening), note=note)
-        session.recorded, receipt = True, next(session.book.log()).receipt
-    else:
+    command, receipt = Init(title=title, start=start), None
+    if dry_run:
         session.check_vacant()
+    else:
+        session.begin_commit(1)
+        session.book = Woundbook.create(session.location, title=title, start=start, note=note)
+        session.recorded, receipt = True, next(session.book.log()).receipt
     if as_json:
         screen.emit(outcome_fields(Outcome.of_init(receipt)))
     elif dry_run:
         screen.say("Dry run: this would start a campaign. Nothing was recorded.")
     else:
-        screen.say(
-            f"#1 {opening.title or 'The campaign'} begins, in {session.book.label}.", bold=True
-        )
-        screen.say("Next, bring in a character: woundbook add Bo --stamina 3")
+        title = command.title or "The campaign"
+        screen.say(f"#1 {title} begins, in {session.book.label}.", bold=True)
+        screen.say("Next, add a character: woundbook add Bo --stamina 3")
         screen.say(f"Receipt {receipt}", dim=True)
 
 
-@recorder()
-@click.argument("text", nargs=-1, required=True, metavar="TEXT")
+@recorder(Note)
 def note(text: tuple[str, ...]) -> Note:
-    """Put a remark on the record: a chapter, or a ruling.
+    """Record a remark, such as a chapter heading or a ruling.
 
     \b
     Example:
@@ -68,8 +67,8 @@ def note(text: tuple[str, ...]) -> Note:
 
 
 @recorder()
-@click.argument("setting", type=options.Choice(CHOICES), required=False, metavar="[SETTING")
-@click.argument("value", required=False, metavar="VALUE]")
+@options.parameter(SETTING, required=False, metavar="[SETTING")
+@options.parameter(VALUE, required=False, metavar="VALUE]")
 def rules(setting: str | None, value: str | None) -> SetRule | None:
     """List the house settings, or change one from now on.
 
@@ -97,18 +96,13 @@ def _list_settings(session: Session, as_json: bool) -> None:
         screen.say(f"{setting:<16} {value!s:<16} (or {others})")
 
 
-rules.bare = _list_settings
+rules.show_instead = _list_settings
 
 
-@recorder()
-@options.character()
-@click.argument("pool", type=int)
-@click.option("--for", "about", default="", metavar="TEXT", help="What the roll is for.")
-@options.flag("--reflexive", "Not an action: no wound, pain or Frustrated penalty.")
-@options.effort()
+@recorder(FreeRoll)
 @options.own_roll()
 @options.asking()
-def roll(name: str, **rest: Any) -> FreeRoll:
+def roll(**given: Any) -> FreeRoll:
     """Make any other roll, so that it can be audited too.
 
     \b
@@ -116,4 +110,4 @@ def roll(name: str, **rest: Any) -> FreeRoll:
       woundbook roll Bo 5 --for "climb the fence"
       woundbook roll Bo 3 --reflexive --dice 8,2,5
     """
-    return FreeRoll(character=name, **rest)
+    return FreeRoll(**options.typed(given))

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ledger.application.validation_errors import as_invalid
 from ledger.cli import screen
-from ledger.cli.hints import usage_hint, with_hint
+from ledger.cli.hints import usage_error, with_hint
 from ledger.cli.session import Session
 from ledger.errors import Damaged, Invalid, Refused, Unavailable, WoundbookError
 from ledger.store.database import without_password
@@ -28,7 +28,7 @@ def reporting_failures(session: Session) -> Iterator[None]:
             errors.write(f"{error.message}\n")
         raise click.exceptions.Exit(BAD_USAGE) from None
     except click.UsageError as error:
-        _fail(session, Invalid(error.format_message(), usage_hint(error)))
+        _fail(session, usage_error(error))
     except ValidationError as error:
         _fail(session, as_invalid(error))
     except WoundbookError as error:

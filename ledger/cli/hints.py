@@ -1,19 +1,76 @@
-"""The next step after a common slip, for which click's own guess would mislead."""
+"""The next step after an error, in the command line's own syntax."""
 
 import re
 
-# Each pattern is matched against "COMMAND: click's message".
-_HINTS = {
+import click
+
+from ledger.errors import Invalid, WoundbookError
+
+# By the error's code. Each replaces a hint that names no command or option.
+HINTS = {
+    "aid-setting": "`woundbook rules first-aid unlimited` allows repeats.",
+    "care-first": "Supply that too (--roll PATIENT:care=2s), or use --ask.",
+    "clock-back": "To take an advance back, use `woundbook undo`.",
+    "damaged": "Run `woundbook verify` to list every fault.",
+    "dead": "If that is a mistake, `woundbook replay` shows the entry to undo or amend.",
+    "empty-edit": "Give an option such as --stamina 3 or --name NEW.",
+    "faces-and-count": "Give either --dice or --successes.",
+    "medic-busy": "Finish that with `woundbook advance next`, or name another medic.",
+    "name-taken": "Choose another name, or change that sheet with `woundbook edit`.",
+    "needs-confirmation": "Add --yes to go ahead.",
+    "no-character": "`woundbook add` adds one, and `woundbook status` lists them.",
+    "no-medic": "Add --by NAME or --staff ROLE.",
+    "no-roll": "`woundbook rolls` lists them.",
+    "no-timer": "Give a duration, such as `woundbook advance 1d`.",
+    "no-willpower": "Spend less, or record what was regained with `woundbook willpower --gain`.",
+    "not-in-story": "`woundbook log` shows when each character was added.",
+    "one-face": "Give every face. For a count, write --successes 2, or 2s at a prompt or in --roll.",
+    "one-medic": "Give --by NAME, or --staff ROLE.",
+    "poisoned-already": "End the first with `woundbook condition resolve`, then record the worse.",
+    "raced": "Look at `woundbook log`, then give the command again.",
+    "staff-pool": "--pool is for staff. Give a character a --modifier instead.",
+    "status": "`woundbook status NAME` shows the details.",
+    "stopped-early": "Put --yes on that line to go on from there, or end the file before it.",
+    "treat-crisis": "End it first, with `woundbook treat crisis`.",
+    "treat-dying": "Stop that first, with `woundbook treat dying`.",
+    "under-way": "Finish it with `woundbook advance next`, or use `woundbook treat stop`.",
+    "use-advance": "To pass time, use `woundbook advance`.",
+    "use-poison": "Use `woundbook poison NAME moderate|grave`.",
+}
+
+# Common mistakes, for which click's own guess would mislead. Each pattern is matched against
+# "COMMAND: click's message".
+_USAGE_HINTS = {
     r"No such option.*\s'?(-f|--file)\b": "It goes first: woundbook -f FILE COMMAND.",
-    r"^insert: .*--after": "Give --before, with the entry that it precedes.",
+    r"^insert: .*--after": "Give --before, with the entry that it goes before.",
     r"^(amend|insert): No such option": "Put -- before the command, and its options after that.",
-    r"^(add|edit): .*--health": "Health is Stamina + Size (5), with any --extra-health on top.",
-    r"^(undo|redo|amend): .*'\d+\.\d+' is not": "That is a roll. Name its entry: 7 for roll 7.2.",
+    r"^(add|edit): .*--health": "Health is Stamina + Size (5), plus any --extra-health.",
+    r"^(undo|redo): .*'\d+\.\d+' is not": "That is a roll. Name its entry: 7 for roll 7.2.",
     r"'\d+s' is not a valid integer": "Give the number alone.",
-    r"unexpected extra argument": "Join faces with commas (8,3,9), and put text in quotes.",
+    r"No such option:? '?(-[^-]|--[^a-z]|--[^ ']* \w)": (
+        "If that is text or a name, put -- before it, after any options: "
+        'woundbook note -- "-2 to all rolls".'
+    ),
 }
 
 
-def hint_for(command: str, message: str) -> str | None:
-    said = f"{command}: {message}"
-    return next((hint for slip, hint in _HINTS.items() if re.search(slip, said)), None)
+def with_hint(error: WoundbookError) -> WoundbookError:
+    error.hint = HINTS.get(error.code, error.hint)
+    return error
+
+
+def usage_error(error: click.UsageError) -> Invalid:
+    """Click's complaint about the words typed, with the next step."""
+    ctx, message = error.ctx, error.format_message()
+    if ctx is None:
+        return Invalid(message)
+    for mistake, hint in _USAGE_HINTS.items():
+        if re.search(mistake, f"{ctx.info_name}: {error.message}"):
+            return Invalid(error.message, hint)
+    if extra := re.search(r"unexpected extra arguments? \((.*)\)", message):
+        dice = ctx.params.get("faces") or ctx.params.get("roll")
+        faces = dice and not re.search("[a-z]", extra[1], re.IGNORECASE)
+        hint = "Join faces with commas: 8,3,9." if faces else "Put text with spaces in quotes."
+        return Invalid(message, hint)
+    usage = " ".join([ctx.command_path, *ctx.command.collect_usage_pieces(ctx)])
+    return Invalid(message, f"Usage: {usage}. Add --help for examples.")

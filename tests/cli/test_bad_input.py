@@ -107,6 +107,10 @@ def test_an_export_is_never_written_to_a_file_named_dash(table):
         ("undo 7.2 --reason x", "That is a roll"),
         ("recover Bo --successes 2s", "Give the number alone"),
         ("recover Bo --dice 8 3 9", "Join faces with commas"),
+        ("add Dr Vale", "in quotes"),
+        ("note '-2 to all rolls'", "put -- before it"),
+        ("note '--- Chapter 2'", "put -- before it"),
+        ("add -x", "put -- before it"),
         (f"verify 3-{'0' * 32}", "put --receipt before it"),
     ],
 )

@@ -1,4 +1,3 @@
-import re
 import shlex
 
 import click
@@ -7,17 +6,15 @@ import pytest
 from ledger.cli.main import woundbook
 from tests.docs import reference
 
-COMMANDS = [ctx for ctx in reference.contexts() if not isinstance(ctx.command, click.Group)]
-
 
 def test_the_reference_is_up_to_date():
     assert reference.PAGE.read_text("utf-8") == reference.page(), "run `make reference`"
 
 
-@pytest.mark.parametrize("ctx", COMMANDS, ids=lambda ctx: ctx.command_path)
+@pytest.mark.parametrize("ctx", reference.commands(), ids=lambda ctx: ctx.command_path)
 def test_every_command_has_json_and_examples_that_parse(ctx):
     assert "--json" in ctx.get_help()
-    examples = re.findall(r"^ +woundbook (.*)", ctx.command.help, re.MULTILINE)
+    examples = reference.examples(ctx)
     assert examples
     for example in examples:
         words = shlex.split(example)

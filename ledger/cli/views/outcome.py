@@ -4,7 +4,7 @@ from typing import Any
 
 from ledger.application.results import Outcome
 from ledger.cli.screen import emit, say
-from ledger.cli.views.history import show_chapters
+from ledger.cli.views.history import show_history
 from ledger.cli.views.status import show_character
 from ledger.rules.time import format_time
 from projections.command_text import format_dice
@@ -22,7 +22,7 @@ def show_outcome(outcome: Outcome, as_json: bool) -> None:
 
         show_changes(outcome)
     else:
-        show_chapters(outcome.chapters(), outcome.start, every_track=False)
+        show_history(outcome.history(), outcome.start, every_track=False)
     _show_remarks(outcome)
     if not outcome.pending:
         for character in outcome.patients:

@@ -67,31 +67,32 @@ def _switch(field: str, flags: str, help: str) -> Parameter:
     return Parameter(field, "switch", "", flags, help)
 
 
-def _traits(owner: str, with_defaults: bool) -> Iterator[Parameter]:
+def _traits(owner: str) -> Iterator[Parameter]:
     for trait in TRAITS.values():
-        default = f" (default {trait.default})" if with_defaults else ""
         flag = f"--{trait.name.replace('_', '-')}"
-        yield _number(owner + trait.name, flag, f"{trait.allowed}{default}.")
+        yield _number(owner + trait.name, flag, f"{trait.allowed}. It starts at {trait.default}.")
 
 
-def medic_parameters(*circumstances: Circumstances) -> list[Parameter]:
-    def listed(dice: dict[str, int]) -> str:
-        return ", ".join(f"{name} {count:+}" for name, count in dice.items())
+def medic_parameters(
+    usual: Circumstances, if_dying: Circumstances | None = None
+) -> list[Parameter]:
+    def listed(dice: dict[str, int], for_dying: dict[str, int]) -> str:
+        words = ", ".join(f"{name} {count:+}" for name, count in dice.items())
+        return f"{words}. For the Dying: {listed(for_dying, {})}" if for_dying else f"{words}."
 
-    kits = {name: dice for each in circumstances for name, dice in each.equipment.items()}
-    penalties = {name: dice for each in circumstances for name, dice in each.penalties.items()}
+    (kits, penalties), (more_kits, more_penalties) = usual, if_dying or Circumstances({}, {})
     pools = ", ".join(f"{role} {pool}" for role, pool in STAFF.items())
     return [
         Parameter("medic.by", "character", "NAME", "--by", "The character who is the medic."),
         Parameter("medic.staff", STAFF, "ROLE", "--staff", f"Staff as the medic: {pools} dice."),
         _number("medic.pool", "--pool", "The staff's pool, if it is not the usual one."),
-        Parameter("medic.equipment", kits, "EQUIPMENT", "--with", f"{listed(kits)}."),
+        Parameter("medic.equipment", kits | more_kits, "KIT", "--with", listed(kits, more_kits)),
         Parameter(
             "medic.penalties",
-            penalties,
+            penalties | more_penalties,
             "NAME",
             "--penalty",
-            f"{listed(penalties)}. Repeatable.",
+            f"{listed(penalties, more_penalties)} Repeatable.",
             many=True,
         ),
         _number("medic.modifier", "--modifier", "Any other dice to add or subtract."),
@@ -158,10 +159,10 @@ GRAMMAR: dict[type[c.Command], Syntax] = {
             Parameter("start", "date", "DATE", "--start", "When the story begins, to show dates."),
         ],
     ),
-    c.Add: Syntax("add", [Parameter("name", "text", "NAME"), *_traits("sheet.", True)]),
+    c.Add: Syntax("add", [Parameter("name", "text", "NAME"), *_traits("sheet.")]),
     c.Edit: Syntax(
         "edit",
-        [NAME, *_traits("", False), Parameter("name", "text", "NEW", "--name", "A new name.")],
+        [NAME, *_traits(""), Parameter("name", "text", "NEW", "--name", "A new name.")],
     ),
     c.Injure: Syntax("injure", [NAME, *HIT]),
     c.Heal: Syntax("heal", [NAME, *HIT]),

@@ -24,7 +24,7 @@ HINTS = {
     "no-timer": "Give a duration, such as `woundbook advance 1d`.",
     "no-willpower": "Spend less, or record what was regained with `woundbook willpower --gain`.",
     "not-in-story": "`woundbook log` shows when each character was added.",
-    "one-face": "Give every face. For a count, write --successes 2, or 2s at a prompt or in --roll.",
+    "one-face": "Give every face. For a count, use --successes 2, or 2s at a prompt or in --roll.",
     "one-medic": "Give --by NAME, or --staff ROLE.",
     "poisoned-already": "End the first with `woundbook condition resolve`, then record the worse.",
     "raced": "Look at `woundbook log`, then give the command again.",

@@ -140,8 +140,8 @@ def asking() -> Callable[[F], F]:
     return flag("--ask", "Show each pool, and ask what the table rolled.")
 
 
-def medic(*circumstances: Circumstances) -> Callable[[F], F]:
-    return declare(*medic_parameters(*circumstances))
+def medic(usual: Circumstances, if_dying: Circumstances | None = None) -> Callable[[F], F]:
+    return declare(*medic_parameters(usual, if_dying))
 
 
 def take_medic(given: Given) -> Medic | None:

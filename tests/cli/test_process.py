@@ -4,7 +4,6 @@ import errno
 import io
 import os
 import shlex
-import signal
 import subprocess
 import sys
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from ledger.cli.main import COMMANDS, woundbook
+from ledger.rules.tables import TREATMENTS
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 MARK = "<!-- `make reference` writes the rest of this page from --help. -->\n"
@@ -54,14 +55,14 @@ def option_rows():
             if record := isinstance(parameter, click.Option) and parameter.get_help_record(ctx):
                 takers.setdefault(record, []).append(" ".join(words(ctx)))
     for (flags, meaning), names in takers.items():
-        yield f"`{flags}`", briefly(names), meaning
+        yield f"`{flags}`", briefly(names), re.sub(r"  \[\d.*", "", meaning)
 
 
 def briefly(names):
-    """`treat` stands for several treatments, and a long list is given by its exceptions."""
+    """`treat` stands for every treatment, and a long list is given by its exceptions."""
     families = [name.split()[0] for name in names]
     short = {
-        family if families.count(family) > 1 else name: None
+        family if families.count(family) >= len(TREATMENTS) else name: None
         for family, name in zip(families, names, strict=True)
     }
     others = [name for name in SECTIONS if name not in families]

@@ -1,7 +1,5 @@
 """What a recording or a correction did."""
 
-from typing import Any
-
 from ledger.application.results import Outcome
 from ledger.cli.screen import emit, say
 from ledger.cli.views.history import show_history
@@ -50,7 +48,7 @@ def _show_remarks(outcome: Outcome) -> None:
         say(f"Needs confirmation: {' '.join(outcome.warnings)}", 2, fg="yellow")
 
 
-def outcome_fields(outcome: Outcome) -> dict[str, Any]:
+def outcome_fields(outcome: Outcome) -> dict[str, object]:
     call = outcome.pending
     pending = call and {key: getattr(call, key) for key in _CALL_KEYS.split()}
     return {key: getattr(outcome, key) for key in _KEYS.split()} | {"pending": pending}

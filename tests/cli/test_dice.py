@@ -16,7 +16,7 @@ def only_roll(result):
 
 
 def test_the_ledger_throws_unless_told(table, ledger_dice):
-    ledger_dice(10, 8, 2, 3)
+    ledger_dice(10, 2, 3, 8)
     assert only_roll(table.json("recover Bo")) == ("ledger", [10, 2, 3, 8], 2)
 
 

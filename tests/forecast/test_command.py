@@ -95,7 +95,7 @@ def test_a_dying_character_has_the_time_left_and_a_named_medics_chance(party):
         ("Boo", 1, "Did you mean Bo?"),
         ("Bo --by Anna", 1, "Did you mean Ana?"),
         ("Bo --activity dancing", 2, "bed-rest"),
-        ("Bo --hours 4", 1, "Name a medic"),
+        ("Bo --hours 4", 1, "Add --by NAME or --staff ROLE."),
         ("Bo --staff doctor --hours 25", 2, "24"),
         ("Bo --staff doctor --pool 101", 2, "100"),
         ("Bo --by Ana --staff doctor", 2, "Name one medic"),

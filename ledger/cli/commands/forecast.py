@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from ledger.cli import options, screen
-from ledger.cli.medic import medic_options, take_medic
 from ledger.cli.session import Session
 from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
 
@@ -18,7 +17,7 @@ from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
     metavar="ACTIVITY",
     help=f"Assume this activity level: {', '.join(ACTIVITY)}.",
 )
-@medic_options(WARD, if_dying=FIELD)
+@options.medic(WARD, if_dying=FIELD)
 @options.number("--hours", "Hours of care a day, 1 to 24.")
 @options.as_json()
 @click.pass_obj
@@ -44,7 +43,8 @@ def forecast(
     """
     from ledger.cli.views.forecast import show_forecast
 
-    result = session.book.forecast(name, activity=activity, medic=take_medic(rest), hours=hours)
+    medic = options.take_medic(rest)
+    result = session.book.forecast(name, activity=activity, medic=medic, hours=hours)
     if as_json:
         screen.emit(screen.fields_of(result))
     else:

@@ -7,7 +7,6 @@ from ledger.cli.screen import boxes, say
 from ledger.domain.text import counted, titled
 from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, care_hours_needed
 from ledger.rules.time import format_duration, format_time
-from ledger.rules.track import Track
 from projections.command_text import quoted
 from projections.narration import treatment_title
 from projections.status import CharacterStatus, Status
@@ -56,10 +55,6 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
     if (due := character.next_healing_at) is not None:
         when = f"{soon(due)} (at {format_time(due, start)})"
         say(f"Next healing roll: {character.healing_type}, {when}.", 2)
-
-
-def wounds(track: Track) -> str:
-    return track.describe()
 
 
 def conditions(character: CharacterStatus, skip: tuple[str, ...] = ()) -> list[str]:

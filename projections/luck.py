@@ -7,9 +7,7 @@ from dataclasses import dataclass
 
 from ledger.domain.rolls import Roll
 from ledger.rules import odds
-from ledger.rules.dice import Pool
 from projections.command_text import NameLookup
-from projections.rolls import RollRecord
 
 FEWEST_FACES = 100  # ten of each expected, which the chi-squared test needs to mean much
 SUSPICIOUS = 0.01
@@ -31,28 +29,6 @@ class Luck:
     faces: list[int]
     p_value: float | None
     verdict: str
-
-
-def luck(rolls: Iterable[RollRecord]) -> list[Luck]:
-    """A voided roll was still thrown, and counts. One whose dice went on to another does not."""
-    groups: dict[tuple[str, str], Luck] = {}
-    faces: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
-    for roll in rolls:
-        if roll.replaced_by is None:
-            key = roll.roller, roll.source
-            group = groups.setdefault(key, Luck(*key, 0, 0, 0.0, [], None, ""))
-            group.rolls += 1
-            group.successes += roll.successes
-            group.expected += odds.expected_successes(Pool(roll.pool, roll.again, roll.rote))
-            faces[key].update(roll.faces)
-    for key, group in groups.items():
-        group.faces = [faces[key][face] for face in range(1, 11)]
-        if sum(group.faces) >= FEWEST_FACES:
-            group.p_value = unevenness(group.faces)
-            group.verdict = "uneven" if group.p_value < SUSPICIOUS else "looks fair"
-        else:
-            group.verdict = "too few to tell" if any(group.faces) else "no faces to test"
-    return [groups[key] for key in sorted(groups)]
 
 
 def luck_by_roller(rolls: Iterable[Roll], name: NameLookup) -> list[Luck]:

@@ -40,9 +40,10 @@ class CampaignReader:
         repository: CampaignRepository,
         head: Sealed | None = None,
         current: StatusProjection | None = None,
+        short_names: bool = False,
     ) -> None:
         self.repository = repository
-        self._head, self._current = head, current
+        self._head, self._current, self._short_names = head, current, short_names
         self._rolls_by_entry: dict[int, dict[str, RollInEntry]] = {}
 
     @cached_property

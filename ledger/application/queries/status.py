@@ -20,7 +20,6 @@ def status_of(
     reader: CampaignReader, names: Sequence[Who], at: int | None, at_time: int | None
 ) -> Status:
     """With no names, everyone."""
-    names = [] if names is None else names if isinstance(names, list | tuple) else [names]  # SHIM
     if at is not None and at_time is not None:
         raise Invalid("An entry and a time were both given.", "Give one of them.")
     if at is not None:

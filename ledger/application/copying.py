@@ -1,9 +1,7 @@
-"""Restores and backups: a new campaign made of the very same rows."""
+"""Restores and backups: a new campaign that holds exactly the same rows."""
 
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from itertools import islice
-from pathlib import Path
 
 from ledger.application.export_file import ExportFile
 from ledger.application.repository import CampaignRepository
@@ -13,33 +11,32 @@ from ledger.errors import Damaged, Refused
 from ledger.store.database import Location
 from ledger.store.hash_chain import EventRow
 from ledger.store.mapper import UnknownEvent
-from ledger.store.store import PAGE, Progress
+from ledger.store.store import Progress
 
 
-def restore(path: Path, location: Location, progress: Progress) -> CampaignRepository:
-    export = ExportFile(path, progress)
+def restore(path: Location, location: Location, progress: Progress) -> CampaignRepository:
+    export = ExportFile.open(path, progress)
     with CampaignRepository.creating(location) as repository:
         if faults := verify_export(export).faults:
             raise Refused(
                 f"{path} is broken, so nothing was restored. {faults[0].heading}.",
-                f"`woundbook verify {path}` lists its {counted(len(faults), 'fault')}.",
+                f"Verify it to list its {counted(len(faults), 'fault')}.",
             )
         _fill(repository, export.rows(), progress)
     return repository
 
 
 def backup(repository: CampaignRepository, location: Location) -> str:
-    """Rows up to a seal never change, so writers need not wait."""
+    """Returns the copy's last receipt. Rows up to a seal never change, so writers need not wait."""
     head = repository.head()
     with CampaignRepository.creating(location) as copy:
-        _fill(copy, repository.store.rows(0, head.entry), repository.store.progress)
-    with closing(copy.store):
+        _fill(copy, repository.rows(head.entry), repository.report_progress)
+    with closing(copy):
         return copy.head().receipt
 
 
 def _fill(repository: CampaignRepository, rows: Iterable[EventRow], progress: Progress) -> None:
-    repository.store.progress, rows = progress, iter(rows)
-    while page := list(islice(rows, PAGE)):
-        repository.store.append(page)
+    repository.on_progress(progress)
+    repository.copy_in(rows)
     with suppress(Damaged, UnknownEvent):  # a damaged campaign is worth a backup too
-        repository.caching.rebuild(repository.head())
+        repository.rebuild()

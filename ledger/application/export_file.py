@@ -1,10 +1,11 @@
-"""The JSON Lines export, written and read. docs/format.md describes it."""
+"""Writes and reads the JSON Lines export, which docs/format.md describes."""
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TextIO
+from typing import Self
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
@@ -13,29 +14,36 @@ from ledger.application.text_files import new_file
 from ledger.domain.campaign import FORMAT
 from ledger.errors import Damaged, Refused, Unavailable
 from ledger.rules.model import Frozen
+from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
+from ledger.store.sqlite import is_sqlite_file
 from ledger.store.store import Progress
 
 LONGEST_LINE = 64 * 2**20
 
 
 class _Header(BaseModel):
-    woundbook: StrictInt  # the format
+    """The first line: the format's number, and the last entry's receipt."""
+
+    woundbook: StrictInt
     receipt: str = ""
 
 
 class _Line(Frozen):
+    """One stored event. The payload is a string, because the hash covers its exact bytes."""
+
     aggregate: str
     version: StrictInt
     topic: str
     payload: str
 
 
-def write_export(repository: CampaignRepository, path: Path) -> str:
+def write_export(repository: CampaignRepository, path: Location) -> str:
+    """Returns the last entry's receipt."""
     head = repository.head()
-    with new_file(path) as file:
+    with new_file(as_path(path)) as file:
         file.write(json.dumps({"woundbook": FORMAT, "receipt": head.receipt}) + "\n")
-        for aggregate, version, topic, payload in repository.store.rows(0, head.entry):
+        for aggregate, version, topic, payload in repository.rows(head.entry):
             try:
                 text = payload.decode()
             except UnicodeDecodeError:
@@ -45,37 +53,46 @@ def write_export(repository: CampaignRepository, path: Path) -> str:
     return head.receipt
 
 
+def is_database(name: Location) -> bool:
+    """Whether a file is a database rather than an export. Refuses anything but a file."""
+    path = as_path(name)
+    with _translating_errors(path):
+        size = path.stat().st_size
+        if not path.is_file():  # an export is read more than once
+            raise Unavailable(f"{path} is a folder or a pipe.", "Name a file.")
+        return size > 1 and is_sqlite_file(path)  # SQLite takes a shorter file as an empty database
+
+
+@dataclass
 class ExportFile:
-    def __init__(self, path: Path, progress: Progress) -> None:
-        self.path, self.progress = path, progress
-        self.unreadable: list[int] = []  # the lines that `rows` had to leave out
+    """An export that is being read.
+
+    receipt: the one on its first line.
+    unreadable: the numbers of the lines that `rows` had to leave out.
+    """
+
+    path: Path
+    receipt: str
+    progress: Progress
+    unreadable: list[int] = field(default_factory=list)
+
+    @classmethod
+    def open(cls, name: Location, progress: Progress) -> Self:
+        path = as_path(name)
+        first = "" if is_database(path) else next(_lines(path, progress), (0, ""))[1]
         try:
-            header = _Header.model_validate_json(next(self._lines(), (0, ""))[1])
+            header = _Header.model_validate_json(first)
         except ValidationError:
             raise Refused(
                 f"{path} is no Woundbook export in UTF-8.",
-                "`woundbook export -o FILE.jsonl` writes one. A CSV cannot be read back, "
-                "and a backup is opened as it is, with -f.",
+                "Only JSON Lines can be read back. A backup is opened as it is.",
+                "not-an-export",
             ) from None
         check_format(header.woundbook, str(path))
-        self.receipt = header.receipt
-
-    @staticmethod
-    def is_database(path: Path) -> bool:
-        with _opened(path) as file:
-            return file.read(6) == "SQLite"
-
-    def _lines(self) -> Iterator[tuple[int, str]]:
-        with _opened(self.path) as file:
-            size = self.path.stat().st_size
-            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
-                if line := line.strip():
-                    yield number, line
-                if number % 1000 == 0:
-                    self.progress(file.buffer.tell(), size)
+        return cls(path, header.receipt, progress)
 
     def rows(self) -> Iterator[EventRow]:
-        self.unreadable, lines = [], self._lines()
+        self.unreadable, lines = [], _lines(self.path, self.progress)
         next(lines, None)
         for number, text in lines:
             try:
@@ -86,12 +103,21 @@ class ExportFile:
                 yield line.aggregate, line.version, line.topic, line.payload.encode()
 
 
+def _lines(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    with _translating_errors(path), path.open(encoding="utf-8-sig", errors="replace") as file:
+        done, size = 0, path.stat().st_size
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
+            done += len(line)
+            if line := line.strip():
+                yield number, line
+            if number % 1000 == 0:
+                progress(done, size)
+
+
 @contextmanager
-def _opened(path: Path) -> Iterator[TextIO]:
+def _translating_errors(path: Path) -> Iterator[None]:
     try:
-        if path.exists() and not path.is_file():  # an export is read more than once
-            raise Unavailable(f"{path} is a folder or a pipe.", "Name a file.")
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            yield file
+        yield
     except OSError as error:
         raise Unavailable(f"Cannot read {path}: {error.strerror}.", "Check the name.") from None

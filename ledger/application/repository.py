@@ -1,15 +1,15 @@
-"""The store, in the domain's terms: entries in, entries and aggregates out."""
+"""Loads a campaign's state and entries, and commits new entries."""
 
 import getpass
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from ledger import rules
-from ledger.application.caching import Caching
+from ledger.application.caching import Caches
 from ledger.domain.campaign import FORMAT
 from ledger.domain.commands import Command, Dice
 from ledger.domain.events.base import CAMPAIGN, Event, stream_of
@@ -17,19 +17,18 @@ from ledger.domain.events.record import STORY, Entry, Sealed
 from ledger.domain.events.topics import EVENTS, SNAPSHOTS
 from ledger.domain.state import CampaignState
 from ledger.domain.text import CONTROL
-from ledger.errors import Damaged, Refused, Unavailable
-from ledger.store.connect import connect
+from ledger.errors import Damaged, Raced, Refused, Unavailable
 from ledger.store.database import Location
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, hash_in
-from ledger.store.store import Progress, Store
+from ledger.store.store import Progress, Store, connect
 from projections.projection import Projection
-from projections.story import Story
+from projections.story import CorrectedEntry, Story
 
 P = TypeVar("P", bound=Projection)
 
 
 class PendingEntry(NamedTuple):
-    """An entry that is decided, and not yet sealed."""
+    """An entry that is decided, and not yet committed. The fields are those of its seal."""
 
     command: Command
     events: Sequence[Event]
@@ -40,70 +39,169 @@ class PendingEntry(NamedTuple):
 
 
 class CampaignRepository:
+    """One open campaign. `by` signs the entries that it commits."""
+
     def __init__(self, store: Store[Event], by: str | None = None) -> None:
         self.store = store
-        self.caching = Caching(store)
-        self.decode = store.mapper.decode
-        self.by = by
+        self._by = by
+        self._caches = Caches(store)
         self._loaded: tuple[Sealed, CampaignState] | None = None
+        self._before_commit: Callable[[int], None] | None = None
 
     @classmethod
-    def open(cls, location: Location, by: str | None = None) -> "CampaignRepository":
+    def open(cls, location: Location, by: str | None = None) -> Self:
         database = connect(location)
         try:
-            if not {"woundbook", "stored_events"} <= database.tables():
+            tables = database.tables()
+            if not {"woundbook", "stored_events"} <= tables:
                 raise Unavailable(
                     f"{database.label} is no Woundbook campaign, or its creation did not finish.",
-                    "Check the name. An export is brought back with `woundbook restore`.",
+                    "Check the name. An export must be restored before it can be opened.",
                 )
-            [(format,)] = database.query("SELECT max(format) FROM woundbook")
+            [(format,)] = database.query("SELECT max(format) FROM {schema}.woundbook")
             check_format(format, database.label)
-            return cls(Store(database, EVENTS, SNAPSHOTS), by)
+            database.upgrade()
+            return cls(Store(database, tables, EVENTS, SNAPSHOTS), by)
         except BaseException:
             database.close()
             raise
 
     @classmethod
     @contextmanager
-    def creating(cls, location: Location, by: str | None = None) -> Iterator["CampaignRepository"]:
-        """A new campaign, which counts as one only once the block has filled it."""
-        database, repository = connect(location, create=True), None
+    def creating(cls, location: Location, by: str | None = None) -> Iterator[Self]:
+        """A new campaign. Nobody else can open it until the block has ended without an error."""
+        database = connect(location, create=True)
         try:
-            repository = cls(Store(database, EVENTS, SNAPSHOTS), by)
-            database.forbid_changes()
-            repository.caching.caches.create_tables()
-            yield repository
-            database.query(f"CREATE TABLE woundbook AS SELECT {FORMAT} AS format")
+            store = Store(database, set(), EVENTS, SNAPSHOTS)
+            store.create_tables()
+            yield cls(store, by)
+            store.mark_complete(FORMAT)
         except BaseException:
-            if repository:
-                repository.store.factory.close()
             database.discard()
             raise
 
+    def close(self) -> None:
+        self.store.close()
+
+    @property
+    def label(self) -> str:
+        """Names the campaign in messages. It never holds a password."""
+        return self.store.label
+
+    def on_progress(self, report: Progress) -> None:
+        self.store.progress = report
+
+    def report_progress(self, done: int, total: int) -> None:
+        self.store.progress(done, total)
+
+    def on_commit(self, callback: Callable[[int], None]) -> None:
+        """`callback(entry)` is called just before the entries up to `entry` are written."""
+        self._before_commit = callback
+
+    def load(self) -> tuple[Sealed, CampaignState]:
+        """The last seal, and the state after that entry."""
+        head = self.head()
+        if self._loaded is None or self._loaded[0] != head:
+            self._loaded = (head, self.state_at(head.entry))
+        return self._loaded
+
+    def commit(
+        self, entries: Sequence[PendingEntry], state: CampaignState, *, after: Sealed | None
+    ) -> Sealed:
+        """Stores all the entries or none, and returns the last seal. `state` is their result.
+
+        Raises `Raced` unless `after` is still the last seal.
+        """
+        first = after.entry + 1 if after else 1
+        seals = self._seals(entries, first)
+        unsealed = (
+            [(event.stream, event) for event in (*entry.events, seal)]
+            for entry, seal in zip(entries, seals, strict=True)
+        )
+        rows = list(self.store.seal(after.hash if after else NO_HASH, unsealed, first))
+        last = seals[-1].replace(hash=hash_in(rows[-1][3]))
+        if after and not self._caches.holds_seal(after.entry, after.hash):
+            raise Raced(
+                f"{self.label} was overwritten meanwhile, so nothing was recorded.",
+                "Look at the log, then give the command again.",
+                "raced",
+            )
+        if self._before_commit:
+            self._before_commit(last.entry)
+        positions = self.store.append(rows)
+        self._loaded = (last, state)
+        # The entries are safe by now, and a cache is not worth an error that says otherwise.
+        with suppress(Unavailable):
+            if self.store.has_unreadable_snapshot:
+                self.rebuild()
+            else:
+                self._caches.save_what_is_due(rows, positions, last, state)
+        return last
+
+    def _seals(self, entries: Iterable[PendingEntry], first: int) -> list[Sealed]:
+        by, now = self._author(), datetime.now(UTC).replace(microsecond=0)
+        return [
+            Sealed(
+                hash=NO_HASH,
+                entry=number,
+                command=entry.command,
+                dice=entry.dice,
+                note=entry.note,
+                by=by,
+                typed_at=now,
+                nonce=secrets.token_hex(8),
+                rules=rules.VERSION,
+                clock=entry.clock,
+                stopped=entry.stopped,
+            )
+            for number, entry in enumerate(entries, first)
+        ]
+
+    def _author(self) -> str:
+        name = self._by or os.environ.get("WOUNDBOOK_USER")
+        # A user may have no name. Which error says so depends on the system and on Python.
+        with suppress(ImportError, KeyError, OSError):
+            name = name or getpass.getuser()
+        return CONTROL.sub(" ", name or "unknown")[:80]
+
     def head(self) -> Sealed:
-        return self._sealed(self.store.last_seal())
+        """The last seal."""
+        row = self.store.last_row()
+        if row is None or row[0] != SEALS:
+            raise Damaged(f"{self.label} does not end with a sealed entry.")
+        return self._as_seal(row)
 
     def seal(self, entry: int) -> Sealed:
-        rows = self.store.stream(SEALS, entry) if 0 < entry < 2**62 else []
-        if rows:
-            return self._sealed(rows[0])
+        if 0 < entry < 2**62 and (row := self.store.row(SEALS, entry)):
+            return self._as_seal(row)
         last = self.head().entry
         if 0 < entry < last:
             raise Damaged(f"Entry {entry} is missing.")
         raise Refused(
-            f"There is no entry {entry}: the last is {last}.", "`woundbook log` lists them."
+            f"There is no entry {entry}: the last is {last}.", "The log lists them.", "no-entry"
         )
 
-    def _sealed(self, row: EventRow) -> Sealed:
-        seal = self.decode(*row[2:])
+    def _as_seal(self, row: EventRow) -> Sealed:
+        seal = self.store.decode(row)
         if type(seal) is not Sealed or seal.entry != row[1]:
-            raise Damaged(f"The seal of entry {row[1]} is not its own.")
+            raise Damaged(f"Entry {row[1]} has the wrong seal.")
         return seal
 
+    def state_at(self, entry: int) -> CampaignState:
+        """The state as it was recorded after an entry, loaded from the nearest snapshots."""
+        position = self.store.position_of(entry)
+        campaign = self.store.load(CAMPAIGN, position)
+        if campaign is None:
+            raise Damaged("The campaign's first entry is missing.")
+        characters = [self.store.load(stream_of(id), position) for id in campaign.roster]
+        if not all(characters):
+            raise Damaged("A character's events are missing.")
+        return CampaignState(campaign, characters)
+
     def entries(self, after: int, through: int) -> Iterator[Entry]:
+        """The entries in this range, as they were recorded."""
         events: list[Event] = []
-        for _, _, topic, payload in self.store.rows(after, through):
-            event = self.decode(topic, payload)
+        for event in map(self.store.decode, self.store.rows(after, through)):
             if type(event) is Sealed:
                 yield Entry(event, events)
                 events = []
@@ -118,111 +216,32 @@ class CampaignRepository:
         raise Damaged(f"Entry {number} is out of place.")
 
     def story(self, through: int) -> Story:
-        events = (self.decode(*row[2:]) for row in self.store.stream(STORY))
-        return Story([event for event in events if event.entry <= through])
+        """What the corrections up to an entry have changed."""
+        rows = self.store.rows_of(STORY, self.store.position_of(through))
+        return Story(list(map(self.store.decode, rows)))
 
-    def load(self) -> tuple[Sealed, CampaignState]:
-        """The last seal, and the state after that entry."""
-        head = self.head()
-        if self._loaded is None or self._loaded[0] != head:
-            self._loaded = (head, self.state_at(head.entry))
-        return self._loaded
+    def corrected_entries(self, through: int) -> Iterator[CorrectedEntry]:
+        """The corrected history, as it stood after an entry."""
+        return self.story(through).corrected_entries(self.entries(0, through))
 
-    def state_at(self, entry: int) -> CampaignState:
-        """The state as it was recorded after an entry, loaded from the nearest snapshots."""
-        position = self.store.position_of(entry)
+    def rows(self, through: int | None = None) -> Iterator[EventRow]:
+        """The events exactly as they are stored, oldest first."""
+        return self.store.rows(0, through)
 
-        def load(id: str) -> Any:
-            return self.caching.caches.load(id, self.store.version_at(id, position))
+    def copy_in(self, rows: Iterable[EventRow]) -> None:
+        """Fills a campaign that is being created with the rows of another."""
+        self.store.copy_in(rows)
 
-        campaign = load(CAMPAIGN)
-        if campaign is None:
-            raise Damaged("The campaign's first entry is missing.")
-        characters = [load(stream_of(id)) for id in campaign.roster]
-        if None in characters:
-            raise Damaged("A character's events are missing.")
-        return CampaignState(campaign, characters)
-
-    def project(self, kind: type[P], head: Sealed) -> P:
+    def project(self, kind: type[P], seal: Sealed) -> P:
         """A projection as of any seal. The caller may change it."""
-        return self.caching.project(kind, head.entry, head.hash)
+        return self._caches.project(kind, seal, self.corrected_entries)
 
     def rebuild(self) -> int:
         """Rebuilds the snapshots and checkpoints from the events. Returns the number of events."""
-        return self.caching.rebuild(self.head())
-
-    def rows(self) -> Iterator[EventRow]:
-        """Every stored event as it is stored, oldest first."""
-        return self.store.rows()
-
-    @property
-    def label(self) -> str:
-        """Names the campaign in messages. It never holds a password."""
-        return self.store.database.label
-
-    def on_progress(self, report: Progress) -> None:
-        self.store.progress = report
-
-    def report_progress(self, done: int, total: int) -> None:
-        self.store.progress(done, total)
-
-    def close(self) -> None:
-        self.store.close()
-
-    def append(
-        self, head: Sealed | None, entries: Sequence[PendingEntry], state: CampaignState
-    ) -> Sealed:
-        return self.commit(entries, state, after=head)
-
-    def commit(
-        self, entries: Sequence[PendingEntry], state: CampaignState, *, after: Sealed | None
-    ) -> Sealed:
-        """Stores all the entries or none, and returns the last seal. `state` is their result.
-
-        Raises `Raced` unless `after` is still the last seal.
-        """
-        first = after.entry + 1 if after else 1
-        seals = self._seals(entries, first)
-        unsealed = (
-            [(event.stream, event) for event in (*pending.events, seal)]
-            for pending, seal in zip(entries, seals, strict=True)
-        )
-        rows = list(self.store.seal(after.hash if after else NO_HASH, unsealed, first))
-        positions = self.store.append(rows)
-        last = seals[-1].replace(hash=hash_in(rows[-1][3]))
-        self._loaded = (last, state)
-        # The entries are safe by now, and a cache is not worth an error that says otherwise.
-        with suppress(Unavailable):
-            self.caching.refresh(rows, positions, last, state)
-        return last
-
-    def _seals(self, pending_entries: Iterable[PendingEntry], first: int) -> list[Sealed]:
-        by, now = self._author(), datetime.now(UTC).replace(microsecond=0)
-        return [
-            Sealed(
-                hash=NO_HASH,
-                entry=number,
-                command=pending.command,
-                dice=pending.dice,
-                note=pending.note,
-                by=by,
-                typed_at=now,
-                nonce=secrets.token_hex(8),
-                rules=rules.VERSION,
-                clock=pending.clock,
-                stopped=pending.stopped,
-            )
-            for number, pending in enumerate(pending_entries, first)
-        ]
-
-    def _author(self) -> str:
-        name = self.by or os.environ.get("WOUNDBOOK_USER")
-        with suppress(KeyError, OSError):  # a container's user may have no name
-            name = name or getpass.getuser()
-        return CONTROL.sub(" ", name or "unknown")[:80]
+        return self._caches.rebuild(self.head(), self.corrected_entries)
 
 
-def check_format(format: Any, label: str) -> None:
+def check_format(format: object, label: str) -> None:
     if type(format) is not int or format < 1:
         raise Unavailable(
             f"{label} does not say what format it is in.", "Go back to a backup or an export."

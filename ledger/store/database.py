@@ -1,39 +1,48 @@
-"""What the store needs of a database, beyond what `eventsourcing` gives."""
+"""What the store needs from a database, and how a campaign's location is read."""
 
 import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import InfrastructureFactory
 
+from ledger.errors import Invalid
+
 Location = str | os.PathLike[str]
 
 LOCK_SECONDS = 5  # how long to wait for another program's lock
+LIBRARY_SETTINGS = {
+    "CREATE_TABLE": "n",  # only a new campaign gets tables
+    "IS_SNAPSHOTTING_ENABLED": "y",
+    "ORIGINATOR_ID_TYPE": "text",
+}
 
 
 class Database(ABC):
-    """One campaign's tables: stored_events, stored_snapshots, checkpoints and woundbook."""
+    """The tables of one campaign, which docs/format.md lists."""
 
     label: str  # names the campaign in messages, and never holds a password
-    writable = True
-    env: dict[str, str]  # the settings of the library's back end
-    position: str  # the column that orders all events
-    row: str  # the columns of a `Row`
-    blob: str
+    writable: bool
+    factory: InfrastructureFactory[Any]  # the library's back end for these tables
+    schema: str  # the qualifier of every table's name
+    position_column: str  # orders all events
+    bytes_type: str
 
     @abstractmethod
-    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        """Runs one statement, with ? for each parameter."""
+    def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Runs one statement. Write ? for each parameter, and {schema}. before a table's name."""
 
     @abstractmethod
-    def tables(self) -> set[str]: ...
+    def tables(self) -> set[str]:
+        """The names of the tables that exist."""
 
     @abstractmethod
-    def explained(self) -> AbstractContextManager[None]:
-        """Turns the driver's errors, and the library's, into `Unavailable`."""
+    def translating_errors(self) -> AbstractContextManager[None]:
+        """Wraps each use of the database. Errors of the driver or library become `Unavailable`."""
 
     @abstractmethod
     def forbid_changes(self) -> None:
@@ -41,13 +50,16 @@ class Database(ABC):
 
     @abstractmethod
     def discard(self) -> None:
-        """Removes a campaign whose creation did not finish."""
+        """Closes and removes a campaign whose creation did not finish."""
 
     @abstractmethod
     def close(self) -> None: ...
 
-    def prepare(self, factory: InfrastructureFactory[Any]) -> None:  # noqa: B027
-        """Sets what the library's settings cannot say."""
+    def upgrade(self) -> None:  # noqa: B027
+        """Changes how an earlier release set the database up, if that is possible at once."""
+
+    def prepare_to_write(self) -> None:  # noqa: B027
+        """Makes sure that the next write will last."""
 
     def busy(self) -> bool:
         """Whether a write would have to wait now."""
@@ -56,6 +68,14 @@ class Database(ABC):
 
 def is_url(location: Location) -> bool:
     return isinstance(location, str) and bool(re.match(r"[A-Za-z][\w+]+://", location))
+
+
+def as_path(name: Location) -> Path:
+    """Refuses what no system takes as the name of a file."""
+    if not isinstance(name, str | os.PathLike) or "\0" in str(name):
+        shown = without_password(repr(name))[:100]
+        raise Invalid(f"{shown} cannot be the name of a file.", "Give a path with no NUL in it.")
+    return Path(name)
 
 
 def without_password(text: str) -> str:

@@ -1,22 +1,32 @@
-"""Events to rows and back, through a closed table of names.
+"""Converts events to rows and back, through a closed table of names.
 
 The library's own mapper imports whatever module a stored topic names, and campaign files get
 passed around.
 """
 
 from collections.abc import Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from eventsourcing.persistence import Mapper, StoredEvent
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from ledger.errors import Damaged, Unavailable
+from ledger.errors import Damaged, Invalid, Unavailable
 
-E = TypeVar("E", bound=BaseModel)
+
+class Storable(Protocol):
+    """An event, as the store sees it."""
+
+    def model_dump_json(self) -> str: ...
+
+    @classmethod
+    def from_stored(cls, payload: bytes) -> Self: ...
+
+
+E = TypeVar("E", bound=Storable)
 
 
 class Envelope(NamedTuple):
-    """An event at its place in an aggregate's sequence."""
+    """An event with its aggregate's id and its version there."""
 
     originator_id: str
     originator_version: int
@@ -27,7 +37,8 @@ class UnknownEvent(Unavailable):
     def __init__(self, topic: str) -> None:
         super().__init__(
             f"The campaign holds an event of an unknown kind, {topic!r:.80}.",
-            "If a newer Woundbook wrote it, upgrade. If not, run `woundbook verify`.",
+            "If a newer Woundbook wrote it, upgrade. If not, verify the campaign.",
+            "unknown-event",
         )
 
 
@@ -37,27 +48,39 @@ class TableMapper(Mapper[str], Generic[E]):
         self.topics = {model: topic for topic, model in table.items()}
 
     def encode(self, event: E) -> tuple[str, bytes]:
-        if not event.__pydantic_complete__:
-            event.model_rebuild()
-        return self.topics[type(event)], event.__pydantic_serializer__.to_json(event)
+        """The topic and payload. A stored event is never changed, so it is read back first."""
+        topic = self.topics[type(event)]
+        try:
+            payload = event.model_dump_json().encode()
+            self.table[topic].from_stored(payload)
+        except ValueError as error:
+            why = _first_problem(error) if isinstance(error, ValidationError) else error
+            raise Invalid(
+                f"Nothing was recorded, because a {topic} event could not be read back ({why}).",
+                "Check the command's values.",
+            ) from None
+        return topic, payload
 
     def decode(self, topic: str, payload: bytes) -> E:
         if topic not in self.table:
             raise UnknownEvent(topic)
         try:
-            event: E = self.table[topic].__pydantic_validator__.validate_json(payload)
+            return self.table[topic].from_stored(payload)
         except ValidationError as error:
-            fault = error.errors()[0]
-            where = ".".join(map(str, fault["loc"])) or "payload"
-            raise Damaged(
-                f"A stored {topic} event is unreadable ({where}: {fault['msg']})."
-            ) from None
-        return event
+            why = _first_problem(error)
+            raise Damaged(f"A stored {topic} event is unreadable ({why}).") from None
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        stream, version, event = domain_event
-        return StoredEvent(stream, version, *self.encode(event))
+        if isinstance(domain_event, StoredEvent):  # sealed, so the hash covers these very bytes
+            return domain_event
+        id, version, event = domain_event
+        return StoredEvent(id, version, *self.encode(event))
 
     def to_domain_event(self, stored_event: StoredEvent) -> Envelope:
         event = self.decode(stored_event.topic, stored_event.state)
         return Envelope(str(stored_event.originator_id), stored_event.originator_version, event)
+
+
+def _first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    return f"{'.'.join(map(str, problem['loc'])) or 'payload'}: {problem['msg']}"

@@ -1,131 +1,46 @@
-"""A campaign as one SQLite file."""
+"""A campaign as one SQLite file.
+
+It uses SQLite's rollback journal and never the write-ahead log, so that between writes the file
+alone is the whole campaign. Only SQLite may open the file: on POSIX systems, closing any other
+descriptor of it drops the locks of the whole process.
+"""
 
 import os
+import random
+import re
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import Any, Self
 
 from eventsourcing.persistence import PersistenceError
+from eventsourcing.sqlite import SQLiteFactory
 
 from ledger.errors import Refused, Unavailable
-from ledger.store.database import LOCK_SECONDS, Database, Location, without_password
+from ledger.store.database import (
+    LIBRARY_SETTINGS,
+    LOCK_SECONDS,
+    Database,
+    Location,
+    as_path,
+    without_password,
+)
 
+_CONNECTION_STRING = re.compile(
+    r"(?i)^postgres[\w+]*:|(^|\s)(host|hostaddr|port|dbname|user|password|service|sslmode)\s*="
+)
+_SIDE_FILES = ("-journal", "-wal")
 _HINTS = {
-    "locked": "Another program is writing to it. Close that, and try again.",
+    "locked": "Another program is using it. Close that program, and try again.",
     "full": "Free some space, and try again. Nothing was recorded.",
     "I/O error": "The disk may be full or failing. Nothing was recorded.",
-    "not a database": "It is no Woundbook campaign. Check the name, or `restore` an export.",
+    "readonly": "If a write was interrupted, someone who may write to it must open it first.",
+    "not a database": "It is no Woundbook campaign. Check the name, or restore an export.",
     "decode": "The file is damaged. Go back to a backup or an export.",
     "malformed": "The file is damaged. Go back to a backup or an export.",
 }
-
-
-class SQLiteFile(Database):
-    position = "rowid"
-    blob = "BLOB"
-    # SQLite lets a forged row hold any type, or none. A key of the wrong type hides its row from
-    # a look-up, so it must not be cast into one that passes for the original.
-    row = (
-        "CASE typeof(originator_id) WHEN 'text' THEN originator_id ELSE '' END, "
-        "CASE typeof(originator_version) WHEN 'integer' THEN originator_version ELSE 0 END, "
-        "CAST(coalesce(topic, '') AS TEXT), CAST(coalesce(state, '') AS BLOB)"
-    )
-
-    def __init__(self, location: Location, create: bool) -> None:
-        self.label = without_password(os.fspath(location))
-        with self.explained():
-            self.path = Path(os.path.realpath(location))
-            if create:
-                claim(Path(location))
-            elif not self.path.is_file():
-                raise Unavailable(
-                    f"There is no campaign at {self.label}.",
-                    "Start one with `woundbook init`, or name another with -f.",
-                )
-            self.writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
-            uri = f"{self.path.as_uri()}?{self._mode()}"
-            self.connection = sqlite3.connect(
-                uri, timeout=LOCK_SECONDS, uri=True, isolation_level=None, check_same_thread=False
-            )
-        self.env = {
-            "PERSISTENCE_MODULE": "eventsourcing.sqlite",
-            "SQLITE_DBNAME": uri,
-            "SQLITE_LOCK_TIMEOUT": str(LOCK_SECONDS),
-        }
-
-    def _mode(self) -> str:
-        if self.writable:
-            return "mode=rw"
-        # `immutable` needs no side files, but would not see entries still in the write-ahead log.
-        return "mode=ro" if Path(f"{self.path}-wal").exists() else "mode=ro&immutable=1"
-
-    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        with self.explained():
-            return self.connection.execute(sql, parameters).fetchall()
-
-    def tables(self) -> set[str]:
-        schema = self.query("SELECT lower(type), name, sql FROM sqlite_master")
-        tables = {name for type, name, _ in schema if type == "table"}
-        # Views and triggers are programs, and a stranger's are not to be run.
-        for type, name, sql in schema if "woundbook" in tables else ():
-            if type not in ("table", "index") and sql not in _TRIGGERS:
-                raise Unavailable(
-                    f"{self.label} holds a {type} that Woundbook did not make, {name!r}.",
-                    f"Woundbook will not run it. Drop that {type}, or ask for an export.",
-                )
-        return tables
-
-    @contextmanager
-    def explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, PersistenceError, OSError, UnicodeError) as error:
-            why = getattr(error, "strerror", None) or str(error)
-            hints = (hint for words, hint in _HINTS.items() if words in why)
-            hint = next(hints, "Check the file, and that you may use it and its folder.")
-            raise Unavailable(f"Cannot use {self.label}: {why[:200]}.", hint) from error
-
-    def forbid_changes(self) -> None:
-        for trigger in _TRIGGERS:
-            self.query(trigger)
-
-    def busy(self) -> bool:
-        self.query("PRAGMA busy_timeout = 0")
-        try:
-            self.connection.executescript("BEGIN IMMEDIATE; ROLLBACK")
-        except sqlite3.OperationalError:
-            return True
-        finally:
-            self.query(f"PRAGMA busy_timeout = {LOCK_SECONDS * 1000}")
-        return False
-
-    def discard(self) -> None:
-        self.close()
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-
-    def close(self) -> None:
-        self.connection.close()
-
-
-def claim(path: Path) -> None:
-    """Creates an empty file, where there was none."""
-    if Path(f"{path}-wal").exists() and not path.exists():
-        raise Refused(
-            f"{path}-wal is left from another campaign, and may hold its last entries.",
-            "Move it beside that campaign's file, or choose another name.",
-        )
-    try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        raise Refused(
-            f"{path} exists already, and Woundbook never overwrites a campaign.",
-            "Choose another name. For init, demo or restore, it goes first: woundbook -f NAME.",
-        ) from None
-
-
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'a stored event is never changed'); END"
 _TRIGGERS = (
     f"CREATE TRIGGER no_update BEFORE UPDATE ON stored_events {_REFUSE}",
@@ -135,3 +50,200 @@ _TRIGGERS = (
     "stored_events WHERE rowid = NEW.rowid OR (originator_id = NEW.originator_id AND "
     f"originator_version = NEW.originator_version)) {_REFUSE}",
 )
+
+
+class SQLiteFile(Database):
+    """Every statement goes through the library's pool, which holds one connection."""
+
+    factory: SQLiteFactory
+    schema = "main"
+    position_column = "rowid"
+    bytes_type = "BLOB"
+
+    def __init__(self, path: Path, label: str, opened: os.stat_result, writable: bool) -> None:
+        self.path, self.label, self.writable = path, label, writable
+        self._opened = opened
+        self._immutable = False
+        self.factory = SQLiteFactory(
+            {**LIBRARY_SETTINGS, "SQLITE_DBNAME": "unset", "SQLITE_LOCK_TIMEOUT": str(LOCK_SECONDS)}
+        )
+        self._datastore = self.factory.datastore
+        self._pool = self._datastore.pool
+        self._pool.is_journal_mode_wal = True  # or else the library turns the write-ahead log on
+
+    @classmethod
+    def open(cls, location: Location, create: bool) -> Self:
+        given, label = as_path(location), without_password(str(location))
+        with _translating_errors(label):
+            path = Path(os.path.realpath(given))
+            if _CONNECTION_STRING.search(str(location)) and not path.exists():
+                raise Unavailable(
+                    "That is neither a campaign file nor a PostgreSQL URL.",
+                    "Write a URL as postgresql://USER@HOST:PORT/DATABASE?campaign=NAME.",
+                )
+            if create:
+                _create_empty_file(given)
+            elif not path.is_file():
+                raise Unavailable(
+                    f"There is no campaign at {label}.",
+                    "Create it, or name another.",
+                    "no-campaign",
+                )
+            writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+            database = cls(path, label, path.stat(), writable)
+            database._choose_mode()
+        return database
+
+    def _choose_mode(self) -> None:
+        # A reader who may not write cannot open a file that release 1 left in write-ahead mode,
+        # except as `immutable`. Then SQLite notices no changes, so `_check_file` does.
+        self._immutable = not self.writable and _needs_new_write_ahead_log(self.path)
+        mode = "rw" if self.writable else "ro&immutable=1" if self._immutable else "ro"
+        self._pool.db_name = f"{file_uri(self.path)}?mode={mode}"
+
+    def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self.translating_errors():
+            return self._execute(sql.replace("{schema}", self.schema), parameters)
+
+    def _execute(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._datastore.get_connection(commit=False) as connection, connection.cursor() as run:
+            return [tuple(row) for row in run.execute(sql, parameters)]
+
+    def tables(self) -> set[str]:
+        schema = self.query("SELECT lower(type), name, sql FROM sqlite_master")
+        tables = {name for type, name, _ in schema if type == "table"}
+        # Views and triggers are programs, and campaign files get passed around.
+        for type, name, sql in schema if "woundbook" in tables else ():
+            if type not in ("table", "index") and sql not in _TRIGGERS:
+                raise Unavailable(
+                    f"{self.label} holds a {type} that Woundbook did not make, {name!r}.",
+                    f"Woundbook will not run it. Drop that {type}, or ask for an export.",
+                )
+        return tables
+
+    @contextmanager
+    def translating_errors(self) -> Iterator[None]:
+        with _translating_errors(self.label):
+            self._check_file()
+            try:
+                yield
+            except (sqlite3.Error, PersistenceError, KeyboardInterrupt):
+                self._disconnect()  # after a failed commit the library leaves its transaction open
+                raise
+
+    def _check_file(self) -> None:
+        found = self.path.stat() if self.path.exists() else None
+        if found is None or not os.path.samestat(found, self._opened):
+            raise Unavailable(
+                f"{self.label} was moved, replaced or deleted while it was open.",
+                "Nothing was recorded. Open the campaign again.",
+            )
+        if self._immutable and found.st_mtime_ns != self._opened.st_mtime_ns:
+            self._opened = found
+            self._disconnect()
+            self._choose_mode()
+
+    def _disconnect(self) -> None:
+        """Releases every lock. The pool connects again when it is next used."""
+        if self._pool.num_in_pool:
+            with self._datastore.get_connection(commit=False) as connection:
+                connection.close()
+
+    def upgrade(self) -> None:
+        if self.writable:
+            with suppress(Unavailable):  # reading can go on in either mode
+                self._use_rollback_journal(wait=0)
+
+    def prepare_to_write(self) -> None:
+        self._use_rollback_journal(wait=LOCK_SECONDS)
+        self.query("PRAGMA synchronous = EXTRA")  # FULL, and the journal's deletion is synced too
+        self.query("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
+
+    def _use_rollback_journal(self, wait: float) -> None:
+        """Converts a file of release 1. SQLite moves the write-ahead log's entries into it."""
+        deadline = time.monotonic() + wait
+        while True:
+            try:
+                self.query("PRAGMA journal_mode = DELETE")
+                return
+            except Unavailable as error:
+                # It needs every other connection closed. A failed try has closed this one.
+                if "locked" not in error.cause or time.monotonic() >= deadline:
+                    raise
+            time.sleep(random.uniform(0, 0.1))
+
+    def forbid_changes(self) -> None:
+        for trigger in _TRIGGERS:
+            self.query(trigger)
+
+    def busy(self) -> bool:
+        try:
+            self.query("PRAGMA busy_timeout = 0")
+            self.query("BEGIN EXCLUSIVE")
+        except Unavailable:
+            return True
+        finally:
+            self._disconnect()
+        return False
+
+    def discard(self) -> None:
+        self.close()
+        for suffix in ("", *_SIDE_FILES):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self.factory.close()
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a network path goes in the path part."""
+    return re.sub(r"^file://(?!/)", "file:////", path.as_uri())
+
+
+def is_sqlite_file(path: Path) -> bool:
+    """Whether a file that is not empty is a database, even a damaged one."""
+    return _error_on_reading(path, "immutable=1") != "SQLITE_NOTADB"
+
+
+def _needs_new_write_ahead_log(path: Path) -> bool:
+    # With `nolock` SQLite refuses a file in write-ahead mode, and creates nothing beside it.
+    in_that_mode = _error_on_reading(path, "nolock=1") == "SQLITE_CANTOPEN"
+    return in_that_mode and not Path(f"{path}-wal").exists()
+
+
+def _error_on_reading(path: Path, option: str) -> str | None:
+    uri = f"{file_uri(path.resolve())}?mode=ro&{option}"
+    try:
+        with closing(sqlite3.connect(uri, uri=True)) as connection:
+            connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return error.sqlite_errorname
+    return None
+
+
+def _create_empty_file(path: Path) -> None:
+    for side_file in (Path(f"{path}{suffix}") for suffix in _SIDE_FILES):
+        if side_file.exists() and not path.exists():
+            raise Refused(
+                f"{side_file} is left from another campaign, and may hold its last entries.",
+                "Move it beside that campaign's file, or choose another name.",
+            )
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise Refused(
+            f"{path} exists already, and Woundbook never overwrites a campaign.",
+            "Choose another name.",
+            "campaign-exists",
+        ) from None
+
+
+@contextmanager
+def _translating_errors(label: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, PersistenceError, OSError, UnicodeError) as error:
+        why = (error.strerror if isinstance(error, OSError) else None) or str(error)
+        hints = (hint for words, hint in _HINTS.items() if words in why)
+        hint = next(hints, "Check the file, and that you may use it and its folder.")
+        raise Unavailable(f"Cannot use {label}: {why[:200]}.", hint) from error

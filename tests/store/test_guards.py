@@ -1,30 +1,31 @@
-import sqlite3
 from contextlib import closing
 
 import pytest
 
 from ledger.application.repository import CampaignRepository
 from ledger.errors import Raced, Unavailable
-from ledger.store.connect import connect
+from ledger.store.sqlite import SQLiteFile
+from ledger.store.store import connect
+from projections.projection import registered
 
 CHANGES = (
-    "UPDATE stored_events SET topic = 'noted.v1'",
-    "DELETE FROM stored_events",
+    "UPDATE {schema}.stored_events SET topic = 'noted.v1'",
+    "DELETE FROM {schema}.stored_events",
 )
 
 
 def test_the_database_itself_refuses_to_change_an_event(anywhere):
     before = anywhere.rows()
     with closing(connect(anywhere.location)) as database:
-        if isinstance(database.connection, sqlite3.Connection):
+        if isinstance(database, SQLiteFile):
             own = (
-                "REPLACE INTO stored_events VALUES ('seals', 1, 'sealed.v1', '')",
-                "REPLACE INTO stored_events (rowid, originator_id) VALUES (1, 'other')",
+                "REPLACE INTO {schema}.stored_events VALUES ('seals', 1, 'sealed.v1', '')",
+                "REPLACE INTO {schema}.stored_events (rowid, originator_id) VALUES (1, 'other')",
             )
         else:
             own = (
-                "TRUNCATE stored_events",
-                "INSERT INTO stored_events VALUES ('seals', 1) "
+                "TRUNCATE {schema}.stored_events",
+                "INSERT INTO {schema}.stored_events VALUES ('seals', 1) "
                 "ON CONFLICT (originator_id, originator_version) DO UPDATE SET topic = ''",
             )
         for statement in (*CHANGES, *own):
@@ -60,13 +61,13 @@ def test_only_init_creates_a_campaign(nowhere):
 def test_deleting_the_caches_loses_nothing(anywhere):
     anywhere.play("add Bo\ninjure Bo 2 lethal\nrebuild")
     with closing(connect(anywhere.location)) as database:
-        database.query("DROP TABLE checkpoints")
-        database.query("DROP TABLE stored_snapshots")
+        database.query("DROP TABLE {schema}.checkpoints")
+        database.query("DROP TABLE {schema}.stored_snapshots")
     anywhere.play("= Bo 0/2/0\nverify\ninjure Bo 1 lethal")
     anywhere.ok("run -", input="roll Bo 3\n" * 70)
     with closing(CampaignRepository.open(anywhere.location).store) as store:
-        assert store.database.query("SELECT count(*) FROM stored_snapshots") == [(1,)]
-        assert store.database.query("SELECT count(*) FROM checkpoints") == [(2,)]
+        assert store.database.query("SELECT count(*) FROM {schema}.stored_snapshots") == [(1,)]
+        assert store.database.query("SELECT count(*) FROM {schema}.checkpoints") == [(len(registered()),)]
     anywhere.play("= Bo 0/3/0\nverify --rules")
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from ledger.api import Note, Unavailable, Woundbook
 from ledger.store import postgres
-from ledger.store.connect import connect
+from ledger.store.store import connect
 from tests.postgres import PASSWORD, free_port
 from tests.postgres import server as shared_server
 from tests.table import PROGRAM, Table, unwrapped
@@ -91,8 +91,8 @@ def test_a_broken_export_leaves_no_schema(table, server, tmp_path):
 def test_an_edit_by_the_servers_owner_is_found(hosted):
     hosted.play("add Bo\ninjure Bo 2 lethal")
     with closing(connect(hosted.location)) as database:
-        database.query("ALTER TABLE stored_events DISABLE TRIGGER no_change")
-        database.query("UPDATE stored_events SET state = NULL WHERE topic = 'injured.v1'")
+        database.query("ALTER TABLE {schema}.stored_events DISABLE TRIGGER no_change")
+        database.query("UPDATE {schema}.stored_events SET state = NULL WHERE topic = 'injured.v1'")
     assert {(3, "chain"), (3, "schema")} <= checks(faults(hosted))
     assert "woundbook verify" in hosted.refused("injure Bo 1 lethal", 3)
 

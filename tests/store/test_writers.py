@@ -12,7 +12,7 @@ import pytest
 
 from ledger.api import Note, Order, Woundbook
 from ledger.store import postgres, sqlite
-from ledger.store.connect import connect
+from ledger.store.store import connect
 from tests.store.processes import child, results
 from tests.table import Table, unwrapped
 
@@ -94,7 +94,9 @@ def test_a_held_lock_gives_a_clear_message_and_does_not_stop_readers(anywhere, m
         monkeypatch.setattr(module, "LOCK_SECONDS", 1)
     with closing(connect(anywhere.location)) as other:
         on_file = isinstance(other, sqlite.SQLiteFile)
-        other.query("BEGIN IMMEDIATE" if on_file else "BEGIN; LOCK stored_events IN SHARE MODE")
+        other.query("BEGIN IMMEDIATE" if on_file else "BEGIN")
+        if not on_file:
+            other.query("LOCK {schema}.stored_events IN SHARE MODE")
         assert "Another program" in anywhere.refused("add Bo", 3)
         anywhere.play("status\nverify")
     assert anywhere.json("add Bo")["entry"] == 2

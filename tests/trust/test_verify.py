@@ -8,7 +8,7 @@ def lighter_wound(rows):
     return edited(rows, "injured", 12, '"amount":1', '"amount":0')
 
 
-def test_an_honest_record_is_sound_with_every_receipt(played, forge, rows, receipts):
+def test_an_honest_record_is_verified_with_every_receipt(played, forge, rows, receipts):
     kept = [f"--receipt={receipt}" for receipt in receipts.values()]
     verdict = played.json(["verify", forge(rows), "--rules", *kept])
     assert (verdict["ok"], verdict["entries"], verdict["events"]) == (True, 12, len(rows))
@@ -163,10 +163,10 @@ def cache_edit(table, old, new):
         ("UPDATE checkpoints SET entry = 99", "checkpoint"),
     ],
 )
-def test_a_forged_cache_is_found_and_rebuild_mends_it(played, original, forgery, check):
+def test_a_forged_cache_is_found_and_rebuild_fixes_it(played, original, forgery, check):
     sql(played, forgery)
     assert {fault["check"] for fault in faults(played)} == {check}
-    assert "`woundbook rebuild` mends" in played.refused("verify")
+    assert "`woundbook rebuild` fixes" in played.refused("verify")
     played.ok("rebuild")
     assert played.json("verify")["ok"]
     assert played.json("status") == original.json("status")

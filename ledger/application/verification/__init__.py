@@ -1,1 +1,1 @@
-"""Checks a record, and reports every fault with what was expected beside what was found."""
+"""Checks a campaign or an export, and lists every fault with what was expected and found."""

@@ -1,17 +1,20 @@
 """What a verification found. The fields are the JSON keys."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import TypedDict
 
 from pydantic import BaseModel
 
+from ledger.domain.state import CampaignState
 from ledger.errors import WoundbookError
 
 
 @dataclass(slots=True)
 class Fault:
+    """One problem. `check` names the check that found it: docs/receipts.md lists them."""
+
     entry: int | None
-    check: str  # chain, gap, schema, fold, snapshot, checkpoint, story, rules, receipt or export
+    check: str
     what: str
     expected: str
     found: str
@@ -21,14 +24,24 @@ class Fault:
         return f"{'' if self.entry is None else f'Entry {self.entry}, '}{self.check}: {self.what}"
 
 
+class CheckedReceipt(TypedDict):
+    """A receipt that someone kept. `corrected` says what has since been done to its entry."""
+
+    entry: int
+    genuine: bool
+    corrected: str | None
+
+
 @dataclass(slots=True)
 class Verdict:
+    """The checks that were run, how much they read, the last receipt, and what they found."""
+
     checks: list[str]
     entries: int = 0
     events: int = 0
-    receipt: str | None = None  # of the last entry
+    receipt: str | None = None
     faults: list[Fault] = field(default_factory=list)
-    receipts: list[dict[str, Any]] = field(default_factory=list)  # entry, genuine, corrected
+    receipts: list[CheckedReceipt] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -37,7 +50,7 @@ class Verdict:
     def fault(
         self, entry: int | None, check: str, what: str, expected: object, found: object
     ) -> None:
-        """An error can stand for what was found."""
+        """Adds a fault. `found` may be an error."""
         if isinstance(found, Exception):
             found = found.cause if isinstance(found, WoundbookError) else repr(found)
         self.faults.append(Fault(entry, check, what[:300], str(expected)[:300], str(found)[:300]))
@@ -45,13 +58,13 @@ class Verdict:
     def compare(
         self, entry: int | None, check: str, what: str, expected: object, found: object
     ) -> None:
-        """A fault, if the two differ, that names the first place in which they do."""
+        """Adds a fault if the two differ. It names the first place in which they do."""
         if expected != found:
             path, expected, found = _first_difference(expected, found)
             self.fault(entry, check, f"{what}{f', at {path[1:]}' if path else ''}", expected, found)
 
 
-def _first_difference(a: Any, b: Any, path: str = "") -> tuple[str, Any, Any]:
+def _first_difference(a: object, b: object, path: str = "") -> tuple[str, str, str]:
     ours, theirs = _parts(a), _parts(b)
     if ours is not None and theirs is not None and type(a) is type(b):
         for key in ours | theirs:
@@ -60,11 +73,13 @@ def _first_difference(a: Any, b: Any, path: str = "") -> tuple[str, Any, Any]:
     return path, "nothing" if a is None else repr(a), "nothing" if b is None else repr(b)
 
 
-def _parts(value: Any) -> dict[Any, Any] | None:
+def _parts(value: object) -> dict[object, object] | None:
+    if isinstance(value, CampaignState):
+        return {"campaign": value.campaign, "characters": value.characters}
     if isinstance(value, BaseModel | dict):
         return dict(value)
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: getattr(value, name) for name in value.__dataclass_fields__}
-    if hasattr(value, "_asdict"):
-        return dict(value._asdict())
-    return dict(enumerate(value)) if isinstance(value, list | tuple) else None
+    if is_dataclass(value):
+        return {each.name: getattr(value, each.name) for each in fields(value)}
+    if isinstance(value, list | tuple):
+        return dict(zip(getattr(value, "_fields", range(len(value))), value, strict=True))
+    return None

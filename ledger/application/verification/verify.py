@@ -1,70 +1,64 @@
-"""Runs every check in one pass over the record, of a campaign or of an export."""
+"""Runs every check in one pass over a campaign or an export."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import closing
-from pathlib import Path
+from contextlib import closing, suppress
 
-from ledger.application.caching import folds_for
-from ledger.application.export_file import ExportFile
+from ledger.application.caching import Replay
+from ledger.application.export_file import ExportFile, is_database
 from ledger.application.repository import CampaignRepository
-from ledger.application.verification.caches import CacheCheck
-from ledger.application.verification.receipts import Receipt, check_receipt
-from ledger.application.verification.record import RecordCheck
-from ledger.application.verification.rules import check_rules
-from ledger.application.verification.story import StoryCheck
+from ledger.application.verification.history import HistoryCheck
+from ledger.application.verification.storage import CacheCheck, Receipt, RowCheck
 from ledger.application.verification.verdict import Verdict
-from ledger.domain.corrections import Correction
-from ledger.domain.events.record import STORY
-from ledger.domain.state import CampaignState
-from ledger.errors import Damaged
+from ledger.domain.events.record import STORY, Entry
+from ledger.domain.events.topics import EVENTS
+from ledger.errors import Damaged, Unavailable
+from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
+from ledger.store.mapper import TableMapper
 from ledger.store.store import Progress
 from projections.corrections import CorrectionIndex
-from projections.status import StatusProjection
-from projections.story import as_typed
+from projections.projection import registered
+from projections.story import Story
+
+
+def verify_file(
+    path: Location, receipts: Sequence[str], rules: bool, progress: Progress
+) -> Verdict:
+    """Verifies an export or a campaign's file, whichever it is."""
+    if not is_database(path):
+        return verify_export(ExportFile.open(path, progress), receipts, rules)
+    with closing(CampaignRepository.open(as_path(path))) as repository:
+        repository.on_progress(progress)
+        return verify_campaign(repository, receipts, rules)
 
 
 def verify_campaign(
     repository: CampaignRepository, receipts: Sequence[str], rules: bool
 ) -> Verdict:
-    verification, store = Verification(receipts, rules), repository.store
-    verdict = verification.verdict
+    verdict, store, kinds = _new_verdict(rules), repository.store, registered()
     verdict.checks += ["snapshots", "checkpoints"]
-    caches, end = CacheCheck(verdict, repository.caching), store.end()
-    verification.run(store.between(None, end), store.stream(STORY, end=end), caches)
+    replay, caches = Replay(kinds), CacheCheck(verdict, store, repository.corrected_entries)
+    caches.start(kinds)
+    end = store.end()
+    story = _story_in(store.rows_of(STORY, end))
+    rows = store.rows_between(None, end, repository.report_progress)
+    _check(verdict, rows, story, receipts, rules, replay, caches)
     caches.finish()
     if verdict.ok:
-        _check_loading(verdict, repository, verification.state)
+        # Commands find their events through the database's index, which the pass did not use.
+        what = "the state that commands load differs from the events"
+        try:
+            loaded = repository.state_at(verdict.entries)
+            verdict.compare(verdict.entries, "fold", what, replay.state, loaded)
+        except Damaged as error:
+            verdict.fault(verdict.entries, "fold", what, "the same state", error)
     return verdict
 
 
-def _check_loading(
-    verdict: Verdict, repository: CampaignRepository, replayed: CampaignState
-) -> None:
-    """Commands find their events through the database's index, which the pass did not use."""
-    what = "what commands load differs from a fresh fold"
-    try:
-        head, loaded = repository.load()
-    except Damaged as error:
-        verdict.fault(verdict.entries, "fold", what, "the same state", error)
-    else:
-        if head.entry == verdict.entries:  # else another writer has gone on
-            verdict.compare(head.entry, "fold", what, vars(replayed), vars(loaded))
-
-
-def verify_file(path: Path, receipts: Sequence[str], rules: bool, progress: Progress) -> Verdict:
-    if not ExportFile.is_database(path):
-        return verify_export(ExportFile(path, progress), receipts, rules)
-    repository = CampaignRepository.open(path)
-    with closing(repository.store):
-        repository.store.progress = progress
-        return verify_campaign(repository, receipts, rules)
-
-
 def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool = False) -> Verdict:
-    verification = Verification(receipts, rules)
-    verdict = verification.verdict
-    verification.run(export.rows(), [row for row in export.rows() if row[0] == STORY], None)
+    verdict = _new_verdict(rules)
+    story = _story_in(row for row in export.rows() if row[0] == STORY)
+    _check(verdict, export.rows(), story, receipts, rules, Replay([CorrectionIndex]), None)
     for number in export.unreadable:
         what = f"line {number} cannot be read"
         verdict.fault(None, "export", what, "one event", "something else")
@@ -74,39 +68,47 @@ def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool 
     return verdict
 
 
-class Verification:
-    def __init__(self, receipts: Sequence[str], rules: bool) -> None:
-        self.receipts, self.rules = [Receipt.read(text) for text in receipts], rules
-        self.verdict = Verdict(
-            ["the chain", "gaps", "schemas", "the story", *["the rules"] * rules]
-        )
-        self.state = CampaignState()
+def _new_verdict(rules: bool) -> Verdict:
+    return Verdict(["the chain", "gaps", "schemas", "the story", *["the rules"] * rules])
 
-    def run(
-        self, rows: Iterable[EventRow], story_rows: Iterable[EventRow], caches: CacheCheck | None
-    ) -> None:
-        verdict, state, marks = self.verdict, self.state, CorrectionIndex()
-        record = RecordCheck(verdict, (receipt.entry for receipt in self.receipts))
-        story = StoryCheck(verdict, state, story_rows, self.rules)
-        projections = (StatusProjection(), marks)
-        folds, number = folds_for(state, projections), 0
-        for entry in record.entries(rows):
-            seal, number = entry.seal, entry.seal.entry
-            if self.rules and not isinstance(seal.command, Correction):
-                check_rules(verdict, state, as_typed(entry), "as it was recorded")
-            story.tell(entry)
-            for event in entry.events:
-                try:
-                    for fold in folds[type(event)]:
-                        fold(event)
-                except Exception as error:  # a forged event can fail in any way
-                    what = "an event does not follow from those before it"
-                    verdict.fault(number, "fold", what, "an event that applies", error)
-            if seal.clock != state.campaign.clock:
-                what = "its seal does not show the clock as its events leave it"
-                verdict.fault(number, "fold", what, state.campaign.clock, seal.clock)
-            if caches:
-                caches.after(seal, record.versions, state, projections)
-        story.finish(number)
-        for receipt in self.receipts:
-            check_receipt(verdict, receipt, record, marks)
+
+def _story_in(rows: Iterable[EventRow]) -> Story:
+    mapper, events = TableMapper(EVENTS), []
+    for _, _, topic, payload in rows:
+        with suppress(Unavailable):  # RowCheck reports it
+            events.append(mapper.decode(topic, payload))
+    return Story(events)
+
+
+def _check(
+    verdict: Verdict,
+    rows: Iterable[EventRow],
+    story: Story,
+    receipts: Sequence[str],
+    rules: bool,
+    replay: Replay,
+    caches: CacheCheck | None,
+) -> None:
+    row_check = RowCheck(verdict, map(Receipt.parse, receipts))
+    history, last = HistoryCheck(verdict, replay.state, story, rules), 0
+    for entry in row_check.entries(rows):
+        last = entry.seal.entry
+        history.check(entry)
+        _apply(verdict, entry, replay)
+        if caches:
+            caches.check(entry.seal, row_check.versions, replay)
+    history.finish(last)
+    row_check.check_receipts(replay.projection(CorrectionIndex, last, lambda _: ()))
+
+
+def _apply(verdict: Verdict, entry: Entry, replay: Replay) -> None:
+    seal, state = entry.seal, replay.state
+    for event in entry.events:
+        try:
+            replay.apply(event)
+        except Exception as error:  # a forged event can fail in any way
+            what = "an event does not follow from those before it"
+            verdict.fault(seal.entry, "fold", what, "an event that applies", error)
+    if seal.clock != state.campaign.clock:
+        what = "the clock in its seal is not the one that its events give"
+        verdict.fault(seal.entry, "fold", what, state.campaign.clock, seal.clock)

@@ -12,6 +12,9 @@ from ledger.cli.session import Session
 from ledger.domain.text import counted
 from ledger.store.database import is_url
 
+if TYPE_CHECKING:
+    from ledger.application.verification.verdict import Verdict
+
 _path = click.Path(readable=False)
 
 
@@ -27,9 +30,9 @@ def _report(as_json: bool, sentence: str, **fields: object) -> None:
     if as_json:
         screen.emit(fields)
         return
-    screen.say(sentence)
+    say(sentence)
     if "receipt" in fields:
-        screen.say(f"Receipt {fields['receipt']}", dim=True)
+        say(f"Receipt {fields['receipt']}", dim=True)
 
 
 @click.command()
@@ -47,7 +50,7 @@ def _report(as_json: bool, sentence: str, **fields: object) -> None:
 def verify(
     session: Session, file: str | None, receipts: tuple[str, ...], rules: bool, as_json: bool
 ) -> None:
-    """Check that nothing was changed, in the campaign or an export.
+    """Check that a campaign or an export has not been altered.
 
     It lists every fault, and exits with 1 if there is one.
 
@@ -58,9 +61,11 @@ def verify(
     """
     if file and re.fullmatch(r"\d+-[0-9a-f]{32}", file):
         raise click.UsageError("That is a receipt: put --receipt before it.")
-    if file is None or is_url(file):
-        session.location = file or session.location
+    if file is None:
         verdict = session.book.verify(receipts, rules=rules)
+    elif is_url(file):
+        with Woundbook.open(file) as book:
+            verdict = book.verify(receipts, rules=rules)
     else:
         verdict = Woundbook.verify_file(file, receipts, rules=rules, progress=screen.PROGRESS.show)
     if as_json:
@@ -71,7 +76,7 @@ def verify(
         caches = all(fault.check in ("snapshot", "checkpoint") for fault in verdict.faults)
         raise Refused(
             f"The check failed, with {counted(len(verdict.faults), 'fault')}.",
-            "The events are sound, so `woundbook rebuild` mends this."
+            "The events are intact, so `woundbook rebuild` fixes this."
             if caches
             else "Compare with a backup, or with an export that a player kept.",
         )
@@ -81,7 +86,7 @@ def verify(
 @options.as_json()
 @click.pass_obj
 def rebuild(session: Session, as_json: bool) -> None:
-    """Fold the projections and snapshots again from the events.
+    """Rebuild the cached data from the events.
 
     \b
     Example:
@@ -90,7 +95,7 @@ def rebuild(session: Session, as_json: bool) -> None:
     events = session.book.rebuild()
     _report(
         as_json,
-        f"Rebuilt every projection and snapshot from {counted(events, 'event')}.",
+        f"Rebuilt the cached data from {counted(events, 'event')}.",
         events=events,
     )
 
@@ -108,14 +113,14 @@ def rebuild(session: Session, as_json: bool) -> None:
 @click.option(
     "--format",
     type=options.Choice(["jsonl", "csv"]),
-    help="jsonl is the whole record, and csv the history. Unless given, FILE's ending decides.",
+    help="jsonl holds every event, and csv the history. By default, FILE's ending decides.",
 )
 @options.as_json()
 @click.pass_obj
 def export(
     session: Session, output: str, format: Literal["jsonl", "csv"] | None, as_json: bool
 ) -> None:
-    """Write the record as JSON Lines, or the history as CSV.
+    """Write every event as JSON Lines, or the history as CSV.
 
     \b
     Examples:
@@ -149,7 +154,7 @@ def restore(session: Session, file: str, as_json: bool) -> None:
 @options.as_json()
 @click.pass_obj
 def backup(session: Session, file: str, as_json: bool) -> None:
-    """Copy the campaign to a new file, safely while others write.
+    """Copy the campaign to a new file. Others can keep writing.
 
     \b
     Example:
@@ -158,10 +163,6 @@ def backup(session: Session, file: str, as_json: bool) -> None:
     receipt = session.book.backup(file)
     shown = "PostgreSQL" if is_url(file) else file
     _report(as_json, f"Backed up to {shown}.", file=shown, receipt=receipt)
-
-
-if TYPE_CHECKING:
-    from ledger.application.verification.verdict import Verdict
 
 
 def show_verdict(verdict: "Verdict") -> None:
@@ -179,10 +180,11 @@ def show_verdict(verdict: "Verdict") -> None:
     if not verdict.ok:
         say(f"Checked {size}.")
         return
-    say(f"Sound: {size}. Checked: {', '.join(verdict.checks)}.", fg="green")
+    say(f"Verified {size}: no problems found.", fg="green")
+    say(f"Checked: {', '.join(verdict.checks)}.")
     say(f"Receipt {verdict.receipt}", dim=True)
     if not verdict.receipts:
         say(
-            "Only a receipt kept from earlier (--receipt) shows a cut or rewritten record.",
+            "To detect removed or rewritten entries, give an earlier receipt with --receipt.",
             dim=True,
         )

@@ -1,0 +1,106 @@
+"""Checks what the events say: that the corrections add up, and that the rules were followed."""
+
+from collections.abc import Iterable
+
+from ledger.application.verification.verdict import Verdict
+from ledger.domain.context import DecisionContext
+from ledger.domain.corrections import Correction, Patch, Redo, Undo
+from ledger.domain.decider import decide_again
+from ledger.domain.events.base import GameEvent
+from ledger.domain.events.character import Rolled
+from ledger.domain.events.record import Entry, EntryRedone, EntryUndone, StoryPatched
+from ledger.domain.events.treatment import TreatmentBegun
+from ledger.domain.rolls import Check, Roll, Throw
+from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import TableDice
+from projections.story import CorrectedEntry, Story, as_typed
+
+
+class HistoryCheck:
+    """Checks that the corrected history leads to the same state as the recorded events.
+
+    It keeps a second state only from where the two differ until they agree again.
+    `recorded` is the state of the recorded events, which the caller keeps up to date.
+    With `rules`, each command is also decided again.
+    """
+
+    def __init__(self, verdict: Verdict, recorded: CampaignState, story: Story, rules: bool) -> None:
+        self._verdict, self._recorded, self._story, self._rules = verdict, recorded, story, rules
+        self._corrected: CampaignState | None = None
+
+    def check(self, entry: Entry) -> None:
+        """To be called for each entry, before its events are applied to the recorded state."""
+        if entry.seal.entry % 50 == 0 and self._corrected == self._recorded:
+            self._corrected = None
+        if isinstance(entry.seal.command, Correction):
+            self._check_target(entry, entry.seal.command)
+        elif self._rules:
+            self._check_rules(self._recorded, as_typed(entry), "as it was recorded")
+        if self._corrected is None and self._story.passes_over(entry):
+            return
+        state = self._corrected = self._corrected or self._recorded.copy()
+        try:
+            for corrected in self._story.corrected_at(entry):
+                if self._rules:
+                    self._check_rules(state, corrected, "in the corrected history")
+                for event in corrected.events:
+                    state.apply(event)
+        except Exception as error:  # forged events can fail in any way
+            what = "the corrected history cannot be followed"
+            self._verdict.fault(entry.seal.entry, "story", what, "events that apply", error)
+
+    def _check_target(self, entry: Entry, command: Correction) -> None:
+        """The log shows a correction's command, so its events must do what that says."""
+        found: int | None
+        match command, entry.events:
+            case Undo(), [EntryUndone() as undo, *_]:
+                found = undo.undone
+            case Redo(), [EntryRedone() as redo, *_]:
+                found = redo.redone
+            case Patch(), [StoryPatched() as patch, *_]:
+                found = patch.before or patch.slot
+            case _:
+                found = None
+        what = "the entry that it corrects is not the one that its command names"
+        self._verdict.compare(entry.seal.entry, "story", what, command.entry, found)
+
+    def _check_rules(self, before: CampaignState, stored: CorrectedEntry, where: str) -> None:
+        """Decides a command again with its stored dice, and compares the events."""
+        verdict, entry, what = self._verdict, stored.entry, f"the rules give another result {where}"
+        try:
+            dice = _StoredDice(stored.events)
+            decision = decide_again(before, entry, stored.command, stored.span, dice)
+        except Exception as error:  # a forged command or state can fail in any way
+            verdict.fault(entry, "rules", what, "a command that can be decided", error)
+            return
+        if roll := decision.pending:
+            verdict.fault(entry, "rules", what, f"{roll.title}: {roll.arithmetic}", "too few dice")
+        elif bool(decision.refusal) != bool(stored.refusal):
+            expected, found = decision.refusal or "allowed", stored.refusal or "allowed"
+            verdict.fault(entry, "rules", what, expected, found)
+        else:
+            verdict.compare(entry, "rules", what, list(decision.events), list(stored.events))
+
+    def finish(self, last: int) -> None:
+        if self._corrected:
+            what = "the corrected history and the recorded events lead to different states"
+            self._verdict.compare(last, "story", what, self._corrected, self._recorded)
+
+
+class _StoredDice:
+    """A DiceSource that gives the dice of one entry's events, and never throws."""
+
+    def __init__(self, events: Iterable[GameEvent]) -> None:
+        self._rolls = (event.roll for event in events if type(event) is Rolled)
+        self._kept = (event.kept for event in events if type(event) is TreatmentBegun)
+
+    def keep(self, check: Check, context: DecisionContext) -> Throw | None:
+        return next(self._kept, None)
+
+    def roll(self, check: Check, kept: Throw | None, context: DecisionContext) -> Roll:
+        stored = next(self._rolls, None)
+        throw = TableDice(0, (), None).complete(check, stored.throw if stored else Throw(), context)
+        assert stored
+        throw = throw.fitted(check.pool)
+        check = stored.check if stored.stands_for(check, throw) else check
+        return Roll.of(stored.id, check, throw, stored.replaces)

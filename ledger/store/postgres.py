@@ -214,7 +214,11 @@ def _parse(url: str) -> tuple[str, dict[str, object]]:
         settings = None if ambiguous else conninfo_to_dict(f"{address}?{rest}".rstrip("?"))
     except (psycopg.Error, ValueError):
         settings = None
-    if settings is None or "\0" in url or not re.fullmatch(r"[\d,]*", str(settings.get("port", ""))):
+    if (
+        settings is None
+        or "\0" in url
+        or not re.fullmatch(r"[\d,]*", str(settings.get("port", "")))
+    ):
         raise Invalid("That PostgreSQL URL cannot be read.", _FORM)
     campaign = (names or ["campaign"])[-1].lower()
     if not re.fullmatch(r"[a-z0-9_-]{1,50}", campaign):

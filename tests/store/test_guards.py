@@ -67,7 +67,9 @@ def test_deleting_the_caches_loses_nothing(anywhere):
     anywhere.ok("run -", input="roll Bo 3\n" * 70)
     with closing(CampaignRepository.open(anywhere.location).store) as store:
         assert store.database.query("SELECT count(*) FROM {schema}.stored_snapshots") == [(1,)]
-        assert store.database.query("SELECT count(*) FROM {schema}.checkpoints") == [(len(registered()),)]
+        assert store.database.query("SELECT count(*) FROM {schema}.checkpoints") == [
+            (len(registered()),)
+        ]
     anywhere.play("= Bo 0/3/0\nverify --rules")
 
 

@@ -24,7 +24,9 @@ class HistoryCheck:
     With `rules`, each command is also decided again.
     """
 
-    def __init__(self, verdict: Verdict, recorded: CampaignState, story: Story, rules: bool) -> None:
+    def __init__(
+        self, verdict: Verdict, recorded: CampaignState, story: Story, rules: bool
+    ) -> None:
         self._verdict, self._recorded, self._story, self._rules = verdict, recorded, story, rules
         self._corrected: CampaignState | None = None
 

@@ -80,6 +80,16 @@ class CampaignRepository:
             database.discard()
             raise
 
+    def decode(self, topic: str, payload: bytes) -> Event:  # temporary
+        return self.store.decode(("", 0, topic, payload))
+
+    @property
+    def caching(self):  # type: ignore  # temporary
+        from types import SimpleNamespace as N
+
+        load = lambda id, version: self.store._get(self.store.repository, id, version)  # noqa
+        return N(caches=N(load=load))
+
     def close(self) -> None:
         self.store.close()
 

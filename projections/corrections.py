@@ -1,7 +1,7 @@
 """The marks that corrections leave on entries and rolls: voided, replaced, rethrown."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import Rolled
@@ -11,23 +11,33 @@ from projections.projection import RecordProjection
 
 
 class CorrectionMark(NamedTuple):
-    by: int  # the correction
-    on: bool = True  # False if it lifted an earlier mark
+    """The correction `by` set a mark or, if not `on`, removed it."""
+
+    by: int
+    on: bool = True
     detail: str | None = None
 
 
 class CorrectionIndex(RecordProjection):
-    checkpoint = "marks.v1"
+    """What corrections have done to each entry and roll.
+
+    undone: the bare undo that took back each entry. An undone correction's marks do not count.
+    voids: marks on entries and rolls. The detail is the roll that replaced this one.
+    refusals: the detail is why the slot is impossible.
+    recomputed: marks on the entries and rolls that a correction stored again.
+    awaiting: the voided rolls that have no rethrow yet, by what they were for.
+    rethrows: for each rethrow, the voided roll that it repeats.
+    """
+
+    checkpoint = "corrections.v1"
     reads = frozenset({Rolled, EntryUndone, EntryRedone, StoryPatched, SlotRetold})
 
-    undone: dict[int, int] = {}  # by which bare undo. An undone correction's marks do not count.
-    voids: dict[
-        str, list[CorrectionMark]
-    ] = {}  # of entries and rolls; the detail is the replacing roll
-    amendments: dict[int, list[CorrectionMark]] = {}
-    refusals: dict[int, list[CorrectionMark]] = {}  # the detail is why the slot is impossible
-    retellings: dict[str, list[CorrectionMark]] = {}  # of entries and rolls that were decided again
-    awaiting: dict[str, list[str]] = {}  # voided rolls with no rethrow yet
+    undone: dict[int, int] = {}
+    voids: dict[str, list[CorrectionMark]] = {}
+    amendments: dict[str, list[CorrectionMark]] = {}
+    refusals: dict[str, list[CorrectionMark]] = {}
+    recomputed: dict[str, list[CorrectionMark]] = {}
+    awaiting: dict[str, list[str]] = {}
     rethrows: dict[str, str] = {}
 
     def voided(self, entry_or_roll: int | str) -> CorrectionMark | None:
@@ -36,14 +46,14 @@ class CorrectionIndex(RecordProjection):
         return self._latest([*self.voids.get(id, ()), *([CorrectionMark(undo)] if undo else [])])
 
     def amended(self, entry: int) -> CorrectionMark | None:
-        return self._latest(self.amendments.get(entry, ()))
+        return self._latest(self.amendments.get(str(entry), ()))
 
     def impossible(self, entry: int) -> CorrectionMark | None:
-        return self._latest(self.refusals.get(entry, ()))
+        return self._latest(self.refusals.get(str(entry), ()))
 
     def retold(self, entry_or_roll: int | str) -> CorrectionMark | None:
-        """The correction that holds its present telling, if that is not the first."""
-        return self._latest(self.retellings.get(str(entry_or_roll), ()))
+        """The correction that stored its present version, if that is not the first."""
+        return self._latest(self.recomputed.get(str(entry_or_roll), ()))
 
     def _latest(self, marks: Iterable[CorrectionMark]) -> CorrectionMark | None:
         standing = (mark for mark in marks if mark.by not in self.undone)
@@ -64,7 +74,7 @@ class CorrectionIndex(RecordProjection):
             case SlotRetold():
                 for id in (str(event.slot.number), *(roll.id for roll in event.slot.rolls())):
                     if entry_of(id) != event.entry:
-                        self.retellings.setdefault(id, []).append(CorrectionMark(event.entry))
+                        self.recomputed.setdefault(id, []).append(CorrectionMark(event.entry))
                 for roll in event.slot.rolls():
                     if entry_of(roll.id) != event.entry:
                         continue
@@ -75,9 +85,9 @@ class CorrectionIndex(RecordProjection):
 
     def _patched(self, patch: StoryPatched) -> None:
         def mark(
-            marks: dict[Any, list[CorrectionMark]], key: object, on: bool, detail: str | None = None
+            marks: dict[str, list[CorrectionMark]], key: object, on: bool, detail: str | None = None
         ) -> None:
-            marks.setdefault(key, []).append(CorrectionMark(patch.entry, on, detail))
+            marks.setdefault(str(key), []).append(CorrectionMark(patch.entry, on, detail))
 
         if patch.action == "amended":
             mark(self.amendments, patch.slot, True)
@@ -96,24 +106,24 @@ class CorrectionIndex(RecordProjection):
 
     def _await_rethrows(self, voided: Iterable[RollRef]) -> None:
         for roll in reversed(list(voided)):
-            others = [id for id in self.awaiting.get(_line(roll), ()) if id != roll.id]
-            self.awaiting[_line(roll)] = [roll.id, *others]
+            others = [id for id in self.awaiting.get(_purpose_of(roll), ()) if id != roll.id]
+            self.awaiting[_purpose_of(roll)] = [roll.id, *others]
 
     def _rolled(self, roll: Roll) -> None:
         if not self.awaiting:
             return
-        line = _line(RollRef.to(roll))
+        purpose = _purpose_of(RollRef.to(roll))
         # Since it was voided, a roll may have been brought back or had its dice used again.
         earlier = [
             id
-            for id in self.awaiting.pop(line, ())
+            for id in self.awaiting.pop(purpose, ())
             if (mark := self.voided(id)) and not mark.detail
         ]
         if earlier:
             self.rethrows[roll.id] = earlier.pop(0)
         if earlier:
-            self.awaiting[line] = earlier
+            self.awaiting[purpose] = earlier
 
 
-def _line(roll: RollRef) -> str:
+def _purpose_of(roll: RollRef) -> str:
     return f"{roll.roller} {roll.patient} {roll.purpose} {roll.healing}"

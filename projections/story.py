@@ -100,7 +100,7 @@ class Story:
 
 
 def _retold(slot: Slot) -> CorrectedEntry:
-    command, dice, span = slot.wording.command, slot.wording.dice, slot.wording.span
+    command, dice, span = slot.revision.command, slot.revision.dice, slot.revision.span
     return CorrectedEntry(
         slot.number, command, dice, slot.note, span, slot.refusal, slot.start, slot.facts
     )

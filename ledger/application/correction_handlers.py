@@ -1,14 +1,14 @@
-"""Handlers of corrections: load, recompute, commit."""
+"""The handlers of corrections: load, recompute, commit."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 from ledger import rules
 from ledger.application import handlers
-from ledger.application.orders import Order, as_stored, names_in
+from ledger.application.orders import Order, as_stored, checked_note, names_in
 from ledger.application.repository import CampaignRepository, PendingEntry
-from ledger.application.results import Outcome
+from ledger.application.results import Outcome, describe
 from ledger.corrections.changes import Changes, Comparison
-from ledger.corrections.recompute import Retelling, fold
+from ledger.corrections.recompute import Recomputation, fold, recompute
 from ledger.domain.corrections import (
     Amend,
     Correction,
@@ -21,7 +21,7 @@ from ledger.domain.corrections import (
     Void,
     entry_corrected_by,
 )
-from ledger.domain.events.base import CAMPAIGN, CharacterEvent, Event, GameEvent
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import (
     Entry,
@@ -37,245 +37,57 @@ from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Throw
 from ledger.domain.slot import CommandRevision, Queue, QueuedDice, Slot
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, WrongFaces
+from ledger.domain.table_dice import Ask, TableDice, WrongFaces
 from ledger.domain.text import counted
 from ledger.errors import NeedsConfirmation, Refused
-from projections.command_text import format_command
+from projections.command_text import NameLookup, format_command
 from projections.status import StatusProjection
 from projections.story import as_typed
 
 _ACTIONS = {Void: "voided", Reinstate: "reinstated", Amend: "amended", Insert: "inserted"}
+_VERBS = {Void: "Voids", Reinstate: "Reinstates", Amend: "Replaces", Insert: "Goes before"}
 
 
-class Patching:
-    """One correction, against the story as of one seal."""
+class Options(NamedTuple):
+    """What every correction takes. `after` is the entry that must still be the last."""
 
-    def __init__(
-        self,
-        repository: CampaignRepository,
-        head: Sealed,
-        state: CampaignState,
-        kind: type[Patch],
-        entry: int,
-        reason: str,
-        order: Order | None,
-    ) -> None:
-        self.repository, self.head, self.state = repository, head, state
-        self.number = head.entry + 1
-        Patch(entry=entry, reason=reason)  # refuses a bad reason before the long read
-        _check_is_a_slot(repository, entry)
-        self.story = read_slots(repository, head.entry)
-        self.place = [slot.number for slot in self.story].index(entry)
-        _check_applies(kind, self.story[self.place])
-        self.then = fold(self.story[: self.place])
-        self.names = repository.project(StatusProjection, head).names
-        self.patch = self._patch(kind, entry, reason, order)
-
-    def _patch(self, kind: type[Patch], entry: int, reason: str, order: Order | None) -> Patch:
-        if order is None:
-            return kind(entry=entry, reason=reason)
-        assert issubclass(kind, Rewrite)
-        # She goes by her present name, or by the one that she had then.
-        cast = [*names_in(self.then), *names_in(self.state)]
-        command, dice = as_stored(order, self.then, cast)
-        return kind(entry=entry, reason=reason, command=command, dice=dice, note=order.note)
-
-    def run(self, note: str, yes: bool, dry_run: bool, ask: Ask | None) -> Outcome:
-        retelling = None
-        if dry_run or not yes:
-            retelling = self._retell(self.patch, None)
-            preview = self._outcome(retelling, note, dry_run=True)
-            if dry_run:
-                return preview
-            if preview.warnings:
-                raise NeedsConfirmation(" ".join(preview.warnings), self.head.entry, preview)
-        if retelling is None or retelling.pending:
-            retelling = self._retell(self.patch, handlers.throw_die, ask)
-        return self._outcome(retelling, note, dry_run=False)
-
-    def _retell(
-        self, patch: Patch | None, dice: Callable[[], int] | None, ask: Ask | None = None
-    ) -> Retelling:
-        try:
-            return Retelling(self.story, self.place, self.then, patch, self.number, dice, ask)
-        except WrongFaces as error:
-            if isinstance(patch, Amend):
-                error.hint += " Or leave the faces out, to keep the dice that were thrown."
-            raise
-
-    def _outcome(self, retelling: Retelling, note: str, dry_run: bool) -> Outcome:
-        reached = retelling.reached
-        comparison = Comparison(retelling.before[:reached], retelling.after[:reached])
-        events = [] if retelling.pending else self._events(retelling, comparison)
-        state = self.state if retelling.pending else retelling.state
-        changes = self._changes(retelling, comparison)
-        pending = PendingEntry(
-            self.patch, events, state.campaign.clock, (), note, retelling.stopped
-        )
-        outcome = Outcome.of(
-            self.repository, self.head, [pending], state, dry_run=dry_run, names=self.names
-        )
-        outcome.changes = changes
-        outcome.pending = retelling.pending
-        outcome.left_unused(retelling.unused)
-        outcome.warnings = [*retelling.warnings, *self._warnings(retelling, changes)]
-        return outcome
-
-    def _events(self, retelling: Retelling, comparison: Comparison) -> list[Event]:
-        inserted = isinstance(self.patch, Insert)
-        patched = StoryPatched(
-            entry=self.number,
-            slot=self.number if inserted else self.patch.entry,
-            before=self.patch.entry if inserted else None,
-            action=_ACTIONS[type(self.patch)],
-            impossible=comparison.refusals(),
-            rolls_voided=comparison.voided(self.number),
-            rolls_replaced=comparison.replaced(self.number),
-            rolls_restored=comparison.restored(self.number),
-        )
-        retold = [SlotRetold(entry=self.number, slot=new) for _, new in comparison.pairs]
-        return [patched, *retold, *self.state.compensation(retelling.state, self.number)]
-
-    def _changes(self, retelling: Retelling, comparison: Comparison) -> Changes:
-        before, drift = self.state, None
-        if any(slot.rules != rules.VERSION for slot in self.story[self.place :]):
-            # What today's rules would change unasked is set apart from the correction's effect.
-            unpatched = self._retell(None, None)
-            slots = unpatched.before[: unpatched.reached], unpatched.after[: unpatched.reached]
-            drift = self._compare(unpatched, Comparison(*slots), before, None, _DRIFT)
-            if not (unpatched.pending or retelling.pending):
-                before, baseline = unpatched.state, unpatched.after
-                if isinstance(self.patch, Insert):
-                    baseline.insert(self.place, retelling.before[self.place])
-                comparison = Comparison(baseline, retelling.after)
-        own = retelling.after[self.place].number
-        changes = self._compare(retelling, comparison, before, own, self._headline())
-        changes.drift = (
-            drift if drift and (drift.entries or drift.characters or drift.stops_at) else None
-        )
-        return changes
-
-    def _compare(
-        self,
-        retelling: Retelling,
-        comparison: Comparison,
-        before: CampaignState,
-        own: int | None,
-        headline: str,
-    ) -> Changes:
-        if retelling.pending:
-            before = fold(retelling.before[: retelling.reached])
-        name = StatusProjection.of(retelling.state, self.names).name
-        changes = Changes.between(before, retelling.state, headline)
-        changes.entries = comparison.entries(own, name)
-        changes.rolls = comparison.rolls(self.number, name)
-        if retelling.pending:
-            changes.stops_at = retelling.after[retelling.reached].number
-        else:
-            changes.unused_rolls = comparison.unused(self.number, name)
-        return changes
-
-    def _headline(self) -> str:
-        name, patch = StatusProjection.of(self.state, self.names).name, self.patch
-        wording = self.story[self.place].wording
-        old = f"#{patch.entry}: {format_command(wording.command, wording.dice, name)}"
-        if not isinstance(patch, Rewrite):
-            return f"{'Voids' if isinstance(patch, Void) else 'Reinstates'} {old}"
-        return f"{'Replaces' if isinstance(patch, Amend) else 'Goes before'} {old}"
-
-    def _warnings(self, retelling: Retelling, changes: Changes) -> list[str]:
-        warnings = []
-        if differing := len(changes.entries) + (len(changes.drift.entries) if changes.drift else 0):
-            warnings.append(f"This changes the result of {counted(differing, 'entry', 'entries')}.")
-        later = any(not slot.voided for slot in retelling.after[self.place + 1 :])
-        if retelling.pending and later:
-            warnings.append("Later entries could depend on a die that is not yet thrown.")
-        if warnings:  # by the time of the question, the preview's first lines have scrolled away
-            warnings += [f"{name} dies." for name in changes.deaths]
-            warnings += [f"{name} lives." for name in changes.revivals if not changes.stops_at]
-        return warnings
+    reason: str = ""
+    note: str = ""
+    yes: bool = False
+    dry_run: bool = False
+    ask: Ask | None = None
+    after: int | None = None
 
 
-_DRIFT = "The rules have changed since these entries, and that alone has this effect"
-
-
-def _check_is_a_slot(repository: CampaignRepository, entry: int) -> None:
-    if entry == 1:
-        raise Refused(
-            "`init` cannot be corrected, and nothing goes before it.", "Name a later entry."
-        )
-    slot = entry
-    while (
-        target := entry_corrected_by(repository.seal(slot).command)
-    ) is not None and target < slot:
-        slot = target
-    if slot != entry:
-        raise Refused(f"Entry {entry} is a correction of entry {slot}.", f"Name {slot} instead.")
-
-
-def _check_applies(kind: type[Patch], slot: Slot) -> None:
-    if slot.voided and kind in (Void, Amend):
-        raise Refused(
-            f"Entry {slot.number} is voided.",
-            f"`woundbook redo {slot.number} --reason TEXT` reinstates it.",
-        )
-    if kind is Reinstate and not slot.voided:
-        raise Refused(f"Entry {slot.number} is not voided.", "`woundbook log` shows which are.")
-
-
-def undo(
-    repository: CampaignRepository,
-    head: Sealed,
-    state: CampaignState,
-    reason: str,
-    note: str,
-    dry_run: bool,
-) -> Outcome:
+def undo_last(repository: CampaignRepository, options: Options) -> Outcome:
+    head, state = handlers.load_unchanged(repository, options.after)
     top = _next_to_undo(head)
     if top is None:
         raise Refused("There is nothing to undo.", "`init` itself cannot be taken back.")
     redone = repository.seal(top).command
     number = redone.entry if isinstance(redone, Redo) else top
     beneath = _next_to_undo(repository.seal(top - 1))
-    # A roll that only replaced another uncovers it, and leaves nothing to throw again.
+    # Undoing a roll that replaced another brings that one back, and leaves nothing to throw again.
     rolls = [rolled.roll for rolled in rolls_in(repository.entry(number).events, number)]
     voided = tuple(RollRef.to(roll) for roll in rolls if roll.replaces is None)
-    return _step(
-        repository,
-        head,
-        state,
-        Undo(entry=number, reason=reason, reverses=top, beneath=beneath),
-        EntryUndone(entry=head.entry + 1, undone=number, rolls_voided=voided),
-        note,
-        dry_run,
-    )
+    command = Undo(entry=number, reason=options.reason, reverses=top, beneath=beneath)
+    event = EntryUndone(entry=head.entry + 1, undone=number, rolls_voided=voided)
+    return _reverse(repository, head, state, command, event, options)
 
 
-def redo(
-    repository: CampaignRepository,
-    head: Sealed,
-    state: CampaignState,
-    reason: str,
-    note: str,
-    dry_run: bool,
-) -> Outcome:
+def redo_last(repository: CampaignRepository, options: Options) -> Outcome:
+    head, state = handlers.load_unchanged(repository, options.after)
     top = _next_to_redo(head)
     undone = repository.seal(top).command if top else None
     if top is None or not isinstance(undone, Undo):
         raise Refused(
-            "There is nothing to redo: only a bare undo can be, and a new entry ends that.",
-            "To bring back an older voided entry, use `woundbook redo N --reason TEXT`.",
+            "There is nothing to redo: it must follow an undo, with no other entry in between.",
+            "To bring back an older voided entry N, use redo N with a reason.",
         )
     beneath = _next_to_redo(repository.seal(top - 1))
-    return _step(
-        repository,
-        head,
-        state,
-        Redo(entry=undone.entry, reason=reason, reverses=top, beneath=beneath),
-        EntryRedone(entry=head.entry + 1, redone=undone.entry),
-        note,
-        dry_run,
-    )
+    command = Redo(entry=undone.entry, reason=options.reason, reverses=top, beneath=beneath)
+    event = EntryRedone(entry=head.entry + 1, redone=undone.entry)
+    return _reverse(repository, head, state, command, event, options)
 
 
 def _next_to_undo(seal: Sealed) -> int | None:
@@ -290,42 +102,226 @@ def _next_to_redo(seal: Sealed) -> int | None:
     return seal.entry if isinstance(seal.command, Undo) else None
 
 
-def _step(
+def _reverse(
     repository: CampaignRepository,
     head: Sealed,
     state: CampaignState,
-    step: Undo | Redo,
+    command: Undo | Redo,
     event: Event,
-    note: str,
-    dry_run: bool,
+    options: Options,
 ) -> Outcome:
-    restored = _before(repository, step.reverses, state)
-    events = [event, *state.compensation(restored, head.entry + 1)]
-    pending = PendingEntry(step, events, restored.campaign.clock, note=note)
-    seal, names = repository.seal(step.entry), dict(names_in(state))
-    if isinstance(seal.command, Rewrite):  # it may name someone who is in neither world
+    """Restores the recorded state from before the entry that is reversed. It decides nothing."""
+    restored = repository.state_at(command.reverses - 1)
+    events = [event, *state.compensation(restored, event.entry)]
+    entry = PendingEntry(command, events, restored.campaign.clock, note=checked_note(options.note))
+    seal, names = repository.seal(command.entry), dict(names_in(state))
+    if isinstance(seal.command, Rewrite):  # it may name someone who is in neither state
         names = repository.project(StatusProjection, head).names | names
-    outcome = Outcome.of(repository, head, [pending], restored, dry_run=dry_run, names=names)
-    verb = "Takes back" if isinstance(step, Undo) else "Brings back"
-    headline = f"{verb} #{step.entry}: {format_command(seal.command, seal.dice, outcome.name)}"
-    outcome.changes = Changes.between(state, restored, headline)
-    return outcome
+    typed = format_command(seal.command, seal.dice, StatusProjection.of(restored, names).name)
+    verb = "Takes back" if isinstance(command, Undo) else "Brings back"
+    changes = Changes.between(state, restored, f"{verb} #{command.entry}: {typed}")
+    outcome = describe(repository, head, [entry], restored, names=names, changes=changes)
+    if options.dry_run:
+        return outcome
+    return outcome.with_receipt(repository.commit([entry], restored, after=head))
 
 
-def _before(repository: CampaignRepository, entry: int, state: CampaignState) -> CampaignState:
-    """The world before an entry, all the entries since which have been taken back."""
-    restored, seen = state.copy(), set()
-    for stream, version, topic, payload in repository.store.rows(entry - 1, entry):
-        if stream not in seen:
-            seen.add(stream)
-            event = repository.decode(topic, payload)
-            if stream == CAMPAIGN:
-                restored.campaign = repository.caching.caches.load(stream, version - 1)
-            elif isinstance(event, CharacterEvent):
-                restored.characters.pop(event.character, None)
-                if character := repository.caching.caches.load(stream, version - 1):
-                    restored.characters[character.id] = character
-    return restored
+def void(repository: CampaignRepository, entry: int, options: Options) -> Outcome:
+    loaded = _load(repository, entry, options)
+    _check_not_voided(loaded.slot)
+    return _correct(repository, loaded, Void(entry=entry, reason=options.reason), options)
+
+
+def reinstate(repository: CampaignRepository, entry: int, options: Options) -> Outcome:
+    loaded = _load(repository, entry, options)
+    if not loaded.slot.voided:
+        raise Refused(f"Entry {entry} is not voided.", "The log shows which entries are.")
+    return _correct(repository, loaded, Reinstate(entry=entry, reason=options.reason), options)
+
+
+def amend(repository: CampaignRepository, entry: int, order: Order, options: Options) -> Outcome:
+    loaded = _load(repository, entry, options)
+    _check_not_voided(loaded.slot)
+    try:
+        return _rewrite(repository, loaded, Amend, order, options)
+    except WrongFaces as error:
+        error.hint += " Or leave the faces out, to keep the dice that were thrown."
+        raise
+
+
+def insert(repository: CampaignRepository, before: int, order: Order, options: Options) -> Outcome:
+    return _rewrite(repository, _load(repository, before, options), Insert, order, options)
+
+
+class _Loaded(NamedTuple):
+    """The campaign as of `head`. `then` is the state before the slot at `place` in the story."""
+
+    head: Sealed
+    state: CampaignState
+    names: dict[int, str]
+    story: list[Slot]
+    place: int
+    then: CampaignState
+
+    @property
+    def slot(self) -> Slot:
+        return self.story[self.place]
+
+
+def _load(repository: CampaignRepository, entry: int, options: Options) -> _Loaded:
+    head, state = handlers.load_unchanged(repository, options.after)
+    _check_is_a_slot(repository, entry)
+    story = read_slots(repository, head.entry)
+    place = [slot.number for slot in story].index(entry)
+    names = repository.project(StatusProjection, head).names
+    return _Loaded(head, state, names, story, place, fold(story[:place]))
+
+
+def _rewrite(
+    repository: CampaignRepository,
+    loaded: _Loaded,
+    kind: type[Rewrite],
+    order: Order,
+    options: Options,
+) -> Outcome:
+    # A character may be given by the present name, or by the one in use then.
+    names = [*names_in(loaded.then), *names_in(loaded.state)]
+    command, dice = as_stored(order, loaded.then, names)
+    patch = kind(
+        entry=loaded.slot.number, reason=options.reason, command=command, dice=dice, note=order.note
+    )
+    return _correct(repository, loaded, patch, options._replace(yes=options.yes or order.yes))
+
+
+def _correct(
+    repository: CampaignRepository, loaded: _Loaded, patch: Patch, options: Options
+) -> Outcome:
+    head, number = loaded.head, loaded.head.entry + 1
+    # Until the correction is confirmed, no die is thrown.
+    confirmed = options.yes and not options.dry_run
+    table = TableDice(number, (), handlers.random_faces if confirmed else None)
+    ask = options.ask if confirmed else None
+    result = recompute(loaded.story, loaded.place, loaded.then, patch, table, ask)
+    state = loaded.state if result.pending else result.state
+    events = [] if result.pending else _events(patch, result, loaded.state, number)
+    stopped = result.live.stopped if result.live else None
+    entry = PendingEntry(
+        patch, events, state.campaign.clock, (), checked_note(options.note), stopped
+    )
+    changes = _changes(loaded, patch, result)
+    outcome = describe(
+        repository,
+        head,
+        [entry],
+        state,
+        names=loaded.names,
+        unused_dice=table.unused,
+        warnings=_warnings(loaded, patch, result, changes),
+        pending=result.pending,
+        changes=changes,
+    )
+    if options.dry_run:
+        return outcome
+    if outcome.warnings and not confirmed:
+        raise NeedsConfirmation(" ".join(outcome.warnings), head.entry, outcome)
+    if result.pending:
+        return _correct(repository, loaded, patch, options._replace(yes=True))
+    return outcome.with_receipt(repository.commit([entry], state, after=head))
+
+
+def _compare(before: list[Slot], after: list[Slot], entry: int) -> Comparison:
+    pairs = zip(before, after, strict=True)
+    return Comparison(entry, [(old, new) for old, new in pairs if old is not new])
+
+
+def _events(patch: Patch, result: Recomputation, state: CampaignState, entry: int) -> list[Event]:
+    inserted, comparison = isinstance(patch, Insert), _compare(result.before, result.after, entry)
+    patched = StoryPatched(
+        entry=entry,
+        slot=entry if inserted else patch.entry,
+        before=patch.entry if inserted else None,
+        action=_ACTIONS[type(patch)],
+        impossible=comparison.refusals(),
+        rolls_voided=tuple(map(RollRef.to, comparison.voided())),
+        rolls_replaced=comparison.replaced(),
+        rolls_restored=comparison.restored(),
+    )
+    retold = [SlotRetold(entry=entry, slot=new) for _, new in comparison.pairs]
+    return [patched, *retold, *state.compensation(result.state, entry)]
+
+
+def _changes(loaded: _Loaded, patch: Patch, result: Recomputation) -> Changes:
+    number, state, drift = loaded.head.entry + 1, loaded.state, None
+    name = StatusProjection.of(result.state, loaded.names).name
+    if any(slot.rules != rules.VERSION for slot in loaded.story[loaded.place :]):
+        # What the present rules would change anyway is shown apart from the correction's effect.
+        table = TableDice(number, (), None)
+        unpatched = recompute(loaded.story, loaded.place, loaded.then, None, table)
+        headline = "The rules have changed since these entries, and that alone has this effect"
+        drift = _changes_in(unpatched, state, number, set(), headline, name)
+        if not (unpatched.pending or result.pending):
+            slots = {slot.number: slot for slot in unpatched.after}
+            before = [slots.get(slot.number, slot) for slot in result.before]
+            state, result = unpatched.state, result._replace(before=before)
+    revision = loaded.slot.revision
+    typed = format_command(
+        revision.command, revision.dice, StatusProjection.of(state, loaded.names).name
+    )
+    headline = f"{_VERBS[type(patch)]} #{patch.entry}: {typed}"
+    own = number if isinstance(patch, Insert) else patch.entry
+    changes = _changes_in(result, state, number, {own}, headline, name)
+    if drift and (drift.entries or drift.characters or drift.stops_at):
+        changes.drift = drift
+    return changes
+
+
+def _changes_in(
+    result: Recomputation,
+    state: CampaignState,
+    entry: int,
+    skip: set[int],
+    headline: str,
+    name: NameLookup,
+) -> Changes:
+    comparison = _compare(result.before, result.after, entry)
+    changes = Changes.between(
+        fold(result.before) if result.pending else state, result.state, headline
+    )
+    changes.entries = list(comparison.entries(skip, name))
+    changes.rolls = list(comparison.rolls(name))
+    changes.unused_rolls = [] if result.pending else comparison.unused(name)
+    changes.stops_at = result.stops_at
+    return changes
+
+
+def _warnings(loaded: _Loaded, patch: Patch, result: Recomputation, changes: Changes) -> list[str]:
+    warnings = []
+    if differing := len(changes.entries) + (len(changes.drift.entries) if changes.drift else 0):
+        warnings.append(f"This changes the result of {counted(differing, 'entry', 'entries')}.")
+    later = loaded.story[loaded.place + (not isinstance(patch, Insert)) :]
+    if result.pending and any(not slot.voided for slot in later):
+        warnings.append("Later entries could depend on a die that is not yet thrown.")
+    if warnings:  # by the time of the question, the preview's first lines have scrolled away
+        warnings += [f"{name} dies." for name in changes.deaths]
+        warnings += [f"{name} lives." for name in changes.revivals if not changes.stops_at]
+    return [result.live.warning, *warnings] if result.live and result.live.warning else warnings
+
+
+def _check_is_a_slot(repository: CampaignRepository, entry: int) -> None:
+    if entry == 1:
+        raise Refused(
+            "`init` cannot be corrected, and nothing goes before it.", "Name a later entry."
+        )
+    slot = entry
+    while (target := entry_corrected_by(repository.seal(slot).command)) and target < slot:
+        slot = target
+    if slot != entry:
+        raise Refused(f"Entry {entry} is a correction of entry {slot}.", f"Name {slot} instead.")
+
+
+def _check_not_voided(slot: Slot) -> None:
+    if slot.voided:
+        raise Refused(f"Entry {slot.number} is voided.", f"To bring it back, redo {slot.number}.")
 
 
 def read_slots(repository: CampaignRepository, through: int) -> list[Slot]:
@@ -349,12 +345,12 @@ def read_slots(repository: CampaignRepository, through: int) -> list[Slot]:
 def _as_slot(entry: Entry, voided: bool) -> Slot:
     typed = as_typed(entry)
     rolls = [event.roll for event in typed.events if type(event) is Rolled]
-    wording = CommandRevision(
+    revision = CommandRevision(
         command=typed.command, dice=typed.dice, span=typed.span, lineage=(typed.entry,)
     )
     return Slot(
         number=typed.entry,
-        wordings=(wording,),
+        wordings=(revision,),
         note=typed.note,
         voided=voided,
         rules=entry.seal.rules,
@@ -394,3 +390,23 @@ def _with_dice_of(event: GameEvent, slot: Slot, undone: bool) -> Slot:
         called=used.called if kept.called is None else kept.called,
     )
     return slot.with_own_dice(own.replace(throw=throw, last_roll=event.roll.id))
+
+
+# SHIM
+def undo(repository, head, state, reason, note, dry_run):  # type: ignore
+    return undo_last(repository, Options(reason, note, dry_run=dry_run, after=head.entry))
+
+
+def redo(repository, head, state, reason, note, dry_run):  # type: ignore
+    return redo_last(repository, Options(reason, note, dry_run=dry_run, after=head.entry))
+
+
+class Patching:
+    def __init__(self, *given):  # type: ignore
+        self.given = given
+
+    def run(self, note, yes, dry_run, ask):  # type: ignore
+        repository, head, _, kind, entry, reason, order = self.given
+        handler = {Void: void, Reinstate: reinstate, Amend: amend, Insert: insert}[kind]
+        options = Options(reason, note, yes, dry_run, ask, head.entry)
+        return handler(repository, entry, *[order] * bool(order), options)  # type: ignore

@@ -1,11 +1,14 @@
-"""What a correction changes: the story before and after, compared entry by entry."""
+"""What a correction changes: the story before and after, compared slot by slot.
 
-from collections.abc import Iterable, Sequence
+The fields of these results are JSON keys.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Literal, Self, TypedDict
 
 from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
-from ledger.domain.events.record import RollRef
 from ledger.domain.rolls import Roll, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
@@ -16,25 +19,67 @@ from projections.narration import result
 from projections.status import CharacterStatus, StatusProjection, character_status
 
 
+class TrackChange(TypedDict):
+    """The track that an entry leaves. None if the entry has no effect on it."""
+
+    character: str
+    before: Track | None
+    after: Track | None
+
+
+class EntryChange(TypedDict):
+    entry: int
+    command: str
+    change: Literal["changed", "impossible", "revived"]
+    refusal: str | None
+    tracks: list[TrackChange]
+
+
+class RollSummary(TypedDict):
+    id: str
+    pool: int
+    faces: list[int]
+    successes: int
+    result: str
+
+
+class RollChange(TypedDict):
+    title: str
+    before: RollSummary | None
+    after: RollSummary
+
+
+class UnusedRoll(RollSummary):
+    title: str
+
+
 @dataclass
 class Changes:
+    """What a correction changes. Each pair is the value before and the value after.
+
+    entries: the other entries whose results change.
+    rolls: the rolls that change or are new.
+    stops_at: the entry that needs a die that is not thrown yet. The rest is as of that entry.
+    drift: what newer rules would change even without the correction.
+    """
+
     headline: str
     deaths: list[str]
     revivals: list[str]
     characters: list[tuple[CharacterStatus | None, CharacterStatus | None]]
     clock: tuple[int, int]
     settings: dict[str, tuple[str | int, str | int]]
-    entries: list[dict[str, Any]] = field(default_factory=list)  # later ones that differ
-    rolls: list[dict[str, Any]] = field(default_factory=list)
-    unused_rolls: list[dict[str, Any]] = field(default_factory=list)
-    stops_at: int | None = None  # the entry that needs a die not yet thrown; the rest is as of then
-    drift: "Changes | None" = None  # what newer rules change by themselves
+    entries: list[EntryChange] = field(default_factory=list)
+    rolls: list[RollChange] = field(default_factory=list)
+    unused_rolls: list[UnusedRoll] = field(default_factory=list)
+    stops_at: int | None = None
+    drift: "Changes | None" = None
 
     @classmethod
-    def between(cls, before: CampaignState, after: CampaignState, headline: str) -> "Changes":
+    def between(cls, before: CampaignState, after: CampaignState, headline: str) -> Self:
         old, new = StatusProjection.of(before), StatusProjection.of(after)
         characters = []
-        for id in old.cast() | new.cast():
+        for id in old.present() | new.present():
             was, now = (character_status(p, id) if id in p.characters else None for p in (old, new))
             if was != now:
                 characters.append((was, now))
@@ -49,106 +94,108 @@ class Changes:
         )
 
 
+@dataclass
 class Comparison:
-    def __init__(self, before: Sequence[Slot], after: Sequence[Slot]) -> None:
-        self.pairs = [(old, new) for old, new in zip(before, after, strict=True) if old is not new]
-        self.old_rolls = _standing(old for old, _ in self.pairs)
-        self.new_rolls = _standing(new for _, new in self.pairs)
-        self.fresh = [roll for id, roll in self.new_rolls.items() if id not in self.old_rolls]
+    """The slots that the correction in `entry` changes, each as it was and as it becomes."""
 
-    def replaced(self, entry: int) -> dict[str, str]:
-        return {r.replaces: r.id for r in self.fresh if r.replaces and entry_of(r.id) == entry}
+    entry: int
+    pairs: list[tuple[Slot, Slot]]
 
-    def restored(self, entry: int) -> tuple[str, ...]:
-        return tuple(roll.id for roll in self.fresh if entry_of(roll.id) != entry)
+    @cached_property
+    def old_rolls(self) -> dict[str, Roll]:
+        return _standing_rolls(old for old, _ in self.pairs)
 
-    def voided(self, entry: int) -> tuple[RollRef, ...]:
-        gone = self.old_rolls.keys() - self.new_rolls.keys() - self.replaced(entry).keys()
-        return tuple(RollRef.to(roll) for id, roll in self.old_rolls.items() if id in gone)
+    @cached_property
+    def new_rolls(self) -> dict[str, Roll]:
+        return _standing_rolls(new for _, new in self.pairs)
+
+    @cached_property
+    def made(self) -> list[Roll]:
+        """The rolls that this correction records."""
+        return [roll for id, roll in self.new_rolls.items() if entry_of(id) == self.entry]
+
+    def replaced(self) -> dict[str, str]:
+        return {roll.replaces: roll.id for roll in self.made if roll.replaces}
+
+    def restored(self) -> tuple[str, ...]:
+        added = (id for id in self.new_rolls if id not in self.old_rolls)
+        return tuple(id for id in added if entry_of(id) != self.entry)
+
+    def voided(self) -> list[Roll]:
+        remaining = self.new_rolls.keys() | self.replaced().keys()
+        return [roll for id, roll in self.old_rolls.items() if id not in remaining]
 
     def refusals(self) -> dict[int, str | None]:
         return {new.number: new.refusal for old, new in self.pairs if old.refusal != new.refusal}
 
-    def entries(self, skip: int | None, name: NameLookup) -> list[dict[str, Any]]:
-        """The slots whose rolls or wounds differ, or that have become impossible or possible."""
-        entries = []
+    def entries(self, skip: set[int], name: NameLookup) -> Iterator[EntryChange]:
+        """The slots whose results differ. Those in `skip` count only if they become impossible."""
         for old, new in self.pairs:
+            if not (change := _kind_of_change(old, new, new.number in skip)):
+                continue
             was, now = _wounds(old), _wounds(new)
-            if new.voided:
-                continue
-            if new.refusal and (old.voided or not old.refusal):
-                change = "impossible"
-            elif new.number == skip:
-                continue
-            elif old.refusal and not new.refusal:
-                change = "revived"
-            elif was != now or _ids(old) != _ids(new):
-                change = "changed"
-            else:
-                continue
-            tracks = [
-                {"character": name(id), "before": _last(old, id), "after": _last(new, id)}
-                for id in was | now
-                if was.get(id) != now.get(id)
-            ]
-            entries.append(
-                {
-                    "entry": new.number,
-                    "command": format_command(new.wording.command, (), name),
-                    "change": change,
-                    "refusal": new.refusal,
-                    "tracks": tracks,
-                }
+            yield EntryChange(
+                entry=new.number,
+                command=format_command(new.revision.command, (), name),
+                change=change,
+                refusal=new.refusal,
+                tracks=[
+                    TrackChange(character=name(id), before=_track(old, id), after=_track(new, id))
+                    for id in was | now
+                    if was.get(id) != now.get(id)
+                ],
             )
-        return entries
 
-    def rolls(self, entry: int, name: NameLookup) -> list[dict[str, Any]]:
-        """The rolls that changed, or are new."""
-        return [
-            {
-                "title": roll.check.title(name),
-                "before": _summary(old)
-                if (old := self.old_rolls.get(roll.replaces or ""))
-                else None,
-                "after": _summary(roll),
-            }
-            for roll in self.fresh
-            if entry_of(roll.id) == entry
-        ]
+    def rolls(self, name: NameLookup) -> Iterator[RollChange]:
+        for roll in self.made:
+            old = self.old_rolls.get(roll.replaces or "")
+            before = _summary(old) if old else None
+            yield RollChange(title=roll.check.title(name), before=before, after=_summary(roll))
 
-    def unused(self, entry: int, name: NameLookup) -> list[dict[str, Any]]:
-        rolls = (self.old_rolls[roll.id] for roll in self.voided(entry))
-        return [{"title": roll.check.title(name), **_summary(roll)} for roll in rolls]
+    def unused(self, name: NameLookup) -> list[UnusedRoll]:
+        return [{"title": roll.check.title(name), **_summary(roll)} for roll in self.voided()]
 
 
-def _standing(slots: Iterable[Slot]) -> dict[str, Roll]:
+def _kind_of_change(
+    old: Slot, new: Slot, skipped: bool
+) -> Literal["changed", "impossible", "revived"] | None:
+    if new.voided:
+        return None
+    if new.refusal and (old.voided or not old.refusal):
+        return "impossible"
+    if skipped:
+        return None
+    if old.refusal and not new.refusal:
+        return "revived"
+    same_rolls = {roll.id for roll in old.rolls()} == {roll.id for roll in new.rolls()}
+    return None if same_rolls and _wounds(old) == _wounds(new) else "changed"
+
+
+def _standing_rolls(slots: Iterable[Slot]) -> dict[str, Roll]:
     return {roll.id: roll for slot in slots if not slot.voided for roll in slot.rolls()}
 
 
-def _ids(slot: Slot) -> set[str]:
-    return {roll.id for roll in slot.rolls()}
-
-
 def _wounds(slot: Slot) -> dict[int, list[tuple[int, ...]]]:
-    """Each character's wounds after each change to them, with () for her death."""
+    """Each character's wounds after each change to them. A death is an empty tuple."""
     wounds: dict[int, list[tuple[int, ...]]] = {}
     for event in slot.facts:
-        if type(event) in (Injured, Healed, WoundsConverted, Died):
-            fields = vars(event)
-            wounds.setdefault(fields["character"], []).append(fields.get("track", ())[1:])
+        if type(event) is Injured or type(event) is Healed or type(event) is WoundsConverted:
+            wounds.setdefault(event.character, []).append(event.track[1:])
+        elif type(event) is Died:
+            wounds.setdefault(event.character, []).append(())
     return wounds
 
 
-def _last(slot: Slot, id: int) -> Track | None:
-    tracks = [vars(f).get("track") for f in slot.facts if vars(f).get("character") == id]
-    return next(filter(None, reversed(tracks)), None)
+def _track(slot: Slot, id: int) -> Track | None:
+    tracks = (event.track_after for event in reversed(slot.facts) if event.characters[:1] == (id,))
+    return next(filter(None, tracks), None)
 
 
-def _summary(roll: Roll) -> dict[str, Any]:
-    return {
-        "id": roll.id,
-        "pool": roll.check.pool.size,
-        "faces": list(in_typed_order(roll.throw.dice)),
-        "successes": roll.successes,
-        "result": result(roll),
-    }
+def _summary(roll: Roll) -> RollSummary:
+    return RollSummary(
+        id=roll.id,
+        pool=roll.check.pool.size,
+        faces=list(in_typed_order(roll.throw.dice)),
+        successes=roll.successes,
+        result=result(roll),
+    )

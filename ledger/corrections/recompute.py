@@ -1,17 +1,32 @@
-"""Patches one slot, and decides the story again from there."""
+"""Applies a correction to one slot, and decides the story again from there. It stores nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ledger import rules
 from ledger.corrections.queues import Queues, by_queue
 from ledger.corrections.recorded_dice import RecordedDice
-from ledger.domain.commands import Dice
-from ledger.domain.context import DecisionContext
 from ledger.domain.corrections import Amend, Insert, Patch, Reinstate, Rewrite, Void
-from ledger.domain.decide import decide, decide_again
+from ledger.domain.decider import Decision, decide, decide_again
 from ledger.domain.slot import CommandRevision, Slot, Span
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, DiceNeeded, PendingRoll, TableDice
+from ledger.domain.table_dice import Ask, PendingRoll, TableDice
+
+
+class Recomputation(NamedTuple):
+    """The story before and after a correction, slot for slot, as far as it was decided.
+
+    state: the state after the last slot decided.
+    live: the decision on the correction's new command, if it has one.
+    pending, stops_at: the roll at which a dry run stopped, and its slot.
+    """
+
+    before: list[Slot]
+    after: list[Slot]
+    state: CampaignState
+    live: Decision | None
+    pending: PendingRoll | None = None
+    stops_at: int | None = None
 
 
 def fold(slots: Sequence[Slot]) -> CampaignState:
@@ -22,119 +37,97 @@ def fold(slots: Sequence[Slot]) -> CampaignState:
     return state
 
 
-class Retelling:
-    """`before` and `after` are the story's slots, place for place."""
-
-    def __init__(
-        self,
-        story: Sequence[Slot],
-        place: int,
-        state: CampaignState,
-        patch: Patch | None,
-        entry: int,
-        throw_die: Callable[[], int] | None,
-        ask: Ask | None = None,
-    ) -> None:
-        """`world` is how things stood before `place`. With no patch, only the rules can differ."""
-        self.before, self.place, self.state, self.entry = list(story), place, state, entry
-        self.warnings: list[str] = []
-        self.stopped: str | None = None
-        self.unused: list[Dice] = []
-        self.pending: PendingRoll | None = None  # the die at which a rehearsal stopped
-        self.reached = place  # the first place that is not decided
-        self.table = TableDice(entry, (), throw_die)
-        self._ask = ask
-        if isinstance(patch, Insert):
-            self.before.insert(place, _empty_slot(entry, patch))
-        self.after = list(self.before)
-        self.queues = Queues(self.before, place if isinstance(patch, Reinstate) else None)
-        self.dealer = RecordedDice(self.after, self.queues, self.table)
-        for earlier, slot in enumerate(self.before[:place]):
-            for event in () if slot.voided else slot.facts:
-                self.dealer.bouts.see(event, earlier)
-        try:
-            self._decide_from(self._apply(patch))
-        except DiceNeeded as unthrown:
-            self.pending = unthrown.call
+def recompute(
+    story: Sequence[Slot],
+    start: int,
+    state: CampaignState,
+    patch: Patch | None,
+    table: TableDice,
+    ask: Ask | None = None,
+) -> Recomputation:
+    """`state` is the state before the place `start`. With no patch, only the rules can differ."""
+    before = list(story)
+    if isinstance(patch, Insert):
+        before.insert(start, _empty_slot(table.entry, patch))
+    slots = list(before)
+    queues = Queues(before, start if isinstance(patch, Reinstate) else None)
+    dice = RecordedDice(slots, queues, table)
+    for place, slot in enumerate(before[:start]):
+        dice.enter(place)
+        dice.watch(() if slot.voided else slot.facts)
+    is_new, live = _apply(patch, slots, start, queues, table.entry), None
+    for place in range(start, len(slots)):
+        if (slot := slots[place]).voided:
+            continue
+        dice.enter(place)
+        if is_new and place == start and isinstance(patch, Rewrite):
+            table.unused, table.ask = list(patch.dice), ask
+            decision = live = decide(state, slot.number, patch.command, dice, confirmed=True)
+            revision = slot.revision.replace(span=Span.of(slot.number, decision.events))
+            slots[place] = slots[place].replace(wordings=(*slot.wordings[:-1], revision))
+            unused, table.unused, table.ask = table.unused, [], None
         else:
-            self._deal_hands()
-
-    def _apply(self, patch: Patch | None) -> bool:
-        """Gives whether the patched slot has a new command, to be run as a live one."""
-        slot = self.after[self.place]
-        if isinstance(patch, Void):
-            self.after[self.place] = slot.replace(
-                voided=True, queued=self.queues.withdraw(self.place)
+            revision = slot.revision
+            decision = decide_again(state, slot.number, revision.command, revision.span, dice)
+        if decision.pending:
+            return Recomputation(
+                before[:place], slots[:place], state, live, decision.pending, slot.number
             )
-        self.queues.rewind(self.place)
-        if isinstance(patch, Reinstate | Insert):
-            self.after[self.place] = slot.replace(voided=False)
-        live = self._reword(slot, patch) if isinstance(patch, Amend) else isinstance(patch, Insert)
-        if live and isinstance(patch, Rewrite):
-            self.table.unused, self.table.ask = list(patch.dice), self._ask
-        return live
+        dice.watch(decision.events)
+        slots[place] = _decided(slots[place], decision, state.campaign.clock)
+        state = decision.state
+    held = queues.by_holder()
+    for place, slot in enumerate(slots):
+        if not slot.voided and held.get(place, ()) != by_queue(slot.queued):
+            slots[place] = slot.replace(queued=held.get(place, ()))
+    table.unused = unused if live else []
+    return Recomputation(before, slots, state, live)
 
-    def _reword(self, slot: Slot, patch: Amend) -> bool:
-        note = slot.note if patch.note is None else patch.note
-        known = [w for w in slot.wordings if (w.command, w.dice) == (patch.command, patch.dice)]
-        if (
-            patch.command == slot.wording.command
-            and not patch.dice
-            and (note != slot.note or not known)
-        ):
-            known = [slot.wording]
-        # A wording that the slot has had keeps its calendar and its dice. That is what makes
-        # amending a note change nothing else, and amending back restore everything.
-        lineage = (*slot.wording.lineage, self.entry)
-        new = CommandRevision(command=patch.command, dice=patch.dice, span=Span(), lineage=lineage)
-        wording = known[-1] if known else new
-        others = [other for other in slot.wordings if other is not wording]
-        self.after[self.place] = slot.replace(note=note, wordings=(*others, wording))
-        if known and wording is not slot.wording:
-            in_force = {entry for other in self.after for entry in other.wording.lineage}
-            self.queues.reword({other.lineage[-1] for other in slot.wordings}, in_force)
-        return not known
 
-    def _decide_from(self, live: bool) -> None:
-        for place in range(self.place, len(self.after)):
-            self.reached = place
-            if not self.after[place].voided:
-                self._decide(place, live and place == self.place)
-        self.reached = len(self.after)
+def _decided(slot: Slot, decision: Decision, start: int) -> Slot:
+    if decision.refusal == slot.refusal and decision.events == slot.events_from(start):
+        return slot
+    return slot.replace(
+        facts=decision.events, start=start, refusal=decision.refusal, rules=rules.VERSION
+    )
 
-    def _decide(self, place: int, live: bool) -> None:
-        slot, start, refusal = self.after[place], self.state.campaign.clock, None
-        context = DecisionContext(self.state, slot.number, self.dealer)
-        self.dealer.enter(place)
-        if live:
-            decide(context, slot.wording.command, self.warnings.append)
-            wording = slot.wording.replace(span=Span.of(slot.number, context.events))
-            self.after[place] = self.after[place].replace(wordings=(*slot.wordings[:-1], wording))
-            self.stopped, self.unused = context.stopped, self.table.unused
-            self.table.unused, self.table.ask = [], None
-        else:
-            refusal = decide_again(context, slot.wording.command, slot.wording.span)
-        self.dealer.watch(context)
-        self.state, events = context.state, tuple(context.events)
-        if refusal != slot.refusal or events != slot.events_from(start):
-            self.after[place] = self.after[place].replace(
-                facts=events, start=start, refusal=refusal, rules=rules.VERSION
-            )
 
-    def _deal_hands(self) -> None:
-        hands = self.queues.hands()
-        for place, slot in enumerate(self.after):
-            hand = hands.get(place, ())
-            if not slot.voided and hand != by_queue(slot.queued):
-                self.after[place] = slot.replace(queued=hand)
+def _apply(patch: Patch | None, slots: list[Slot], place: int, queues: Queues, entry: int) -> bool:
+    """Changes the slot at `place`. Returns whether it has a new command."""
+    slot = slots[place]
+    if isinstance(patch, Void):
+        slots[place] = slot.replace(voided=True, queued=queues.withdraw(place))
+    queues.rewind(place)
+    if isinstance(patch, Reinstate | Insert):
+        slots[place] = slot.replace(voided=False)
+    if not isinstance(patch, Amend):
+        return isinstance(patch, Insert)
+    note = slot.note if patch.note is None else patch.note
+    known = [r for r in slot.wordings if (r.command, r.dice) == (patch.command, patch.dice)]
+    same_command = patch.command == slot.revision.command and not patch.dice
+    if same_command and (note != slot.note or not known):
+        known = [slot.revision]
+    # A revision that the slot has had keeps its time and its dice. That is what makes amending a
+    # note change nothing else, and amending back restore everything.
+    lineage = (*slot.revision.lineage, entry)
+    new = CommandRevision(command=patch.command, dice=patch.dice, span=Span(), lineage=lineage)
+    revision = known[-1] if known else new
+    others = [other for other in slot.wordings if other is not revision]
+    slots[place] = slot.replace(note=note, wordings=(*others, revision))
+    if known and revision is not slot.revision:
+        in_force = {number for other in slots for number in other.revision.lineage}
+        queues.restore_revision({other.lineage[-1] for other in slot.wordings}, in_force)
+    return not known
 
 
 def _empty_slot(entry: int, patch: Insert) -> Slot:
-    """An inserted slot is one that was voided and empty until now."""
-    wording = CommandRevision(command=patch.command, dice=patch.dice, span=Span(), lineage=(entry,))
+    """An inserted slot is treated as one that was voided and empty until now."""
+    revision = CommandRevision(
+        command=patch.command, dice=patch.dice, span=Span(), lineage=(entry,)
+    )
     return Slot(
         number=entry,
-        wordings=(wording,),
+        wordings=(revision,),
         note=patch.note or "",
         voided=True,
         rules=rules.VERSION,

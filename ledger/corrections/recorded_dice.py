@@ -1,7 +1,10 @@
-"""The dice stand: deals recorded dice to the rolls of a story that is being decided again."""
+"""Gives recorded dice to the rolls of a story that is being decided again."""
 
-from ledger.corrections.queues import Bouts, Queues
+from collections.abc import Sequence
+
+from ledger.corrections.queues import Queues, WoundStarts
 from ledger.domain.context import DecisionContext
+from ledger.domain.events.base import GameEvent
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.slot import OwnDice, Queue, QueuedDice, Slot
 from ledger.domain.table_dice import TableDice
@@ -14,7 +17,7 @@ class RecordedDice:
     def __init__(self, slots: list[Slot], queues: Queues, table: TableDice) -> None:
         """Keeps each slot's own dice up to date in `slots`. `table` supplies or throws the rest."""
         self.slots, self.queues, self.table = slots, queues, table
-        self.bouts = Bouts()
+        self.starts = WoundStarts()
         self.recorded = {roll.id: roll for slot in slots for roll in slot.rolls()}
         self.standing_own = {
             roll.check.begun: roll.id for slot in slots if not slot.voided for roll in slot.rolls()
@@ -24,10 +27,10 @@ class RecordedDice:
     def enter(self, place: int) -> None:
         self.place, self._seen = place, 0
 
-    def watch(self, context: DecisionContext) -> None:
-        for event in context.events[self._seen :]:
-            self.bouts.see(event, self.place)
-        self._seen = len(context.events)
+    def watch(self, events: Sequence[GameEvent]) -> None:
+        for event in events[self._seen :]:
+            self.starts.see(event, self.place)
+        self._seen = len(events)
 
     def keep(self, check: Check, context: DecisionContext) -> Throw | None:
         own = self._own_dice(check, context, ahead=True)
@@ -62,21 +65,23 @@ class RecordedDice:
         return roll
 
     def _queued(self, check: Check, context: DecisionContext) -> Roll:
-        self.watch(context)
+        self.watch(context.events)
         queue = Queue.of(check)
-        card = self.queues.peek(queue, self.bouts.of(queue))
+        queued = self.queues.peek(queue, self.starts.of(queue))
         given = self.table.supplied(check, context)
-        if card and not given:
-            throw = self._completed(check, card.dice.throw, context)
-            roll = self._roll(check, throw, card.dice.last_roll)
-            same = throw is card.dice.throw and roll.id == card.dice.last_roll
-            dice = card.dice if same else card.dice.replace(throw=throw, last_roll=roll.id)
+        if queued and not given:
+            throw = self._completed(check, queued.dice.throw, context)
+            roll = self._roll(check, throw, queued.dice.last_roll)
+            same = throw is queued.dice.throw and roll.id == queued.dice.last_roll
+            dice = queued.dice if same else queued.dice.replace(throw=throw, last_roll=roll.id)
             self.queues.use(dice, self.place, new=False)
             return roll
         entry, replaced = self.table.entry, None
-        if given and card and card.holder == self.place:
-            given, replaced = _over(given, card.dice.throw), card.dice.last_roll
-            card.dice = card.dice.replace(aside=True, displaced_by=(*card.dice.displaced_by, entry))
+        if given and queued and queued.holder == self.place:
+            given, replaced = _over(given, queued.dice.throw), queued.dice.last_roll
+            queued.dice = queued.dice.replace(
+                aside=True, displaced_by=(*queued.dice.displaced_by, entry)
+            )
         throw = self._completed(check, given or Throw(), context)
         roll = self._roll(check, throw, replaced)
         dice = QueuedDice(

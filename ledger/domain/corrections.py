@@ -6,40 +6,48 @@ from ledger.domain.text import Remark, Text
 
 
 class Correction(Command):
+    """A command about an earlier entry, `entry`."""
+
     entry: int
 
 
 class UndoOrRedo(Correction):
-    """A bare undo or redo. The two stacks are linked lists that run through the seals."""
+    """An undo or redo with no number. The two stacks are linked lists that run through the seals.
+
+    reverses: the entry whose effect is reversed: `entry` itself, or its last undo or redo.
+    beneath: the entry that the same command would reverse next.
+    """
 
     reason: Text = ""
-    reverses: int  # the entry whose effect is reversed: `entry` itself, or its last undo or redo
-    beneath: int | None  # what the same step would reverse next
+    reverses: int
+    beneath: int | None
 
 
 class Undo(UndoOrRedo):
-    pass
+    """Takes back the newest entry that stands."""
 
 
 class Redo(UndoOrRedo):
-    pass
+    """Brings back what the last Undo took."""
 
 
 class Patch(Correction):
-    """A change to one slot of the story, after which the later slots are decided again."""
+    """A numbered correction: it changes the story, and the later slots are decided again."""
 
     reason: Remark
 
 
 class Void(Patch):
-    pass
+    """Takes `entry` out of the story."""
 
 
 class Reinstate(Patch):
-    pass
+    """Puts a voided `entry` back."""
 
 
 class Rewrite(Patch):
+    """A patch that brings a command, with its dice and its note. None keeps the old note."""
+
     command: StoredCommand
     dice: tuple[Dice, ...]
     note: Text | None
@@ -50,15 +58,15 @@ class Rewrite(Patch):
 
 
 class Amend(Rewrite):
-    pass
+    """Replaces the command of `entry`."""
 
 
 class Insert(Rewrite):
-    """Brings in a slot before `entry`."""
+    """Adds a slot before `entry`."""
 
 
 def entry_corrected_by(command: Command) -> int | None:
-    """None for a command that brings in a slot of its own, as an insert does."""
+    """None for a command that has a slot of its own, as an insert has."""
     if isinstance(command, Correction) and not isinstance(command, Insert):
         return command.entry
     return None

@@ -1,4 +1,4 @@
-"""A slot: one command's place in the story, with its calendar, its dice and what came of it."""
+"""A slot: a command's place in the story, with the time that it takes, its dice and events."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple
@@ -16,10 +16,13 @@ from ledger.rules.track import Damage
 
 
 class Span(NamedTuple):
-    """How far a command moved the clock when it was typed."""
+    """How far a command moved the clock when it was typed.
+
+    landed: it waited until its own treatment was rolled, so it will wait as long as that needs.
+    """
 
     seconds: int = 0
-    landed: bool = False  # it waited for its own treatment, and saw it land
+    landed: bool = False
 
     @classmethod
     def of(cls, slot: int, events: Sequence[GameEvent]) -> "Span":
@@ -31,16 +34,19 @@ class Span(NamedTuple):
 
 
 class CommandRevision(Frozen):
-    """One way in which a slot was typed: at first, or by an amendment."""
+    """A slot's command and dice, as first typed or as given by an amendment.
+
+    lineage: the entries that led to this revision, with its own last.
+    """
 
     command: StoredCommand
     dice: tuple[Dice, ...]
     span: Span
-    lineage: tuple[int, ...]  # the entries that led to this wording, its own last
+    lineage: tuple[int, ...]
 
 
 class Queue(NamedTuple):
-    """Healing, care and resistance rolls share their dice along these lines."""
+    """Names a series of healing, care or resistance rolls, which use their dice in order."""
 
     patient: int
     purpose: str
@@ -52,46 +58,72 @@ class Queue(NamedTuple):
 
 
 class QueuedDice(Frozen):
-    """The dice of one healing, care or resistance roll, in use or not."""
+    """The dice of one healing, care or resistance roll, in use or not.
+
+    home: the slot in which they were thrown.
+    first_roll, last_roll: the ids of the first and the latest roll that used them.
+    given_by: the amendment that supplied them.
+    displaced_by: the amendments that supplied other dice in their place.
+    aside: no roll may use them, because of those amendments.
+    """
 
     queue: Queue
     throw: Throw
-    home: int  # the slot in which they were thrown
+    home: int
     first_roll: str
     last_roll: str
-    given_by: int | None = None  # the amendment that supplied them
-    displaced_by: tuple[int, ...] = ()  # the amendments that supplied others in their place
-    aside: bool = False  # out of play, under their slot's present wording
+    given_by: int | None = None
+    displaced_by: tuple[int, ...] = ()
+    aside: bool = False
 
 
 class OwnDice(Frozen):
-    """The dice of a slot's treatment or free roll."""
+    """The dice of a slot's treatment or free roll.
+
+    given_by: the revision that they came with. Revisions made from that one use them too.
+    kept: the dice as typed when the treatment began.
+    last_roll: the id of the latest roll that used them.
+    """
 
     throw: Throw
-    given_by: int  # the wording that they came with; those descended from it inherit them
-    kept: Throw | None  # as typed when the treatment began
+    given_by: int
+    kept: Throw | None
     last_roll: str | None
 
 
 class Slot(Frozen):
+    """One command in the story, with all that is needed to decide it again.
+
+    number: the entry that first recorded it.
+    wordings: every revision of its command, with the one in force last.
+    refusal: why the command is impossible in the story as it stands.
+    rules: the version of the rules that decided it.
+    start: the clock at which `facts` begin. A correction may since have shifted the slot in time.
+    facts: its events.
+    queued: the healing, care and resistance dice that it holds.
+    own: the dice of its treatment or free roll, for each revision that brought some.
+    """
+
     number: int
-    wordings: tuple[CommandRevision, ...]  # the present one last
+    wordings: tuple[CommandRevision, ...]
     note: str
     voided: bool = False
-    refusal: str | None = None  # why it is impossible, as the story stands
+    refusal: str | None = None
     rules: int
-    start: int  # the clock from which the facts' times were reckoned
+    start: int
     facts: tuple[Annotated[GameEvent, tagged(GAME_EVENTS)], ...]
     queued: tuple[QueuedDice, ...] = ()
     own: tuple[OwnDice, ...] = ()
 
     @property
-    def wording(self) -> CommandRevision:
+    def revision(self) -> CommandRevision:
         return self.wordings[-1]
+
+    wording = revision  # SHIM
 
     @property
     def own_dice(self) -> OwnDice:
-        lineage = self.wording.lineage
+        lineage = self.revision.lineage
         found = next((own for own in reversed(self.own) if own.given_by in lineage), None)
         return found or OwnDice(throw=Throw(), given_by=self.number, kept=None, last_roll=None)
 

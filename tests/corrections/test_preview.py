@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.api import Injure, NeedsConfirmation, Order, Raced, Woundbook
-from ledger.application.correction_handlers import Patching
+from ledger.application import correction_handlers
 from ledger.cli import screen
 
 FATAL = "add Bo\ninjure Bo 4 aggravated\ninjure Bo 3 aggravated\n= Bo 0/0/7 dead"
@@ -63,12 +63,12 @@ def test_a_new_chance_die_and_unused_dice_are_called_out(table):
 
 
 def test_a_confirmation_given_after_another_entry_is_refused(table, terminal, monkeypatch):
-    def dither(question):
+    def answer_late(question):
         with Woundbook.open(table.location) as other:
             other.undo()
         return "yes"
 
-    monkeypatch.setattr(screen, "prompt", dither)
+    monkeypatch.setattr(screen, "prompt", answer_late)
     result = table.play(FATAL).run(AMEND)
     assert result.exit_code == 1 and "Someone else recorded entry 5" in result.stderr
     table.play("= Bo 0/0/4")
@@ -76,14 +76,14 @@ def test_a_confirmation_given_after_another_entry_is_refused(table, terminal, mo
 
 def test_a_correction_that_loses_a_race_is_not_tried_again(table, monkeypatch):
     table.play("add Bo\ninjure Bo 1 lethal")
-    retell = Patching._retell
+    recompute = correction_handlers.recompute
 
     def slowly(*arguments):
         with Woundbook.open(table.location) as other:
             other.record(Injure(character="Bo", amount=1, type="bashing"))
-        return retell(*arguments)
+        return recompute(*arguments)
 
-    monkeypatch.setattr(Patching, "_retell", slowly)
+    monkeypatch.setattr(correction_handlers, "recompute", slowly)
     with Woundbook.open(table.location) as book, pytest.raises(Raced):
         book.undo(3, reason="missed", yes=True)
     table.play("= Bo 1/1/0")

@@ -1,26 +1,28 @@
 """A correction, to be read out: deaths and revivals first, then each change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import Any
+from typing import TypeVar
 
 from ledger.application.results import Outcome
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.status import care, conditions
-from ledger.corrections.changes import Changes
+from ledger.corrections.changes import Changes, EntryChange, RollChange, RollSummary
 from ledger.domain.text import counted, titled
 from ledger.rules.time import format_time
 from projections.status import CharacterStatus
 
 MOST_LISTED = 12
 
+T = TypeVar("T")
+
 
 def show_changes(outcome: Outcome) -> None:
     changes = outcome.changes
     assert changes
-    [chapter] = outcome.chapters()
+    [entry] = outcome.history()
     say(
-        f"{f'#{outcome.entry}' if outcome.entry else 'Preview:'} {chapter.command}",
+        f"{f'#{outcome.entry}' if outcome.entry else 'Preview:'} {entry.command}",
         hang=4,
         bold=True,
     )
@@ -62,29 +64,26 @@ def _show(changes: Changes, start: datetime | None) -> None:
         sorted(changes.rolls, key=lambda r: not _new_chance_die(r)), "roll", "rolls"
     ):
         _show_roll(roll)
-    for roll in _listed(changes.unused_rolls, "unused roll", "unused rolls"):
-        say(f"Roll {roll['id']} is left unused ({roll['title']}): {_dice(roll)}", 2)
+    for unused in _listed(changes.unused_rolls, "unused roll", "unused rolls"):
+        say(f"Roll {unused['id']} is left unused ({unused['title']}): {_dice(unused)}", 2)
     for was, now in changes.characters:
         _show_character(was, now, start, by_then)
     for setting, (old, new) in changes.settings.items():
         say(f"Setting {setting}: {old} -> {new}", 2)
     if changes.clock[0] != changes.clock[1]:
-        say(
-            f"Clock{by_then}: {format_time(changes.clock[0], start)} -> {format_time(changes.clock[1], start)}",
-            2,
-        )
+        say(f"Clock{by_then}: {' -> '.join(format_time(t, start) for t in changes.clock)}", 2)
     elif not (changes.characters or changes.settings or changes.stops_at):
-        say("Everyone ends up as they stand now.", 2)
+        say("Nobody's present state changes.", 2)
 
 
-def _listed(items: list[Any], one: str, many: str) -> Iterator[Any]:
+def _listed(items: Sequence[T], one: str, many: str) -> Iterator[T]:
     yield from items[:MOST_LISTED]
     if len(items) > MOST_LISTED:
         more = counted(len(items) - MOST_LISTED, f"more {one}", f"more {many}")
         say(f"... and {more}; --json lists all.", 2, dim=True)
 
 
-def _show_entry(entry: dict[str, Any]) -> None:
+def _show_entry(entry: EntryChange) -> None:
     lead = f"#{entry['entry']} {entry['command']}"
     tracks = [track for track in entry["tracks"] if track["before"] != track["after"]]
     if entry["change"] == "impossible":
@@ -92,17 +91,17 @@ def _show_entry(entry: dict[str, Any]) -> None:
     elif entry["change"] == "revived":
         say(f"{lead}: possible again", 2)
     else:
-        say(f"{lead}: {'comes out otherwise' if tracks else 'ends the same by another way'}", 2)
+        say(f"{lead}: {'result changed' if tracks else 'different rolls, same final result'}", 2)
     for track in tracks:
         was, now = (boxes(t) if t else "(no effect)" for t in (track["before"], track["after"]))
         say(f"{track['character']} {was} -> {now}", 6)
 
 
-def _new_chance_die(roll: dict[str, Any]) -> bool:
+def _new_chance_die(roll: RollChange) -> bool:
     return bool(roll["after"]["pool"] <= 0 and not (roll["before"] and roll["before"]["pool"] <= 0))
 
 
-def _show_roll(roll: dict[str, Any]) -> None:
+def _show_roll(roll: RollChange) -> None:
     was, now = roll["before"], roll["after"]
     chance = ", now a CHANCE DIE" if _new_chance_die(roll) else ""
     lead = f"Roll {was['id']} becomes {now['id']}" if was else f"Roll {now['id']} is new"
@@ -110,7 +109,7 @@ def _show_roll(roll: dict[str, Any]) -> None:
     say(f"{_dice(was)} -> {_dice(now)}" if was else _dice(now), 6)
 
 
-def _dice(roll: dict[str, Any]) -> str:
+def _dice(roll: RollSummary) -> str:
     return f"pool {roll['pool']}, {','.join(map(str, roll['faces'])) or 'called'}: {roll['result']}"
 
 

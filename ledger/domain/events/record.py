@@ -20,15 +20,23 @@ STORY = "story"
 
 
 class Sealed(Event):
-    """Closes an entry. The store fills in `hash`, which must come right after `entry`."""
+    """Closes an entry. The store fills in `hash`, which must come right after `entry`.
+
+    dice: as typed, used or not. The dice that count are in the rolls.
+    by, typed_at: who recorded the entry, and when in real time.
+    nonce: lets a writer recognise its own entry after a lost connection.
+    rules: the version of the rules that decided the entry.
+    clock: the story's time after the entry.
+    stopped: why the clock stopped early.
+    """
 
     hash: str
     command: Annotated[Command, tagged(COMMANDS | CORRECTIONS)]
-    dice: tuple[Dice, ...]  # as typed, used or not. The dice that count are in the rolls.
+    dice: tuple[Dice, ...]
     note: str
     by: str
     typed_at: AwareDatetime
-    nonce: str  # tells a writer her own entry from a twin, after a lost connection
+    nonce: str
     rules: int
     clock: Annotated[int, Field(ge=0, le=END_OF_TIME)]
     stopped: str | None
@@ -43,13 +51,15 @@ class Sealed(Event):
 
 
 class StoryEvent(Event):
+    """What the correction in `entry` did to the story."""
+
     @property
     def stream(self) -> str:
         return STORY
 
 
 class RollRef(NamedTuple):
-    """Enough of a voided roll to know its rethrow."""
+    """A voided roll, and what it was for."""
 
     id: str
     roller: Roller
@@ -64,21 +74,32 @@ class RollRef(NamedTuple):
 
 
 class EntryUndone(StoryEvent):
+    """The entry `undone` was taken back, with the rolls that it had made."""
+
     undone: int
     rolls_voided: tuple[RollRef, ...]
 
 
 class EntryRedone(StoryEvent):
+    """The entry `redone` was brought back."""
+
     redone: int
 
 
 class StoryPatched(StoryEvent):
-    """What a numbered correction did to the standing of entries and rolls."""
+    """A numbered correction applied `action` to `slot`.
+
+    before: the slot that an inserted one precedes.
+    impossible: for each slot whose refusal changed, the refusal, or None if it is possible again.
+    rolls_voided: the rolls that are no longer in the story.
+    rolls_replaced: the new id of each roll whose pool or dice changed.
+    rolls_restored: voided rolls that are in the story again.
+    """
 
     slot: int
-    before: int | None  # where an inserted slot goes
+    before: int | None
     action: Annotated[str, Field(pattern="^(voided|reinstated|amended|inserted)$")]
-    impossible: dict[int, str | None]  # the refusal, or None for a slot that is possible again
+    impossible: dict[int, str | None]
     rolls_voided: tuple[RollRef, ...]
     rolls_replaced: dict[str, str]
     rolls_restored: tuple[str, ...]
@@ -91,6 +112,8 @@ class SlotRetold(StoryEvent):
 
 
 class Entry(NamedTuple):
+    """The events that one command stored, and their seal."""
+
     seal: Sealed
     events: Sequence[Event]
 
@@ -100,12 +123,12 @@ def game_events_in(events: Iterable[Event]) -> list[GameEvent]:
 
 
 def event_groups_in(events: Sequence[Event]) -> Iterator[Sequence[GameEvent]]:
-    """An entry's own facts, and then those of each slot that it retold."""
+    """An entry's own game events, and then those of each slot that it changed."""
     yield game_events_in(events)
     yield from (event.slot.facts for event in events if type(event) is SlotRetold)
 
 
 def rolls_in(events: Sequence[Event], entry: int) -> Iterator[Rolled]:
-    """The rolls that an entry recorded, a correction's among them."""
+    """The rolls that an entry recorded. A correction's are in the slots that it changed."""
     for group in event_groups_in(events):
         yield from (f for f in group if type(f) is Rolled and entry_of(f.roll.id) == entry)

@@ -1,4 +1,4 @@
-"""Later entries are decided again, with their own dice and their own calendar."""
+"""Later entries are decided again, with their own dice and taking the same time."""
 
 import pytest
 
@@ -55,7 +55,7 @@ def test_healing_dice_are_taken_in_order_across_entries(table, ledger_dice):
     assert (roll["faces"], roll["entry"]) == ([8, 9], 5)
 
 
-def test_a_roll_never_takes_dice_from_an_earlier_bout(table, ledger_dice):
+def test_a_roll_never_takes_dice_from_earlier_wounds(table, ledger_dice):
     ledger_dice()
     table.play(f"""
         add Bo
@@ -96,7 +96,7 @@ def test_a_treatment_that_now_needs_longer_takes_longer(table):
     table.play(f"= clock 2m\namend 3 {FIX} -- injure Bo 5 lethal\n= clock 5m\n= Bo 1/4/0")
 
 
-def test_an_impossible_entry_keeps_its_calendar_and_a_later_fix_revives_it(table):
+def test_an_impossible_entry_keeps_its_time_and_a_later_fix_revives_it(table):
     table.play("add Bo\ninjure Bo 2 lethal\ntreat first-aid Bo --staff doctor --successes 1")
     table.play(f"undo 3 {FIX}\n= Bo 0/0/0\n= clock 2m")
     treatment = table.json("log")["entries"][3]
@@ -105,7 +105,7 @@ def test_an_impossible_entry_keeps_its_calendar_and_a_later_fix_revives_it(table
     assert table.last["changes"]["entries"][0]["change"] == "revived"
 
 
-def test_an_amended_add_keeps_her_later_entries(table):
+def test_an_amended_add_keeps_the_later_entries(table):
     table.play(f"add Bo\ninjure Bo 2 lethal\namend 2 {FIX} -- add Beau\n= Beau 0/2/0")
 
 

@@ -5,12 +5,11 @@ from contextlib import suppress
 
 from ledger.api import Order, Refused, Woundbook
 from ledger.application.correction_handlers import read_slots
-from ledger.application.queries.reader import CampaignReader
 from projections.status import StatusProjection
 from tests.stories import random_order
 
 
-class Chronicle:
+class RandomCampaign:
     def __init__(self, path, seed):
         self.book, self.rng = Woundbook.create(path), random.Random(seed)
         self.repository = self.book._repository
@@ -22,9 +21,9 @@ class Chronicle:
     def observed(self):
         """The aggregates, and the corrected story with the dice of each roll."""
         story = [
-            (chapter.entry, moment.clock, moment.text, moment.roll and moment.roll.faces)
-            for chapter in self.book.replay()
-            for moment in chapter.moments
+            (entry.entry, moment.clock, moment.text, moment.roll and moment.roll.faces)
+            for entry in self.book.replay()
+            for moment in entry.moments
         ]
         return vars(self.state()), story
 
@@ -40,7 +39,7 @@ class Chronicle:
             at=self.rng.choice([slot.number - 1, self.repository.head().entry])
         )
         orders = [random_order(self.rng, status) for _ in range(self.rng.choice([1, 8]))]
-        return max(orders, key=lambda order: type(order.command) is type(slot.wording.command))
+        return max(orders, key=lambda order: type(order.command) is type(slot.revision.command))
 
     def play(self, entries):
         for _ in range(entries):
@@ -100,27 +99,27 @@ class Chronicle:
             assert self.observed() == before
 
     def every_stored_row_stays_byte_for_byte(self):
-        rows = list(self.repository.store.rows())
+        rows = list(self.repository.rows())
         assert rows[: len(self.stored)] == self.stored
         self.stored = rows
 
     def projections_agree_with_the_aggregates(self):
-        party = CampaignReader(self.repository).party
-        fresh = StatusProjection.of(self.repository._state())
-        assert (party.campaign, party.characters) == (fresh.campaign, fresh.characters)
+        projected = self.repository.project(StatusProjection, self.repository.head())
+        fresh = StatusProjection.of(self.repository.state_at(self.repository.head().entry))
+        assert (projected.campaign, projected.characters) == (fresh.campaign, fresh.characters)
         assert fresh.characters == StatusProjection.of(self.state()).characters
 
     def the_story_the_record_and_the_caches_agree(self):
         assert self.book.verify(rules=True).faults == []
 
     def the_rolls_not_voided_are_those_of_the_story(self):
-        moments = (moment for chapter in self.book.replay() for moment in chapter.moments)
+        moments = (moment for entry in self.book.replay() for moment in entry.moments)
         told = sorted(moment.roll.id for moment in moments if moment.roll)
         assert sorted(roll.id for roll in self.book.rolls() if not roll.voided) == told
 
 
 def _as_typed(slot):
-    return Order(command=slot.wording.command, dice=slot.wording.dice)
+    return Order(command=slot.revision.command, dice=slot.revision.dice)
 
 
 def _allowed(method, *arguments, **options):

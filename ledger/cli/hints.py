@@ -9,6 +9,9 @@ from ledger.errors import Invalid, WoundbookError
 # By the error's code. Each replaces a hint that names no command or option.
 HINTS = {
     "aid-setting": "`woundbook rules first-aid unlimited` allows repeats.",
+    "campaign-exists": (
+        "Choose another name. For init, demo or restore, it goes first: woundbook -f NAME."
+    ),
     "care-first": "Supply that too (--roll PATIENT:care=2s), or use --ask.",
     "clock-back": "To take an advance back, use `woundbook undo`.",
     "damaged": "Run `woundbook verify` to list every fault.",
@@ -18,11 +21,18 @@ HINTS = {
     "medic-busy": "Finish that with `woundbook advance next`, or name another medic.",
     "name-taken": "Choose another name, or change that sheet with `woundbook edit`.",
     "needs-confirmation": "Add --yes to go ahead.",
+    "no-campaign": "Start one with `woundbook init`, or name another with -f.",
     "no-character": "`woundbook add` adds one, and `woundbook status` lists them.",
+    "no-entry": "`woundbook log` lists them.",
+    "no-hosted-campaign": "Start one with `woundbook init`, or name another with ?campaign=NAME.",
     "no-medic": "Add --by NAME or --staff ROLE.",
     "no-roll": "`woundbook rolls` lists them.",
     "no-timer": "Give a duration, such as `woundbook advance 1d`.",
     "no-willpower": "Spend less, or record what was regained with `woundbook willpower --gain`.",
+    "not-an-export": (
+        "`woundbook export -o FILE.jsonl` writes one. A CSV cannot be read back, and a backup is "
+        "opened as it is, with -f."
+    ),
     "not-in-story": "`woundbook log` shows when each character was added.",
     "one-face": "Give every face. For a count, use --successes 2, or 2s at a prompt or in --roll.",
     "one-medic": "Give --by NAME, or --staff ROLE.",
@@ -34,6 +44,7 @@ HINTS = {
     "treat-crisis": "End it first, with `woundbook treat crisis`.",
     "treat-dying": "Stop that first, with `woundbook treat dying`.",
     "under-way": "Finish it with `woundbook advance next`, or use `woundbook treat stop`.",
+    "unknown-event": "If a newer Woundbook wrote it, upgrade. If not, run `woundbook verify`.",
     "use-advance": "To pass time, use `woundbook advance`.",
     "use-poison": "Use `woundbook poison NAME moderate|grave`.",
 }

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, Woundbook
 from ledger.application.results import Outcome
+from ledger.application.woundbook import repository_of
 from ledger.cli import parsing, screen
 from ledger.cli.hints import with_hint
 from ledger.domain.table_dice import PendingRoll
@@ -41,6 +42,7 @@ class Session:
     def book(self, book: Woundbook) -> None:
         self.open_book = book
         book.on_progress(screen.PROGRESS.show)
+        repository_of(book).on_commit(self.begin_commit)
 
     def close(self) -> None:
         screen.PROGRESS.clear()

@@ -65,8 +65,6 @@ class StatusProjection(RecordProjection):
         """The ids and names of those who are in the story, in the order added."""
         return {id: self.name(id) for id in self.campaign.roster if id in self.characters}
 
-    cast = present  # SHIM
-
 
 class PoisonStatus(TypedDict):
     severity: Severity

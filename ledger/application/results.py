@@ -57,34 +57,12 @@ class Outcome:
         return replace(self, entry=seal.entry, receipt=seal.receipt)
 
     @classmethod
-    def of(
-        cls,
-        repository: CampaignRepository,
-        head: Sealed | None,
-        pending_entries: Sequence[PendingEntry],
-        state: CampaignState,
-        *,
-        dry_run: bool,
-        names: dict[int, str] | None = None,
-    ) -> "Outcome":
-        """Records the drafts after `head`, unless this is a dry run."""
-        outcome = describe(repository, head, pending_entries, state, names=names)
-        if dry_run:
-            return outcome
-        return outcome.with_receipt(repository.commit(pending_entries, state, after=head))
-
-    @classmethod
     def of_init(cls, receipt: str | None) -> "Outcome":
+        """The outcome of starting a campaign, which gives a book instead of one."""
         return cls(1 if receipt else None, receipt, 0, None, None, [], StatusProjection(), {})
 
     def name(self, character: int | str) -> str:
         return self._after.name(character)
-
-    def left_unused(self, supplied: Iterable[Dice]) -> None:
-        self.unused_dice = [
-            dice.replace(character=dice.character and self.name(dice.character))
-            for dice in supplied
-        ]
 
     @cached_property
     def characters(self) -> list[CharacterStatus]:
@@ -148,13 +126,17 @@ def describe(
     """
     after = StatusProjection.of(state, names)
     numbered = dict(enumerate(entries, head.entry + 1 if head else 1))
-    outcome = Outcome(
+    return Outcome(
         entry=None,
         receipt=None,
         clock=state.campaign.clock,
         start=state.campaign.start,
         stopped=next((entry.stopped for entry in reversed(entries) if entry.stopped), None),
         rolls=_roll_records(CampaignReader(repository, head, after), numbered) if head else [],
+        unused_dice=[
+            dice.replace(character=dice.character and after.name(dice.character))
+            for dice in unused_dice
+        ],
         warnings=list(warnings),
         pending=pending,
         changes=changes,
@@ -162,8 +144,6 @@ def describe(
         _after=after,
         _entries=numbered,
     )
-    outcome.left_unused(unused_dice)
-    return outcome
 
 
 def _roll_records(reader: CampaignReader, entries: dict[int, PendingEntry]) -> list[RollRecord]:

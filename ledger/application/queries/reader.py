@@ -58,9 +58,6 @@ class CampaignReader:
     def corrections(self) -> CorrectionIndex:
         return self.repository.project(CorrectionIndex, self.head)
 
-    party = property(lambda self: self.current)  # SHIM
-    marks = property(lambda self: self.corrections)  # SHIM
-
     def name(self, roller: Roller) -> str:
         return self.current.name(roller)
 
@@ -77,7 +74,7 @@ class CampaignReader:
         return self.repository.entries(0, through or self.head.entry)
 
     def corrected_entries(self) -> Iterator[CorrectedEntry]:
-        return self.repository.story(self.head.entry).corrected_entries(self.entries())
+        return self.repository.corrected_entries(self.head.entry)
 
     def involves(self, entry: Entry, id: int) -> bool:
         commands = [entry.seal.command]

@@ -31,7 +31,11 @@ def status_of(
     ids = [reader.identify(name, then) for name in names]
     for name, id in zip(names, ids, strict=True):
         if id not in then.characters:
-            raise Refused(f"{name} was not in the story then.", "The log shows who was added when.")
+            raise Refused(
+                f"{name} was not in the story then.",
+                "The log shows when each character was added.",
+                "not-in-story",
+            )
     return status(then, entry, ids or None)
 
 

@@ -62,6 +62,3 @@ def _show_remarks(note: str, remarks: list[str], indent: int) -> None:
         say(f"note: {note}", indent, dim=True)
     for remark in remarks:
         say(remark, indent, fg="yellow")
-
-
-show_chapters, show_moment = show_history, show_event  # SHIM

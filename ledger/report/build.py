@@ -89,7 +89,7 @@ class _HistoryBuilder:
         if not self.reader.corrections.voided(seal.entry):
             return None
         slot = self.reader.story.retold.get(seal.entry)
-        command, note = (slot.wording.command, slot.note) if slot else (seal.command, seal.note)
+        command, note = (slot.revision.command, slot.note) if slot else (seal.command, seal.note)
         return CorrectedEntry(
             seal.entry, command, (), note, Span(), None, self.party.campaign.clock, ()
         )

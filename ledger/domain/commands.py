@@ -328,11 +328,3 @@ COMMANDS: dict[str, type[Command]] = {
     "roll.v1": FreeRoll,
 }
 StoredCommand = Annotated[Command, tagged(COMMANDS)]
-
-
-def named_in(command: Command) -> list[Who]:
-    """The characters that a command names, or that the one inside an amend or insert does."""
-    fields = dict(getattr(command, "command", command))
-    medic = fields.get("medic")
-    named = [fields.get("character"), *fields.get("characters", ()), medic and medic.by]
-    return [who for who in named if who is not None]

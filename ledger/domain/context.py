@@ -67,7 +67,6 @@ class DecisionContext:
         self.changed: dict[int, None] = {}  # an ordered set
         self.stop_reason: str | None = None
         self.rolls = 0
-        self.stopped: str | None = None
 
     def __getitem__(self, id: int) -> Character:
         return self.state.characters[id]

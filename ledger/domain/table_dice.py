@@ -155,8 +155,4 @@ class TableDice:
             raise DiceNeeded(PendingRoll.of(check, context))
         self.thrown += 1
         self._unseen_care = check.patient if check.purpose == "care" else None
-        import inspect  # temporary, until every caller passes a Thrower
-
-        if not inspect.signature(self.thrower).parameters:
-            return throw.completed(check.pool, iter(self.thrower, None))  # type: ignore
         return throw.completed(check.pool, self.thrower(check, f"{self.entry}.{self.rolls + 1}"))

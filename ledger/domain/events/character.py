@@ -4,7 +4,7 @@ A `cause` is a short code, such as `natural-healing`, which projections turn int
 """
 
 from ledger.domain.character import Character, Exertion
-from ledger.domain.events.base import CharacterEvent, GameEvent
+from ledger.domain.events.base import CharacterEvent
 from ledger.domain.rolls import Roll
 from ledger.rules.sheet import Sheet
 from ledger.rules.tables import Activity
@@ -155,7 +155,3 @@ class CharacterRestated(CharacterEvent):
 
     def evolve(self, character: Character | None) -> Character | None:
         return self.state
-
-
-def concerned_in(event: GameEvent) -> tuple[int, ...]:
-    return event.characters

@@ -1,4 +1,4 @@
-"""A real, throwaway PostgreSQL server on loopback, one for each test process."""
+"""A real, throwaway PostgreSQL server and pooler on loopback, one for each test process."""
 
 import atexit
 import os
@@ -6,6 +6,8 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -54,6 +56,31 @@ class Server:
         )
         assert done.returncode == 0, done.stdout + done.stderr
 
+    @contextmanager
+    def pooler(self, connections):
+        """Runs PgBouncer in transaction mode, with so many server connections. Gives its URL."""
+        program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+        if program is None:
+            lacking("PgBouncer")
+        port = free_port()
+        (self.folder / "users").write_text(f'"keeper" "{PASSWORD}"\n')
+        (self.folder / "pooler.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={self.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = plain\nauth_file = users\npool_mode = transaction\n"
+            f"default_pool_size = {connections}\nserver_round_robin = 1\n"
+        )
+        with subprocess.Popen(
+            [program, "-q", "pooler.ini"], cwd=self.folder, user=self.user
+        ) as run:
+            try:
+                while not _listens(port):
+                    assert run.poll() is None, "PgBouncer did not start"
+                    time.sleep(0.02)
+                yield self.url().replace(f":{self.port}/", f":{port}/")
+            finally:
+                run.kill()
+
     def url(self, database="postgres", user="keeper", password=PASSWORD):
         return f"postgresql://{user}:{password}@127.0.0.1:{self.port}/{database}"
 
@@ -76,6 +103,11 @@ def server():
     atexit.register(started.stop)
     started.start()
     return started
+
+
+def _listens(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 def free_port():

@@ -1,16 +1,21 @@
 """The campaign as a file: what else may be at its name, and where it may lie."""
 
+import getpass
+import json
 import os
 import shutil
 import sqlite3
 import subprocess
 import tempfile
+import time
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from ledger.api import Note, Woundbook
+from ledger.api import FreeRoll, Invalid, Note, Raced, Unavailable, Woundbook
+from ledger.store import sqlite
+from ledger.store.store import connect
 from tests.store.processes import child, results
 from tests.table import PROGRAM, Table, unwrapped
 
@@ -74,16 +79,25 @@ def test_after_a_command_one_file_is_the_whole_campaign(table, tmp_path):
     Table(shutil.copy(table.location, "copy")).play("= Bo 0/0/0\nverify")
 
 
+def in_write_ahead_mode(location):
+    """A connection that has put the file in the mode that release 1 used."""
+    connection = sqlite3.connect(location, isolation_level=None)
+    connection.executescript("PRAGMA journal_mode = wal; SELECT * FROM woundbook")
+    return connection
+
+
 def crash(table):
-    """Leaves an entry in the write-ahead log, and gives its receipt."""
+    """Leaves an entry in a write-ahead log, as release 1 did, and gives its receipt."""
+    ahead = Table(shutil.copy(table.location, "ahead"))
+    receipt, rows = ahead.json("note 'Last words.'")["receipt"], ahead.rows()[-2:]
+    Path("ahead").unlink()
 
     def write(tell):
-        book = Woundbook.open(table.location)
-        tell(book.record(Note(text="Last words.")).receipt)
+        connection = in_write_ahead_mode(table.location)
+        connection.executemany("INSERT INTO stored_events VALUES (?, ?, ?, ?)", rows)
         os._exit(0)
 
-    with child(write) as (_, told):
-        [receipt] = told
+    results(write)
     assert Path(f"{table.location}-wal").stat().st_size
     return receipt
 
@@ -139,3 +153,155 @@ def test_a_campaign_in_a_read_only_folder_is_read_verified_and_copied(table, ope
     assert ["is read-only" in message for message in results(visit)] == [True] * 3
     assert everything_in(shelf) == before
     Table(open_folder / "b").play(f"verify --receipt {receipt}\n= Bo 0/2/0")
+
+
+@pytest.mark.parametrize("from_release_1", [False, True])
+def test_a_reader_who_may_not_write_sees_new_entries(table, open_folder, from_release_1):
+    shared = Table(shutil.copy(table.location, open_folder))
+    if from_release_1:
+        in_write_ahead_mode(shared.location).close()
+
+    def watch(tell):
+        table.play("add Bo\nlog\nverify")  # another user may not be able to import anything
+        if os.geteuid() == 0:
+            os.setuid(NOBODY)
+        with Woundbook.open(shared.location) as book:
+            tell(book.status().entry)
+            while not (open_folder / "written").exists():
+                time.sleep(0.01)
+            tell((book.status().entry, book.verify().faults))
+
+    Path(shared.location).chmod(0o444)
+    with child(watch) as (_, told):
+        assert next(told) == 1
+        assert list(everything_in(open_folder)) == ["campaign.woundbook"]
+        Path(shared.location).chmod(0o644)
+        shared.ok("run -", input=f"note {'x' * 2000}\n" * 20)
+        (open_folder / "written").touch()
+        assert next(told) == (21, [])
+
+
+def run_elsewhere(*words):
+    done = subprocess.run([*PROGRAM, *words, "--json"], capture_output=True, check=True)
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("touch", [Woundbook.verify_file, lambda path: shutil.copy(path, "copy")])
+def test_reading_the_file_of_an_open_book_loses_no_entry(table, touch):
+    with Woundbook.open(table.location) as book:
+        receipts = [book.record(Note(text="One.")).receipt]
+        touch(table.location)
+        run_elsewhere("status")
+        receipts.append(book.record(Note(text="Two.")).receipt)
+        receipts.append(run_elsewhere("note", "Three.")["receipt"])
+        receipts.append(book.record(Note(text="Four.")).receipt)
+    assert [entry["receipt"] for entry in table.json("log")["entries"][1:]] == receipts
+
+
+def test_a_copy_made_while_a_book_is_open_is_whole(table):
+    with Woundbook.open(table.location) as book:
+        receipts = [book.record(Note(text=text)).receipt for text in "abc"]
+        assert list(everything_in(".")) == ["campaign.woundbook"]
+        copy = Table(shutil.copy(table.location, "copy"))
+    assert copy.json("verify")["receipt"] == receipts[-1]
+
+
+def test_a_backup_copied_over_a_crashed_campaign_is_just_that_backup(table):
+    def write(tell):
+        book = Woundbook.open(table.location)
+        book.record(Note(text="After the backup."))
+        os._exit(0)
+
+    receipt = table.json("backup copy")["receipt"]
+    results(write)
+    shutil.copy("copy", table.location)
+    assert table.json("verify")["receipt"] == receipt
+
+
+@pytest.mark.parametrize(
+    "change", [os.unlink, lambda path: Path("copy").replace(path)], ids=["deleted", "replaced"]
+)
+def test_a_book_whose_file_has_gone_gives_no_receipt(table, change):
+    table.ok("backup copy")
+    with Woundbook.open(table.location) as book:
+        book.record(Note(text="One."))
+        change(table.location)
+        with pytest.raises(Unavailable, match="moved, replaced or deleted"):
+            book.record(Note(text="Two."))
+
+
+def test_nothing_is_added_to_an_older_copy_that_overwrote_the_file_during_a_question(table):
+    def overwrite(roll):
+        shutil.copy("copy", table.location)
+
+    table.play("add Bo\nbackup copy\nnote one\nnote two")
+    with Woundbook.open(table.location) as book, pytest.raises(Raced, match="overwritten"):
+        book.record(FreeRoll(character="Bo", pool=3), ask=overwrite)
+    assert table.json("verify")["entries"] == 2
+
+
+def test_a_file_that_release_1_has_open_is_read_but_not_written(table, monkeypatch):
+    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 1)
+    with Woundbook.open(table.location) as book:
+        with closing(in_write_ahead_mode(table.location)):
+            table.play("status\nverify")
+            with pytest.raises(Unavailable, match="Another program"):
+                book.record(Note(text="Refused."))
+        assert book.record(Note(text="Taken.")).entry == 2
+        assert list(everything_in(".")) == ["campaign.woundbook"]
+
+
+def test_every_write_is_fully_synced(table):
+    with closing(connect(table.location)) as database:
+        database.prepare_to_write()
+        found = [database.query(f"PRAGMA {name}") for name in ("synchronous", "fullfsync")]
+        assert (database.query("PRAGMA journal_mode"), found) == ([("delete",)], [[(3,)], [(1,)]])
+
+
+def test_the_server_of_a_network_path_is_not_taken_for_the_host_of_a_uri(table):
+    assert sqlite.file_uri(PureWindowsPath(r"C:\a b\c")) == "file:///C:/a%20b/c"
+    assert sqlite.file_uri(PureWindowsPath(r"\\nas\games\c")) == "file:////nas/games/c"
+    # On POSIX the same form is a local path, which shows that SQLite accepts it.
+    uri = sqlite.file_uri(PureWindowsPath(f"/{table.location}"))
+    with closing(sqlite3.connect(f"{uri}?mode=ro", uri=True)) as file:
+        assert file.execute("SELECT format FROM woundbook").fetchall() == [(1,)]
+
+
+def test_a_backup_that_cannot_connect_leaves_no_file(table, monkeypatch):
+    with Woundbook.open(table.location) as book:
+        monkeypatch.setattr(sqlite, "file_uri", lambda path: "file:no-such-folder/copy")
+        with pytest.raises(Unavailable, match="unable to open"):
+            book.backup("copy")
+    assert list(everything_in(".")) == ["campaign.woundbook"]
+
+
+def test_a_path_with_a_nul_is_invalid(table):
+    table.ok("export -o all.jsonl")
+    with Woundbook.open(table.location) as book:
+        for use in (
+            *(Woundbook.open, Woundbook.create, Woundbook.verify_file, book.backup, book.export),
+            lambda path: book.export(path, "csv"),
+            lambda path: Woundbook.restore(path, "copy"),
+            lambda path: Woundbook.restore("all.jsonl", path),
+        ):
+            with pytest.raises(Invalid):
+                use("a\0b")
+
+
+@pytest.mark.parametrize(
+    "name", ["host=db password=swordfish", "password = 'swordfish'", "postgres:ana:swordfish@db"]
+)
+def test_a_connection_string_does_not_become_a_file(name):
+    result = Table(name).run("init")
+    assert (result.exit_code, "postgresql://USER" in result.stderr) == (3, True)
+    assert ("swordfish" in result.output, everything_in(".")) == (False, {})
+
+
+@pytest.mark.parametrize("error", [ImportError, KeyError, OSError])
+def test_a_user_with_no_name_can_record(table, monkeypatch, error):
+    def getuser():
+        raise error
+
+    monkeypatch.delenv("WOUNDBOOK_USER")
+    monkeypatch.setattr(getpass, "getuser", getuser)
+    assert table.play("add Bo").json("log")["entries"][-1]["by"] == "unknown"

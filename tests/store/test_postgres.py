@@ -1,14 +1,16 @@
 import socket
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 
+import psycopg
 import pytest
 
-from ledger.api import Note, Unavailable, Woundbook
+from ledger.api import FreeRoll, Note, Unavailable, Woundbook
 from ledger.store import postgres
 from ledger.store.store import connect
 from tests.postgres import PASSWORD, free_port
 from tests.postgres import server as shared_server
+from tests.store.processes import child
 from tests.table import PROGRAM, Table, unwrapped
 from tests.trust.forging import STORY, checks, faults
 
@@ -186,3 +188,38 @@ def test_a_lost_connection_is_a_clear_error(hosted, server):
 def test_a_url_in_the_wrong_place_does_not_show_its_password(table, line):
     result = table.run(f"{line} postgresql://a:swordfish@127.0.0.1:1/games")
     assert (result.exit_code != 0, "swordfish" in result.output) == (True, False)
+
+
+@pytest.mark.parametrize("connections", [1, 3])
+def test_two_campaigns_behind_a_transaction_pooler_stay_apart(server, connections):
+    def write(tell, location, name):
+        with Woundbook.open(location) as book:
+            for _ in range(40):  # enough for snapshots, checkpoints and prepared statements
+                tell(book.record(FreeRoll(character=name, pool=1)).receipt)
+
+    with server.pooler(connections) as url, ExitStack() as stack:
+        tables = {name: Table(f"{url}?campaign={name}{connections}") for name in ("Ana", "Bo")}
+        for name, table in tables.items():
+            table.play(f"init\nadd {name}")
+        tables["Bo"].ok("run -", input="note ahead\n" * 5)
+        writers = {
+            name: stack.enter_context(child(write, table.location, name))[1]
+            for name, table in tables.items()
+        }
+        for name, table in tables.items():
+            kept = [f"--receipt={receipt}" for receipt in writers[name]]
+            assert len(kept) == 40
+            table.play("rebuild\nundo").ok(["verify", "--rules", *kept])
+            assert [each["name"] for each in table.json("status")["characters"]] == [name]
+        assert [table.json("status")["entry"] for table in tables.values()] == [43, 48]
+        with psycopg.connect(url, autocommit=True) as next_client:
+            left = "SELECT name FROM pg_settings WHERE source = 'session' AND name ~ 'path|timeout'"
+            assert next_client.execute(left).fetchall() == []
+
+
+def test_a_reader_gives_up_on_a_table_that_stays_locked(hosted, monkeypatch):
+    monkeypatch.setattr(postgres, "LOCK_SECONDS", 1)
+    with closing(connect(hosted.location)) as other:
+        other.query("BEGIN")
+        other.query("LOCK {schema}.stored_events")
+        assert "Another program" in failure(hosted.location)

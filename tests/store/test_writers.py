@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import sqlite3
 import time
 from contextlib import ExitStack, closing
 from itertools import count
@@ -10,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from ledger.api import Note, Order, Woundbook
-from ledger.store import postgres, sqlite
+from ledger.api import Note, Order, Unavailable, Woundbook
+from ledger.store import postgres, sqlite, store
 from ledger.store.store import connect
+from tests.postgres import server
 from tests.store.processes import child, results
 from tests.table import Table, unwrapped
 
@@ -23,8 +25,20 @@ def notes(table):
     return [entry["note"] for entry in table.json("log --all")["entries"] if entry["note"]]
 
 
-def sound(table, receipts=()):
+def verifies(table, receipts=()):
     return table.json(["verify", "--rules", *(f"--receipt={kept}" for kept in receipts)])["ok"]
+
+
+def test_eight_processes_can_all_be_the_first_to_open_a_file_of_release_1(table):
+    def write(tell, writer):
+        tell(table.json(f"note {writer}")["receipt"])
+
+    with closing(sqlite3.connect(table.location)) as file:
+        file.execute("PRAGMA journal_mode = wal")
+    with ExitStack() as stack:
+        writers = [stack.enter_context(child(write, writer)) for writer in range(8)]
+        receipts = [receipt for _, told in writers for receipt in told]
+    assert (len(set(receipts)), verifies(table, receipts)) == (8, True)
 
 
 def test_eight_processes_at_once_lose_and_double_nothing(anywhere):
@@ -39,7 +53,7 @@ def test_eight_processes_at_once_lose_and_double_nothing(anywhere):
         receipts = [receipt for _, told in writers for receipt in told]
     assert len(set(receipts)) == 48
     assert sorted(notes(anywhere)) == [f"{w}-{turn}" for w in range(8) for turn in range(6)]
-    assert sound(anywhere, receipts)
+    assert verifies(anywhere, receipts)
 
 
 def write_in_threes(tell, table):
@@ -60,7 +74,7 @@ def test_a_writer_killed_at_any_moment_leaves_whole_entries_and_all_that_it_repo
             time.sleep(moments.uniform(0, time.monotonic() - began))  # any point of one round
             writer.kill()
             receipts += told
-        assert sound(anywhere, receipts)
+        assert verifies(anywhere, receipts)
     parts = "".join(notes(anywhere))
     assert parts == "abc" * (len(parts) // 3)
     assert len(receipts) <= len(parts) // 3 <= len(receipts) + KILLS
@@ -82,10 +96,10 @@ def test_backup_export_and_verify_are_safe_while_others_write(anywhere):
         for copy in range(2):
             before = next(told)
             receipt = anywhere.json(f"backup {copy}.woundbook")["receipt"]
-            assert sound(Table(f"{copy}.woundbook"), [before, receipt])
+            assert verifies(Table(f"{copy}.woundbook"), [before, receipt])
             anywhere.ok(f"export -o {copy}.jsonl")
             anywhere.ok(f"verify {copy}.jsonl --receipt {receipt}")
-            assert sound(anywhere, [receipt])
+            assert verifies(anywhere, [receipt])
         assert writer.is_alive()
 
 
@@ -117,7 +131,7 @@ def test_a_full_disk_gives_a_clear_message_and_leaves_whole_entries(table, room)
     *done, (code, message) = results(fill_the_disk, table, lines, room)
     assert (code, "disk may be full" in message) == (3, True), message
     assert notes(table) == [str(number) for number in range(len(done))]
-    assert sound(table)
+    assert verifies(table)
     table.ok("add Bo")
 
 
@@ -131,3 +145,35 @@ def test_a_copy_that_fills_the_disk_leaves_no_file(table, line):
     [(code, message)] = results(fill_the_disk, table, [line], 60_000)
     assert (code, "copy" in message) == (3, True), message
     assert set(Path().iterdir()) == before
+
+
+def test_a_full_disk_stops_neither_reading_nor_a_backup_to_another(table):
+    table.ok("add Bo")
+    table.ok("run -", input="roll Bo 3\n" * 110)
+    with closing(connect(table.location)) as database:
+        database.query("DELETE FROM checkpoints")  # a reader would like to save one
+    elsewhere = server().new_campaign()
+    lines = ["status", "log", "verify", ["backup", elsewhere]]
+    assert results(fill_the_disk, table, lines, 0) == [(0, "")] * 4
+    assert Table(elsewhere).rows() == table.rows()
+
+
+def test_a_reader_that_is_part_way_through_holds_no_lock(anywhere, monkeypatch):
+    monkeypatch.setattr(store, "PAGE", 5)
+    anywhere.ok("run -", input="note one\n" * 10)
+    with Woundbook.open(anywhere.location) as book:
+        history = book.replay()
+        read = [next(history).entry]
+        assert anywhere.json("note two")["entry"] == 12
+        assert read + [entry.entry for entry in history] == list(range(1, 12))
+
+
+def test_a_commit_that_a_reader_blocks_leaves_the_book_usable(table, monkeypatch):
+    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 1)
+    with Woundbook.open(table.location) as book:
+        with closing(sqlite3.connect(table.location, isolation_level=None)) as reader:
+            reader.executescript("BEGIN; SELECT * FROM stored_events")
+            with pytest.raises(Unavailable, match="Another program"):
+                book.record(Note(text="Refused."))
+        assert table.json("note next")["entry"] == 2
+        assert book.record(Note(text="Taken.")).entry == 3

@@ -80,16 +80,6 @@ class CampaignRepository:
             database.discard()
             raise
 
-    def decode(self, topic: str, payload: bytes) -> Event:  # temporary
-        return self.store.decode(("", 0, topic, payload))
-
-    @property
-    def caching(self):  # type: ignore  # temporary
-        from types import SimpleNamespace as N
-
-        load = lambda id, version: self.store._get(self.store.repository, id, version)  # noqa
-        return N(caches=N(load=load))
-
     def close(self) -> None:
         self.store.close()
 
@@ -208,10 +198,14 @@ class CampaignRepository:
             raise Damaged("A character's events are missing.")
         return CampaignState(campaign, characters)
 
+    def events(self, after: int, through: int) -> Iterator[Event]:
+        """The events of the entries in this range, one by one, seals included."""
+        return map(self.store.decode, self.store.rows(after, through))
+
     def entries(self, after: int, through: int) -> Iterator[Entry]:
         """The entries in this range, as they were recorded."""
         events: list[Event] = []
-        for event in map(self.store.decode, self.store.rows(after, through)):
+        for event in self.events(after, through):
             if type(event) is Sealed:
                 yield Entry(event, events)
                 events = []

@@ -62,7 +62,7 @@ class SQLiteFile(Database):
 
     def __init__(self, path: Path, label: str, opened: os.stat_result, writable: bool) -> None:
         self.path, self.label, self.writable = path, label, writable
-        self._opened = opened
+        self._last_seen = opened
         self._immutable = False
         self.factory = SQLiteFactory(
             {**LIBRARY_SETTINGS, "SQLITE_DBNAME": "unset", "SQLITE_LOCK_TIMEOUT": str(LOCK_SECONDS)}
@@ -133,15 +133,20 @@ class SQLiteFile(Database):
 
     def _check_file(self) -> None:
         found = self.path.stat() if self.path.exists() else None
-        if found is None or not os.path.samestat(found, self._opened):
+        if found is None or not os.path.samestat(found, self._last_seen):
             raise Unavailable(
                 f"{self.label} was moved, replaced or deleted while it was open.",
                 "Nothing was recorded. Open the campaign again.",
             )
-        if self._immutable and found.st_mtime_ns != self._opened.st_mtime_ns:
-            self._opened = found
+        if found.st_mtime_ns == self._last_seen.st_mtime_ns:
+            return
+        self._last_seen = found
+        if self._immutable:
             self._disconnect()
             self._choose_mode()
+        else:
+            # SQLite trusts its cached pages if a copy over the file has the same change counter.
+            self._execute("PRAGMA shrink_memory")
 
     def _disconnect(self) -> None:
         """Releases every lock. The pool connects again when it is next used."""

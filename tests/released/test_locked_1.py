@@ -25,9 +25,9 @@ def test_it_opens_with_the_same_receipts_and_plays_on(name):
     assert [entry["receipt"] for entry in table.json("log")["entries"]] == RECEIPTS[name]
     assert [path.name for path in Path().iterdir()] == [name]
     verify = ["verify", "--rules", *(f"--receipt={kept}" for kept in RECEIPTS[name])]
-    table.play("status\nreplay\naudit 4\nrebuild\nexport -o all.jsonl\nbackup copy\nreport").ok(
-        verify
-    )
+    table.play(
+        "status\nreplay\naudit 4\nrebuild\nexport -o all.jsonl\nbackup copy\nreport -o c.html"
+    ).ok(verify)
     for copy in (Table("copy"), Table("restored").play("restore all.jsonl")):
         assert copy.rows() == table.rows()
     table.play("undo\nredo\namend 2 --reason later --yes -- add Bo --stamina 4").ok(verify)

@@ -34,7 +34,7 @@ USES = (
     lambda book, text: book.record(Add(name=text)),
     lambda book, text: book.record(Edit(character=2, name=f"{text[1:]}b")),
     lambda book, text: book.record(AddCondition(character=2, condition=text)),
-    lambda book, text: book.record(FreeRoll(character=2, pool=1, label=text), note=text),
+    lambda book, text: book.record(FreeRoll(character=2, pool=1, about=text), note=text),
     lambda book, text: book.amend(3, Note(text=text), reason=text, note=text, yes=True),
     lambda book, text: book.undo(reason=text),
 )

@@ -13,7 +13,8 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from ledger.api import FreeRoll, Invalid, Note, Raced, Unavailable, Woundbook
+from ledger.api import Invalid, Note, Raced, Unavailable, Woundbook
+from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.store import sqlite
 from ledger.store.store import connect
 from tests.store.processes import child, results
@@ -230,13 +231,13 @@ def test_a_book_whose_file_has_gone_gives_no_receipt(table, change):
             book.record(Note(text="Two."))
 
 
-def test_nothing_is_added_to_an_older_copy_that_overwrote_the_file_during_a_question(table):
-    def overwrite(roll):
-        shutil.copy("copy", table.location)
-
+def test_nothing_is_added_to_an_older_copy_that_overwrote_the_file_after_loading(table):
     table.play("add Bo\nbackup copy\nnote one\nnote two")
-    with Woundbook.open(table.location) as book, pytest.raises(Raced, match="overwritten"):
-        book.record(FreeRoll(character="Bo", pool=3), ask=overwrite)
+    with closing(CampaignRepository.open(table.location)) as repository:
+        head, state = repository.load()
+        shutil.copy("copy", table.location)
+        with pytest.raises(Raced, match="overwritten"):
+            repository.commit([PendingEntry(Note(text="Three."), [], 0)], state, after=head)
     assert table.json("verify")["entries"] == 2
 
 

@@ -2,11 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
-from os import PathLike
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import ParamSpec, TypeVar, get_args
 
@@ -17,7 +14,7 @@ from ledger.errors import Invalid
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_PLAIN_TYPES = {int: "a whole number", str: "text", Path: "a path", NoneType: "None"}
+_PLAIN_TYPES = {int: "a whole number", str: "text", NoneType: "None"}
 _FIELDS = {"about": "the purpose of a roll", "every": "the time between doses, in seconds,"}
 
 
@@ -36,25 +33,18 @@ def as_invalid(error: ValidationError) -> Invalid:
     return Invalid(f"{cause[0].upper()}{cause[1:]}.", "Correct that, and try again.", fault["type"])
 
 
-@contextmanager
-def raising_invalid() -> Iterator[None]:
-    """A context manager and a decorator."""
-    try:
-        yield
-    except ValidationError as error:
-        raise as_invalid(error) from None
-
-
 def checking_arguments(method: Callable[P, R]) -> Callable[P, R]:
-    """Makes a public method raise Invalid for a number, text or path of the wrong type."""
+    """Makes a public method raise Invalid for a malformed value or one of the wrong type."""
     signature = inspect.signature(method)
 
     @wraps(method)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         for name, value in signature.bind(*args, **kwargs).arguments.items():
             _check_type(signature.parameters[name], value)
-        with raising_invalid():
+        try:
             return method(*args, **kwargs)
+        except ValidationError as error:
+            raise as_invalid(error) from None
 
     return checked
 
@@ -65,11 +55,9 @@ def _check_type(parameter: inspect.Parameter, value: object) -> None:
     if not all(kind in _PLAIN_TYPES for kind in types):
         return
     left_out = value is None and parameter.default is not parameter.empty
-    if not (left_out or isinstance(value, (*types, PathLike) if Path in types else types)):
+    if not (left_out or isinstance(value, types)):
         wanted = " or ".join(_PLAIN_TYPES[kind] for kind in types)
         raise Invalid(
             f"`{parameter.name}` must be {wanted}, not {type(value).__name__}.",
             "docs/api.md describes the arguments.",
         )
-    if Path in types and "\0" in str(value):
-        raise Invalid("A path cannot contain a NUL character.", "Check the name.")

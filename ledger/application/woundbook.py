@@ -3,34 +3,32 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from ledger.application import handlers
 from ledger.application.orders import Order, as_order, checked_note, identify, names_in
+from ledger.application.queries import audit, history, rolls
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import status_of
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
 from ledger.application.validation_errors import checking_arguments
-from ledger.domain import corrections
 from ledger.domain.commands import Command, Dice, Init
 from ledger.domain.medic import Medic
 from ledger.domain.table_dice import Ask
 from ledger.errors import Invalid
 from ledger.rules.tables import Activity
-from ledger.store.database import Location
+from ledger.store.database import Location, as_path
 from ledger.store.store import Progress, no_progress
 from projections.history import HistoryEntry, LogEntry
+from projections.luck import Luck
 from projections.rolls import RollRecord
 from projections.status import Status
 
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
-    from ledger.application.queries.audit import Audit
     from ledger.application.verification.verdict import Verdict
     from ledger.forecast.results import Forecast
-    from projections.luck import Luck
 
 
 class Woundbook:
@@ -64,12 +62,12 @@ class Woundbook:
     @classmethod
     @checking_arguments
     def restore(
-        cls, export: Path | str, location: Location, *, progress: Progress = no_progress
+        cls, export: Location, location: Location, *, progress: Progress = no_progress
     ) -> Self:
         """Makes a new campaign from an export, with the same entries and receipts."""
         from ledger.application.copying import restore
 
-        return cls(restore(Path(export), location, progress))
+        return cls(restore(export, location, progress))
 
     def close(self) -> None:
         self._repository.close()
@@ -140,9 +138,12 @@ class Woundbook:
         after: int | None = None,
     ) -> Outcome:
         """Takes back the newest entry or, given a number and a reason, an old one."""
+        from ledger.application import correction_handlers as correct
+
+        options = correct.Options(reason, note, yes, dry_run, None, after)
         if entry is None:
-            return self._step("undo", reason, note, dry_run, after)
-        return self._patch(corrections.Void, entry, reason, None, note, yes, dry_run, None, after)
+            return correct.undo_last(self._repository, options)
+        return correct.void(self._repository, entry, options)
 
     @checking_arguments
     def redo(
@@ -156,10 +157,12 @@ class Woundbook:
         after: int | None = None,
     ) -> Outcome:
         """Restores what `undo` just took back or, given a number and a reason, any voided entry."""
+        from ledger.application import correction_handlers as correct
+
+        options = correct.Options(reason, note, yes, dry_run, None, after)
         if entry is None:
-            return self._step("redo", reason, note, dry_run, after)
-        kind = corrections.Reinstate
-        return self._patch(kind, entry, reason, None, note, yes, dry_run, None, after)
+            return correct.redo_last(self._repository, options)
+        return correct.reinstate(self._repository, entry, options)
 
     @checking_arguments
     def amend(
@@ -175,7 +178,10 @@ class Woundbook:
         after: int | None = None,
     ) -> Outcome:
         """Replaces an entry's command, and decides the later entries again with their dice."""
-        return self._patch(corrections.Amend, entry, reason, order, note, yes, dry_run, ask, after)
+        from ledger.application import correction_handlers as correct
+
+        options = correct.Options(reason, note, yes, dry_run, ask, after)
+        return correct.amend(self._repository, entry, as_order(order), options)
 
     @checking_arguments
     def insert(
@@ -191,35 +197,10 @@ class Woundbook:
         after: int | None = None,
     ) -> Outcome:
         """Records what was forgotten, in its place in the story."""
-        return self._patch(
-            corrections.Insert, before, reason, order, note, yes, dry_run, ask, after
-        )
+        from ledger.application import correction_handlers as correct
 
-    def _step(self, way: str, reason: str, note: str, dry_run: bool, after: int | None) -> Outcome:
-        from ledger.application import correction_handlers as steps
-
-        step = steps.undo if way == "undo" else steps.redo
-        head, state = handlers.load_unchanged(self._repository, after)
-        return step(self._repository, head, state, reason, checked_note(note), dry_run)
-
-    def _patch(
-        self,
-        kind: type[corrections.Patch],
-        entry: int,
-        reason: str,
-        given: Order | Command | None,
-        note: str,
-        yes: bool,
-        dry_run: bool,
-        ask: Ask | None,
-        after: int | None,
-    ) -> Outcome:
-        from ledger.application.correction_handlers import Patching
-
-        note, order = checked_note(note), None if given is None else as_order(given)
-        head, state = handlers.load_unchanged(self._repository, after)
-        patching = Patching(self._repository, head, state, kind, entry, reason, order)
-        return patching.run(note, yes or bool(order and order.yes), dry_run, ask)
+        options = correct.Options(reason, note, yes, dry_run, ask, after)
+        return correct.insert(self._repository, before, as_order(order), options)
 
     @checking_arguments
     def status(
@@ -234,9 +215,7 @@ class Woundbook:
         self, name: str | None = None, *, limit: int | None = 20, grep: str | None = None
     ) -> Iterator[LogEntry]:
         """The newest entries that match, oldest first."""
-        from ledger.application.queries.history import log
-
-        return log(CampaignReader(self._repository), name, limit, grep)
+        return history.log(CampaignReader(self._repository), name, limit, grep)
 
     @checking_arguments
     def replay(
@@ -248,29 +227,21 @@ class Woundbook:
         as_recorded: bool = False,
     ) -> Iterator[HistoryEntry]:
         """The medical history, an entry at a time."""
-        from ledger.application.queries.history import replay
-
-        return replay(CampaignReader(self._repository), name, first, last, as_recorded)
+        return history.replay(CampaignReader(self._repository), name, first, last, as_recorded)
 
     @checking_arguments
     def rolls(self, name: str | None = None) -> Iterator[RollRecord]:
         """Every roll that was recorded, the voided ones too."""
-        from ledger.application.queries.rolls import rolls
-
-        return rolls(CampaignReader(self._repository), name)
+        return rolls.rolls(CampaignReader(self._repository), name)
 
     @checking_arguments
-    def luck(self, name: str | None = None) -> "list[Luck]":
+    def luck(self, name: str | None = None) -> list[Luck]:
         """Successes against expectation, and the faces' fairness, by roller and source."""
-        from ledger.application.queries.rolls import luck
-
-        return luck(CampaignReader(self._repository), name)
+        return rolls.luck(CampaignReader(self._repository), name)
 
     @checking_arguments
-    def audit(self, roll_or_entry: str | int) -> "Audit":
-        from ledger.application.queries.audit import audit
-
-        return audit(CampaignReader(self._repository), roll_or_entry)
+    def audit(self, roll_or_entry: str | int) -> "audit.Audit":
+        return audit.audit(CampaignReader(self._repository), roll_or_entry)
 
     @checking_arguments
     def forecast(
@@ -297,7 +268,7 @@ class Woundbook:
     @staticmethod
     @checking_arguments
     def verify_file(
-        path: Path | str,
+        path: Location,
         receipts: Sequence[str] = (),
         *,
         rules: bool = False,
@@ -306,22 +277,22 @@ class Woundbook:
         """Verifies an export, or a campaign file."""
         from ledger.application.verification.verify import verify_file
 
-        return verify_file(Path(path), receipts, rules, progress)
+        return verify_file(path, receipts, rules, progress)
 
     def rebuild(self) -> int:
         """Rebuilds the cached data from the events. Gives the number of events."""
         return self._repository.rebuild()
 
     @checking_arguments
-    def export(self, path: Path | str, format: Literal["jsonl", "csv"] = "jsonl") -> str:
+    def export(self, path: Location, format: Literal["jsonl", "csv"] = "jsonl") -> str:
         """Writes a new file. Gives the receipt of its last entry."""
         from ledger.application import export_file, spreadsheet
 
         if format == "csv":
-            return spreadsheet.write_spreadsheet(CampaignReader(self._repository), Path(path))
+            return spreadsheet.write_spreadsheet(CampaignReader(self._repository), as_path(path))
         if format != "jsonl":
             raise Invalid(f"{format!r} is not a format.", "Choose jsonl or csv.")
-        return export_file.write_export(self._repository, Path(path))
+        return export_file.write_export(self._repository, path)
 
     @checking_arguments
     def backup(self, location: Location) -> str:

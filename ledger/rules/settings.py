@@ -26,7 +26,7 @@ class Settings(Frozen):
     def healing_type(self, track: Track) -> Damage | None:
         return track.first(WORST_FIRST if self.healing_order == "worst-first" else LIGHTEST_FIRST)
 
-    def wound_penalty(self, track: Track, sheet: Sheet | None = None) -> int:
+    def wound_penalty(self, track: Track, sheet: Sheet) -> int:
         if self.wound_penalties == "none" or not track.marked:
             return 0
         if self.wound_penalties == "pain-boxes":

@@ -6,22 +6,25 @@ The fields of the results are the JSON keys, which docs/commands.md explains.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self, TypedDict
+from typing import Self, TypedDict, TypeVar, cast
 
 from pydantic import Field
 
 from ledger.domain.campaign import Campaign
-from ledger.domain.character import Character, OpenTest, Poison, Treatment
+from ledger.domain.character import Character
 from ledger.domain.events.base import CampaignEvent, CharacterEvent, Event
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Roller
 from ledger.domain.state import CampaignState
 from ledger.errors import Damaged
+from ledger.rules.model import Frozen
 from ledger.rules.settings import Settings
 from ledger.rules.tables import Severity
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
 from projections.projection import Projection, RecordProjection
+
+T = TypeVar("T")
 
 
 class StatusProjection(RecordProjection):
@@ -167,14 +170,20 @@ def character_status(projection: StatusProjection, id: int) -> CharacterStatus:
         healing_type=healing.type if healing else None,
         bleeds_at=character.bleeds_at,
         dies_at=_dies_at(character),
-        poison=_poison(character.poison) if character.poison else None,
+        poison=_select(PoisonStatus, character.poison) if character.poison else None,
         care=CareStatus(medic=name(care.medic.roller), hours=care.hours) if care else None,
         tests=[
-            _test(kind, test, name(test.medic)) for kind, test in sorted(character.tests.items())
+            _select(ExtendedTestStatus, test, kind=kind, medic=name(test.medic))
+            for kind, test in sorted(character.tests.items())
         ],
         treatments=[
-            _treatment(kind, treatment, name(treatment.check.roller))
-            for kind, treatment in sorted(character.treatments.items())
+            TreatmentStatus(
+                kind=kind,
+                medic=name(aid.check.roller),
+                pool=aid.check.pool.size,
+                lands_at=aid.lands_at,
+            )
+            for kind, aid in sorted(character.treatments.items())
         ],
         barred=character.barred,
         max_willpower=character.sheet.willpower,
@@ -188,27 +197,7 @@ def _dies_at(character: Character) -> int | None:
     return character.bleeds_at + (character.track.bleedings_to_death() - 1) * MINUTE
 
 
-def _poison(poison: Poison) -> PoisonStatus:
-    return PoisonStatus(
-        severity=poison.severity,
-        every=poison.every,
-        wears_off=poison.wears_off,
-        due=poison.due,
-        resisted=poison.resisted,
-    )
-
-
-def _test(kind: str, test: OpenTest, medic: str) -> ExtendedTestStatus:
-    return ExtendedTestStatus(
-        kind=kind,
-        medic=medic,
-        target=test.target,
-        successes=test.successes,
-        rolls=test.rolls,
-        failed=test.failed,
-    )
-
-
-def _treatment(kind: str, treatment: Treatment, medic: str) -> TreatmentStatus:
-    pool = treatment.check.pool.size
-    return TreatmentStatus(kind=kind, medic=medic, pool=pool, lands_at=treatment.lands_at)
+def _select(shape: type[T], model: Frozen, **others: object) -> T:
+    """The keys of a TypedDict, from the model's fields and from `others`."""
+    values = dict(model) | others
+    return cast(T, {key: values[key] for key in shape.__annotations__})

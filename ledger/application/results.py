@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from ledger.application.queries.reader import CampaignReader
@@ -11,13 +12,11 @@ from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.domain.commands import Advance, Dice, Recover
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.record import Sealed, game_events_in, rolls_in
-from ledger.domain.medic import Who
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
 from projections.command_text import format_command
 from projections.history import History, HistoryEntry
-from projections.projection import Projector
 from projections.rolls import RollRecord
 from projections.status import CharacterStatus, StatusProjection, character_status
 
@@ -67,7 +66,7 @@ class Outcome:
     @cached_property
     def characters(self) -> list[CharacterStatus]:
         """Those who were named, rolled or changed."""
-        involved: set[Who] = set()
+        involved: set[int | str] = set()
         for number, entry in self._entries.items():
             involved.update(entry.command.characters_named)
             for event in (*game_events_in(entry.events), *rolls_in(entry.events, number)):
@@ -102,8 +101,6 @@ class Outcome:
             yield HistoryEntry(
                 number, start, command, entry.note, False, [], history.describe(events)
             )
-
-    chapters = history  # programs written for release 1 may use this name
 
 
 def describe(
@@ -149,8 +146,6 @@ def describe(
 def _roll_records(reader: CampaignReader, entries: dict[int, PendingEntry]) -> list[RollRecord]:
     rolls = [roll for number, entry in entries.items() for roll in rolls_in(entry.events, number)]
     if rolls:  # the index must see these entries too, to know which rolls are rethrows
-        projector = Projector(reader.corrections)
-        for entry in entries.values():
-            for event in entry.events:
-                projector.feed(event)
+        for event in chain.from_iterable(entry.events for entry in entries.values()):
+            reader.corrections.apply(event)
     return list(map(reader.roll_record, rolls))

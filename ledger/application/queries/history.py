@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ledger.application.queries.reader import CampaignReader, checked_number
-from ledger.domain.corrections import Correction
 from ledger.domain.events.record import Entry, game_events_in, rolls_in
 from ledger.domain.medic import Who
-from ledger.domain.slot import Span
 from ledger.domain.text import casefolded
 from projections.command_text import format_command
 from projections.history import History, HistoryEntry, LogEntry
+from projections.story import as_typed
 
 PAGE = 25  # entries
 
@@ -61,15 +60,14 @@ def replay(
     return (
         entry
         for entry in history(reader, id, first, last)
-        if id is None or entry.moments or _impossible_for(reader, entry.entry, id)
+        if id is None or entry.moments or _is_impossible_for(reader, entry.entry, id)
     )
 
 
-def _impossible_for(reader: CampaignReader, entry: int, id: int) -> bool:
+def _is_impossible_for(reader: CampaignReader, entry: int, id: int) -> bool:
     """An impossible entry has no events, but is part of the history of those that it names."""
-    if not reader.corrections.impossible(entry):
-        return False
-    return reader.involves(Entry(reader.seal(entry), ()), id)
+    impossible = reader.corrections.impossible(entry)
+    return impossible is not None and reader.involves(Entry(reader.seal(entry), ()), id)
 
 
 def _corrected_history(
@@ -103,11 +101,10 @@ def _recorded_history(
 def recorded_entry(
     reader: CampaignReader, entry: Entry, history: History, id: int | None = None
 ) -> HistoryEntry:
-    line, events = reader.log_entry(entry.seal), game_events_in(entry.events)
-    if isinstance(entry.seal.command, Correction):
-        events = [*rolls_in(entry.events, line.entry), *events]
-    start = line.clock - Span.of(line.entry, events).seconds
-    described = history.describe(events, id)
+    line, typed = reader.log_entry(entry.seal), as_typed(entry)
+    # A correction's rolls are stored inside the entries that it changed.
+    rolls = rolls_in(entry.events, line.entry) if line.corrects else ()
+    start, described = typed.start, history.describe([*rolls, *typed.events], id)
     return HistoryEntry(
         line.entry, start, line.command, line.note, line.voided, line.remarks, described
     )

@@ -155,8 +155,6 @@ class CampaignReader:
 
 def checked_number(number: int, what: str, least: int = -LARGEST_NUMBER) -> int:
     """Refuses a number that no campaign could make use of."""
-    if number < least:
-        raise Invalid(f"{what} must be at least {least:,}.", "Give a larger number.")
-    if number > LARGEST_NUMBER:
-        raise Invalid(f"{what} must be at most {LARGEST_NUMBER:,}.", "Give a smaller number.")
+    if not least <= number <= LARGEST_NUMBER:
+        raise Invalid(f"{what} is out of range.", f"Give one from {least:,} to {LARGEST_NUMBER:,}.")
     return number

@@ -140,10 +140,8 @@ def audit(session: Session, roll_or_entry: str, as_json: bool) -> None:
       woundbook audit 5.1
       woundbook audit 5
     """
-    from ledger.cli.views.audit import show_audit
-
     found = session.book.audit(roll_or_entry)
     if as_json:
         screen.emit(screen.fields_of(found))
     else:
-        show_audit(found, session.start)
+        roll_views.show_audit(found, session.start)

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from ledger.cli.screen import beside, say
-from ledger.cli.views.rolls import show_roll
 from ledger.rules.time import format_time
+from ledger.rules.track import Track
 from projections.history import HistoryEntry, HistoryEvent, LogEntry
+from projections.rolls import RollRecord
 
+_SOURCES = {"ledger": "Ledger dice", "typed": "Table dice", "mixed": "Table and ledger* dice"}
+_COLOURS = {"exceptional": "green", "success": "green", "dramatic-failure": "red"}
 _CHANGE_THE_TRACK = {"injured", "healed", "wounds-converted", "sheet-edited"}
 _DANGERS = ("is Dying.", "Health Crisis.")
 
@@ -55,6 +58,26 @@ def show_event(event: HistoryEvent, every_track: bool) -> None:
             event.event == "condition-gained" and event.text.endswith(_DANGERS)
         )
         beside(event.text, track, 4, fg="red" if danger else None)
+
+
+def thrown(roll: RollRecord) -> str:
+    """Table dice 8 3 10>7: 2 successes."""
+    if roll.source == "called":
+        return f"Called out: {roll.result}"
+    star = "*" if roll.source == "mixed" else ""
+    dice = (
+        ">".join(f"{face}{star if index >= typed else ''}" for index, face in enumerate(die))
+        for die, typed in zip(roll.dice, roll.typed, strict=False)
+    )
+    return f"{_SOURCES[roll.source]} {' '.join(dice)}: {roll.result}"
+
+
+def show_roll(roll: RollRecord, track: Track | None) -> None:
+    beside(f"Roll {roll.id}: {roll.title}", track, 4)
+    say(roll.arithmetic, 6)
+    say(thrown(roll), 6, fg=_COLOURS.get(roll.outcome))
+    for remark in roll.remarks:
+        say(f"({remark})", 6, fg="yellow")
 
 
 def _show_remarks(note: str, remarks: list[str], indent: int) -> None:

@@ -1,39 +1,17 @@
-"""Rolls, singly and in lists."""
+"""The list of rolls, their statistics, and the audit of a roll."""
 
 from collections.abc import Iterable
-from datetime import datetime
-from typing import TYPE_CHECKING
+from datetime import UTC, datetime
 
-from ledger.cli.screen import beside, say
+from ledger.application.queries.audit import Audit, RollAudit
+from ledger.cli.screen import boxes, say
+from ledger.cli.views.history import show_event, thrown
 from ledger.rules.time import format_time
-from ledger.rules.track import Track
+from projections.luck import FEWEST_FACES, SUSPICIOUS, Luck
 from projections.rolls import RollRecord
 
-if TYPE_CHECKING:
-    from projections.luck import Luck
-
-_SOURCES = {"ledger": "Ledger dice", "typed": "Table dice", "mixed": "Table and ledger* dice"}
-_COLOURS = {"exceptional": "green", "success": "green", "dramatic-failure": "red"}
-
-
-def thrown(roll: RollRecord) -> str:
-    """Table dice 8 3 10>7: 2 successes."""
-    if roll.source == "called":
-        return f"Called out: {roll.result}"
-    star = "*" if roll.source == "mixed" else ""
-    dice = (
-        ">".join(f"{face}{star if index >= typed else ''}" for index, face in enumerate(die))
-        for die, typed in zip(roll.dice, roll.typed, strict=False)
-    )
-    return f"{_SOURCES[roll.source]} {' '.join(dice)}: {roll.result}"
-
-
-def show_roll(roll: RollRecord, track: Track | None) -> None:
-    beside(f"Roll {roll.id}: {roll.title}", track, 4)
-    say(roll.arithmetic, 6)
-    say(thrown(roll), 6, fg=_COLOURS.get(roll.outcome))
-    for remark in roll.remarks:
-        say(f"({remark})", 6, fg="yellow")
+# With these, an audit stays within a chat message's 2,000 characters.
+IN_FULL, IN_BRIEF, LONGEST = 2, 10, 200
 
 
 def show_rolls(rolls: Iterable[RollRecord], start: datetime | None) -> None:
@@ -52,9 +30,7 @@ def show_rolls(rolls: Iterable[RollRecord], start: datetime | None) -> None:
         say("No rolls yet.")
 
 
-def show_luck(groups: "list[Luck]") -> None:
-    from projections.luck import FEWEST_FACES, SUSPICIOUS
-
+def show_luck(groups: list[Luck]) -> None:
     if not groups:
         say("No rolls yet.")
         return
@@ -77,3 +53,59 @@ def show_luck(groups: "list[Luck]") -> None:
         hang=0,
         dim=True,
     )
+
+
+def show_audit(audit: Audit, start: datetime | None) -> None:
+    entry = audit.entry
+    say(f"#{entry.entry} {_clipped(entry.command)}", hang=4, bold=True)
+    say(f"Typed by {entry.by} on {entry.typed_at.astimezone(UTC):%Y-%m-%d at %H:%M:%S} UTC.", 2)
+    for remark in [*([f"note: {entry.note}"] if entry.note else []), *entry.remarks]:
+        say(_clipped(remark), 2, fg="yellow")
+    if not audit.rolls:
+        say("It recorded no roll.", 2)
+        for event in audit.events[:IN_BRIEF]:
+            show_event(event, every_track=False)
+    elif len(audit.rolls) <= IN_FULL:
+        for found in audit.rolls:
+            say()
+            _show_in_full(found, start)
+    else:
+        for roll in (found.roll for found in audit.rolls[:IN_BRIEF]):
+            marked = " (voided)" if roll.voided else " (a rethrow)" if roll.rethrow_of else ""
+            say(
+                _clipped(f"{roll.id} {roll.title}{marked}. Pool {roll.pool}. {thrown(roll)}", 120),
+                2,
+            )
+        more = f"{len(audit.rolls) - IN_BRIEF:,} more rolls follow. " * (
+            len(audit.rolls) > IN_BRIEF
+        )
+        say(f"{more}For one in full: woundbook audit {audit.rolls[0].roll.id}", 2)
+    say(f"Receipt {entry.receipt}", dim=True)
+
+
+def _show_in_full(audit: RollAudit, start: datetime | None) -> None:
+    roll = audit.roll
+    say(f"Roll {roll.id}: {_clipped(roll.title)}, at {format_time(roll.clock, start)}", bold=True)
+    for remark in roll.remarks:
+        say(_clipped(remark[0].upper() + remark[1:]), 2, fg="yellow")
+    column = max((len(term["title"]) for term in audit.terms), default=0)
+    for term in audit.terms:
+        say(f"{term['dice']:+3} {term['title']:<{column}}  {term['rule']} (#{term['entry']})", 2)
+    say(f"= {roll.arithmetic.rpartition(' = ')[2]}", 4)
+    say(thrown(roll), 2, bold=True)
+    if audit.effects:
+        say(" ".join(audit.effects), 2, hang=0)
+    say(f"Before {boxes(audit.track_before)}", 2, hang=7)
+    say(f"After  {boxes(audit.track_after)}", 2, hang=7)
+    chances = (
+        f"{outcome.replace('-', ' ')} {_percent(p)}" for outcome, p in audit.odds.items() if p
+    )
+    say(f"Odds: {', '.join(chances)}", 2)
+
+
+def _percent(chance: float) -> str:
+    return "under 0.01%" if chance < 1e-4 else "over 99.99%" if chance > 0.9999 else f"{chance:.2%}"
+
+
+def _clipped(text: str, length: int = LONGEST) -> str:
+    return text if len(text) <= length else f"{text[: length - 3]}..."

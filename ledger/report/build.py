@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ledger.application.queries.audit import roll_audits
+from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
 from ledger.domain.commands import Command, Note, SetRule
 from ledger.domain.corrections import Insert, entry_corrected_by
@@ -12,7 +13,6 @@ from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed, rolls_in
 from ledger.domain.slot import Span
-from ledger.forecast.forecast import forecast_in
 from ledger.report import data
 from ledger.report.data import (
     CharacterReport,
@@ -23,47 +23,44 @@ from ledger.report.data import (
     ReportRoll,
     Vitals,
 )
-from ledger.report.visibility import Visibility
+from ledger.report.visibility import Visibility, identify_shown
 from projections.status import StatusProjection, character_status, status
-from projections.story import CorrectedEntry
+from projections.story import CorrectedEntry, Story
 
 
 def build_report(repository: CampaignRepository, names: Sequence[str]) -> ReportData:
     head, state = repository.load()
-    reader = Visibility(repository, head, names)
+    everything = CampaignReader(repository, head)
+    reader = Visibility(repository, head, [identify_shown(everything, name) for name in names])
     first = max(1, head.entry - data.MOST_ENTRIES + 1)
-    entries = _HistoryBuilder(reader, first).build()
-    forecasts = {id: reader.forecast(forecast_in(state, id)) for id in entries}
-    return ReportData(
-        status(reader.current, head.entry, reader.shown),
-        head.receipt,
-        reader.whole,
-        first,
-        [
-            CharacterReport(id, character_status(reader.current, id), entries[id], forecasts[id])
-            for id in entries
-        ],
-    )
+    characters = [
+        CharacterReport(id, character_status(reader.current, id), own, reader.forecast(state, id))
+        for id, own in _HistoryBuilder(reader, first).build().items()
+    ]
+    campaign = status(reader.current, head.entry, only=())
+    return ReportData(campaign, head.receipt, reader.whole, first, characters)
 
 
 class _HistoryBuilder:
     def __init__(self, reader: Visibility, first: int) -> None:
         self.reader, self.first = reader, first
         self.party = StatusProjection()  # as of the entry being read
-        self.entries: dict[int, list[ReportEntry]] = {id: [] for id in reader.shown}
+        self.entries: dict[int, list[ReportEntry]] = {}
         self.rolls: dict[str, ReportRoll] = {}
         self.voided_rolls: dict[int, dict[int, list[ReportRoll]]] = {}  # by slot, and character
 
     def build(self) -> dict[int, list[ReportEntry]]:
         repository, last = self.reader.repository, self.reader.head.entry
+        self.entries = {id: [] for id in self.reader.named or self.reader.current.present()}
+        story = repository.story(last)
         self._audit_rolls()  # beforehand, since a correction records rolls for earlier slots
         for entry in repository.entries(0, last):
-            for corrected in self.reader.story.corrected_at(entry):
+            for corrected in story.corrected_at(entry):
                 if entry.seal.entry < self.first:
                     self._follow(corrected.events)
                 else:
                     self._add(corrected, entry.seal)
-            if entry.seal.entry >= self.first and (voided := self._if_voided(entry.seal)):
+            if entry.seal.entry >= self.first and (voided := self._if_voided(entry.seal, story)):
                 self._add(voided, entry.seal)
         return self.entries
 
@@ -82,13 +79,11 @@ class _HistoryBuilder:
     def _concerned(self, event: GameEvent) -> set[int]:
         return {id for id in event.characters if id in self.entries}
 
-    def _if_voided(self, seal: Sealed) -> CorrectedEntry | None:
+    def _if_voided(self, seal: Sealed, story: Story) -> CorrectedEntry | None:
         """The corrected story skips a voided entry. The chart shows it, with no effects."""
-        if entry_corrected_by(seal.command) is not None:
+        if entry_corrected_by(seal.command) or not self.reader.corrections.voided(seal.entry):
             return None
-        if not self.reader.corrections.voided(seal.entry):
-            return None
-        slot = self.reader.story.retold.get(seal.entry)
+        slot = story.retold.get(seal.entry)
         command, note = (slot.revision.command, slot.note) if slot else (seal.command, seal.note)
         return CorrectedEntry(
             seal.entry, command, (), note, Span(), None, self.party.campaign.clock, ()
@@ -121,7 +116,7 @@ class _HistoryBuilder:
                     number,
                     words,
                     None if was == words else was,
-                    reader.remark(note, on=number),
+                    note if reader.whole else "",
                     heading,
                     corrections,
                     moments.get(id) or [Moment(corrected.start, [], self._vitals(id))],
@@ -168,8 +163,8 @@ class _HistoryBuilder:
         if mark := reader.corrections.voided(number):
             yield EntryMark("voided", reader.attribution(mark.by))
         elif mark := reader.corrections.impossible(number):
-            why = reader.remark(mark.detail or "", on=number)
-            yield EntryMark("impossible", f"since #{mark.by}{': ' if why else ''}{why}")
+            why = f": {mark.detail}" if reader.whole else ""
+            yield EntryMark("impossible", f"since #{mark.by}{why}")
 
 
 def _first_typed(seal: Sealed) -> Command:

@@ -26,7 +26,6 @@ from ledger.report.data import ReportData
 from ledger.rules.dice import SUCCESS
 from ledger.rules.settings import Settings
 from ledger.rules.time import DAY, HOUR, MINUTE, format_duration
-from projections.narration import treatment_title
 
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"
 # So many of the newest moments are plain HTML, shared among the characters. The rest are packed,
@@ -73,7 +72,6 @@ def _page(report: ReportData) -> str:
         percent=percent,
         counted=counted,
         titled=titled,
-        treatment_title=treatment_title,
         parts=partial(timeline.parts_of, now=campaign.clock),
         newest=partial(timeline.newest, moments=PLAIN_MOMENTS // max(1, len(report.characters))),
         overview=timeline.overview,

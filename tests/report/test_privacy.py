@@ -32,7 +32,16 @@ STORY = """
 """
 SECRETS = [
     *("Villain", "of 16 Health", "11 lethal", "--stamina 7", "--wits 9", "--dexterity 4"),
-    *("butler", "silver", "share a ward", "ghoul", "secret night", "too weak", "thrown by"),
+    *(
+        "butler",
+        "silver",
+        "share a ward",
+        "ghoul",
+        "secret night",
+        "too weak",
+        "thrown by",
+        "a fall",
+    ),
     *("fangs", "Dexterity 4", "Medicine 3", "wound penalty", "the medic is Dying", "cannot act"),
     *("5 lethal", "Anastasia is Dying"),
 ]
@@ -44,7 +53,7 @@ def test_a_chart_holds_only_the_named_characters(table):
     assert [secret for secret in SECRETS if secret not in everyone] == []
     assert [secret for secret in SECRETS if secret in bos] == []
     assert "1,2,3,4,5,6,7,7" not in bos
-    for kept in ("a fall", "it was only three", "activity Bo regular", "first aid on someone else"):
+    for kept in ("it was only three", "activity Bo regular", "first aid on someone else"):
         assert kept in bos
 
 

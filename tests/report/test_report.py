@@ -9,7 +9,7 @@ from ledger.report import data
 from ledger.report.page import write_report
 from ledger.report.timeline import NARROW_LABEL, Axis
 from ledger.rules.time import DAY, MINUTE, TURN
-from tests.corrections.chronicle import Chronicle
+from tests.corrections.random_campaign import RandomCampaign
 from tests.report.chart import source, words
 from tests.table import Table
 
@@ -142,12 +142,12 @@ def test_a_very_long_entry_keeps_the_rolls_that_changed_something(table, monkeyp
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_chart_agrees_with_any_corrected_story(seed):
-    chronicle = Chronicle("random.woundbook", seed)
-    chronicle.play(25)
-    for way in chronicle.rng.choices(["undo", "redo", "void", "reinstate", "amend", "insert"], k=8):
-        chronicle.correct(way)
-        chronicle.play(2)
-    with chronicle.book as book:
+    campaign = RandomCampaign("random.woundbook", seed)
+    campaign.play(25)
+    for way in campaign.rng.choices(["undo", "redo", "void", "reinstate", "amend", "insert"], k=8):
+        campaign.correct(way)
+        campaign.play(2)
+    with campaign.book as book:
         for character in write_report(book, (), Path("chart.html")).characters:
             moments = [moment for entry in character.entries for moment in entry.moments]
             assert [moment.clock for moment in moments] == sorted(

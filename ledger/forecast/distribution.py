@@ -8,7 +8,7 @@ it is evaluated only at the few times that a forecast asks about.
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from heapq import heappop, heappush
 from itertools import accumulate
 from math import gcd
@@ -29,16 +29,6 @@ Stages = dict[Node, dict[Node, Lengths]]  # by where they begin and end, earlier
 
 class TooMuchWork(Exception):
     """The distribution would need more than MOST_WORK terms."""
-
-
-class WorkLimit:
-    def __init__(self) -> None:
-        self.left = MOST_WORK
-
-    def spend(self, terms: int) -> None:
-        self.left -= terms
-        if self.left < 0:
-            raise TooMuchWork
 
 
 class Stage(NamedTuple):
@@ -76,14 +66,15 @@ class Paths:
 
 
 class TimeDistribution:
-    def __init__(self, paths: Paths, work: WorkLimit) -> None:
-        self.paths, self.work = paths, work
+    """Of the recovery that begins at `start`. Any method may raise TooMuchWork."""
+
+    def __init__(self, start: Node, worst_first: bool) -> None:
+        self.start, self.worst_first, self.work = start, worst_first, 0
         self.summed = cache(self._summed)
 
-    @classmethod
-    def of(cls, start: Node, worst_first: bool) -> "TimeDistribution":
-        work = WorkLimit()
-        return cls(_joined(_stages(start, worst_first, work), worst_first), work)
+    @cached_property
+    def paths(self) -> Paths:
+        return _joined(self._stages(), self.worst_first)
 
     def quantile(self, share: float) -> int:
         """The first time by which the character has healed with this chance."""
@@ -120,66 +111,72 @@ class TimeDistribution:
                 chance, last = self._within(rest, time - seconds[index])
                 total += chances[index] * chance
                 longest = max(longest, seconds[index] + last)
-            self.work.spend(3 * (1 + possible - sure))
+            self._spend(3 * (1 + possible - sure))
         return total, longest
 
+    def _stages(self) -> Stages:
+        stages: Stages = {}
+        reached = {self.start: 1.0}
+        while reached:
+            node = max(reached, key=lambda node: node.rank)
+            chance = reached.pop(node)
+            stages[node] = self._stage_from(node, NEGLIGIBLE / chance) if node.type else {}
+            for end, lengths in stages[node].items():
+                if self.worst_first and node.type and end.type == NEXT_WORSE.get(node.type, ""):
+                    # A mishap leads back to a worse type, so short and long stages alternate.
+                    return self._as_one_stage()
+                reached[end] = reached.get(end, 0) + chance * sum(lengths.values())
+        return stages
 
-def _stages(start: Node, worst_first: bool, work: WorkLimit) -> Stages:
-    stages: Stages = {}
-    reached = {start: 1.0}
-    while reached:
-        node = max(reached, key=lambda node: node.rank)
-        chance = reached.pop(node)
-        stages[node] = _stage_from(node, NEGLIGIBLE / chance, work) if node.type else {}
-        for end, lengths in stages[node].items():
-            if worst_first and node.type and end.type == NEXT_WORSE.get(node.type, ""):
-                # A mishap leads back to a worse type, so short and long stages alternate.
-                return _as_one_stage(start, work)
-            reached[end] = reached.get(end, 0) + chance * sum(lengths.values())
-    return stages
+    def _stage_from(self, start: Node, negligible: float) -> dict[Node, Lengths]:
+        ends: dict[Node, Lengths] = defaultdict(dict)
+        healing, time = {start: 1.0}, 0
+        while healing:
+            time += next(iter(healing)).seconds  # all have made as many rolls, so all wait as long
+            after, healing = self._after_roll(healing), {}
+            for node, chance in after.items():
+                if chance > negligible and node.type == start.type:
+                    healing[node] = chance
+                elif chance > negligible:
+                    ends[node][time] = chance
+        return ends
 
+    def _as_one_stage(self) -> Stages:
+        """Follows the clock from one roll to the next, on every path at once."""
+        start = self.start
+        rolls, times = {start.seconds: {start: 1.0}}, [start.seconds]
+        lengths: Lengths = {}
+        total, healed = 0.0, start
+        while total < HORIZON:
+            time = heappop(times)
+            after = self._after_roll(rolls.pop(time))
+            self._spend(2 * len(after))
+            for node, chance in after.items():
+                if node.type is None:
+                    healed, total, lengths[time] = (
+                        node,
+                        total + chance,
+                        lengths.get(time, 0) + chance,
+                    )
+                elif chance > NEGLIGIBLE:
+                    if (due := time + node.seconds) not in rolls:
+                        rolls[due] = defaultdict(float)
+                        heappush(times, due)
+                    rolls[due][node] += chance
+        return {start: {healed: lengths}, healed: {}}
 
-def _stage_from(start: Node, negligible: float, work: WorkLimit) -> dict[Node, Lengths]:
-    ends: dict[Node, Lengths] = defaultdict(dict)
-    healing, time = {start: 1.0}, 0
-    while healing:
-        time += next(iter(healing)).seconds  # all have made as many rolls, so all wait as long
-        after, healing = _after_roll(healing, work), {}
-        for node, chance in after.items():
-            if chance > negligible and node.type == start.type:
-                healing[node] = chance
-            elif chance > negligible:
-                ends[node][time] = chance
-    return ends
+    def _after_roll(self, chances: dict[Node, float]) -> dict[Node, float]:
+        after: dict[Node, float] = defaultdict(float)
+        for node, chance in chances.items():
+            for successor, step in node.successors:
+                after[successor] += chance * step
+        self._spend(sum([len(node.successors) for node in chances]))
+        return after
 
-
-def _as_one_stage(start: Node, work: WorkLimit) -> Stages:
-    """Follows the clock from one roll to the next, on every path at once."""
-    rolls, times = {start.seconds: {start: 1.0}}, [start.seconds]
-    lengths: Lengths = {}
-    total, healed = 0.0, start
-    while total < HORIZON:
-        time = heappop(times)
-        after = _after_roll(rolls.pop(time), work)
-        work.spend(2 * len(after))
-        for node, chance in after.items():
-            if node.type is None:
-                healed, total, lengths[time] = node, total + chance, lengths.get(time, 0) + chance
-            elif chance > NEGLIGIBLE:
-                if (due := time + node.seconds) not in rolls:
-                    rolls[due] = defaultdict(float)
-                    heappush(times, due)
-                rolls[due][node] += chance
-    return {start: {healed: lengths}, healed: {}}
-
-
-def _after_roll(chances: dict[Node, float], work: WorkLimit) -> dict[Node, float]:
-    after: dict[Node, float] = defaultdict(float)
-    for node, chance in chances.items():
-        for successor, step in node.successors:
-            after[successor] += chance * step
-    work.spend(sum([len(node.successors) for node in chances]))
-    return after
+    def _spend(self, terms: int) -> None:
+        self.work += terms
+        if self.work > MOST_WORK:
+            raise TooMuchWork
 
 
 def _joined(stages: Stages, worst_first: bool) -> Paths:

@@ -1,15 +1,17 @@
 """A recovery as a Markov chain with a step for each healing roll, solved for its mean and risks."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ledger.domain.character import Care, Character, Interval
+from ledger.domain.character import Character, Interval
 from ledger.domain.procedures.actions import pressing_on
 from ledger.domain.procedures.natural_healing import length, served
 from ledger.domain.state import CampaignState
-from ledger.forecast.rolls import HealingRolls, base_pool, frustrated_stacks
+from ledger.forecast.rolls import Chances, base_pool, frustrated_stacks, result_chances
 from ledger.rules import tables
+from ledger.rules.dice import EXCEPTIONAL, Pool
 from ledger.rules.track import LIGHTEST_FIRST, Damage, Track
 
 
@@ -57,15 +59,13 @@ class Transition(NamedTuple):
 
 
 class Recovery:
-    """The chain for one activity and care. A step may stay in its state, but never goes back."""
+    """The chain at the patient's activity and care. A step may stay in its state, but never goes back."""
 
-    def __init__(
-        self, state: CampaignState, patient: Character, activity: tables.Activity, care: Care | None
-    ) -> None:
-        self.state, self.patient, self.care = state, patient, care
+    def __init__(self, state: CampaignState, patient: Character) -> None:
+        self.state, self.patient, self.care = state, patient, patient.care
         self.settings, self.now = state.campaign.settings, state.campaign.clock
-        self.activity = tables.ACTIVITY[activity]
-        self.rolls = HealingRolls(patient.sheet, self.settings, patient.track.marked)
+        self.activity = tables.ACTIVITY[patient.exertion.activity]
+        self.results, self.successes = cache(self._results), cache(self._successes)
         self.healing_type = cache(self.settings.healing_type)
         self.base_pool = cache(self._base_pool)
         self.simplified = cache(self._simplified)
@@ -97,17 +97,63 @@ class Recovery:
         care = None if wait.care_lacking else self._care_pool(track, stacks)
         if care is not None and not self.stays_frustrated:
             stacks = 0
-        results = self.rolls.results(track, type, wait.activity, glowing, care)
+        tracks, crisis, fatal_mishap = self.results(track, type, wait.activity, glowing, care)
         restarted = self._whole_wait(type, wait.rolls + 1)
         waits = tuple(
             restarted if other == type else paused.after_care(wait.seconds)
             for other, paused in zip(LIGHTEST_FIRST, waits, strict=True)
         )
         leads_to = {}
-        for (left, glows), chance in results.tracks.items():
+        for (left, glows), chance in tracks.items():
             kept = self.simplified(waits, left.bashing > 0, left.lethal > 0, left.aggravated > 0)
             leads_to[RecoveryState(left, glows, kept, stacks)] = chance
-        return Transition(type, wait.seconds, leads_to, results.crisis, results.fatal_mishap)
+        return Transition(type, wait.seconds, leads_to, crisis, fatal_mishap)
+
+    def _results(
+        self, track: Track, type: Damage, activity: int, glowing: bool, care: int | None
+    ) -> tuple[dict[tuple[Track, bool], float], float, float]:
+        """The chance of each track and Glowing Health, of a crisis, and of a fatal mishap.
+
+        `activity` is in dice. `care` is the medic's pool, or None if there is no care roll.
+        """
+        tracks: dict[tuple[Track, bool], float] = defaultdict(float)
+        crisis = fatal = 0.0
+        for mishap, chances in self.successes(activity, glowing, care).items():
+            before = track
+            if mishap and (upgrade := self.settings.mishap_on(track)):
+                before = track.convert(*upgrade)
+                if before.mortal:
+                    fatal += sum(chances.values())
+                    continue
+            points = before.of(type)
+            if not points:
+                tracks[before, glowing] += sum(chances.values())
+                continue
+            after = [before.plus(-count, type) for count in range(points + 1)]
+            for count, chance in chances.items():
+                if count is None:
+                    crisis += chance
+                else:
+                    glows = count >= EXCEPTIONAL and self.settings.glowing_bonus > 0
+                    tracks[after[min(count, points)], glows] += chance
+        return tracks, crisis, fatal
+
+    def _successes(self, activity: int, glowing: bool, care: int | None) -> dict[bool, Chances]:
+        """The healing roll's results, by whether the care roll was a dramatic failure."""
+        sheet = self.patient.sheet
+        stamina, again = sheet.stamina, tables.QUICK_HEALER_AGAIN[sheet.quick_healer]
+        care_chances: Chances = {0: 1.0}
+        if care is not None:
+            care_chances = result_chances(Pool(care), max(stamina, EXCEPTIONAL))
+        most = max(self.patient.track.marked, EXCEPTIONAL)  # more successes change nothing
+        chances: dict[bool, Chances] = defaultdict(lambda: defaultdict(float))
+        for care_count, care_chance in care_chances.items():
+            dice = stamina + activity + min(care_count or 0, stamina)
+            if glowing or (care_count or 0) >= EXCEPTIONAL:
+                dice += self.settings.glowing_bonus
+            for count, chance in result_chances(Pool(dice, again), most).items():
+                chances[care_count is None][count] += care_chance * chance
+        return chances
 
     def _care_pool(self, track: Track, stacks: int) -> int | None:
         """None if nobody gives the hours of care that this track needs."""

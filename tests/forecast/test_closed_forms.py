@@ -155,3 +155,8 @@ def test_dice_typed_for_the_aid_under_way_are_certain(dice, chance):
     doctor = Medic(staff="doctor")
     bo = game("0/7/0").do(Treat(character="Bo", kind="dying", medic=doctor, begin=True), dice)
     assert bo.forecast(medic=doctor).dying.save_chance == chance
+
+
+def test_an_unknown_activity_is_refused():
+    with pytest.raises(ValueError, match="bed-rest"):
+        game("0/1/0").forecast(activity="dancing")

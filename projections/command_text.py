@@ -15,18 +15,11 @@ from ledger.domain import commands as c
 from ledger.domain import corrections
 from ledger.domain.medic import Medic
 from ledger.domain.rolls import Roller
+from ledger.rules import tables
 from ledger.rules.model import Frozen
 from ledger.rules.settings import CHOICES
 from ledger.rules.sheet import TRAITS
-from ledger.rules.tables import (
-    ACTIVITY,
-    CARE,
-    POISON_DAMAGE,
-    STAFF,
-    TREATMENTS,
-    Boon,
-    Circumstances,
-)
+from ledger.rules.tables import STAFF, TREATMENTS, Circumstances
 from ledger.rules.time import format_duration
 from ledger.rules.track import LIGHTEST_FIRST
 
@@ -52,11 +45,12 @@ class Parameter(NamedTuple):
     many: bool = False
 
 
-class Syntax(NamedTuple):
-    """The words that begin a command, and its parameters in the order that they are written."""
+Syntax = tuple[str, Sequence[Parameter]]
 
-    words: str
-    parameters: Sequence[Parameter]
+
+def _syntax(verb: str, *parameters: Parameter) -> Syntax:
+    """The words that begin a command, and its parameters in the order that they are written."""
+    return verb, parameters
 
 
 def _number(field: str, flags: str, help: str) -> Parameter:
@@ -117,10 +111,10 @@ CONDITION = Parameter("condition", "text", "CONDITION")
 TREATMENT = Parameter("kind", TREATMENTS, "TREATMENT")
 BOON = Parameter(
     "boon",
-    get_args(Boon),
+    get_args(tables.Boon),
     "BOON",
     "--boon",
-    "What an exceptional success gives: glowing (the default), willpower or faster.",
+    "On an exceptional success: glowing (the default), willpower or faster.",
 )
 EFFORT = [
     _switch("willpower", "--willpower", "Spend a point of Willpower for 3 dice."),
@@ -152,81 +146,71 @@ OTHER_ROLLS = Parameter(
 )
 
 GRAMMAR: dict[type[c.Command], Syntax] = {
-    c.Init: Syntax(
+    c.Init: _syntax(
         "init",
-        [
-            Parameter("title", "text", "TEXT", "--title", "The chronicle's name."),
-            Parameter("start", "date", "DATE", "--start", "When the story begins, to show dates."),
-        ],
+        Parameter("title", "text", "TEXT", "--title", "The chronicle's name."),
+        Parameter("start", "date", "DATE", "--start", "When the story begins, to show dates."),
     ),
-    c.Add: Syntax("add", [Parameter("name", "text", "NAME"), *_traits("sheet.")]),
-    c.Edit: Syntax(
-        "edit",
-        [NAME, *_traits(""), Parameter("name", "text", "NEW", "--name", "A new name.")],
+    c.Add: _syntax("add", Parameter("name", "text", "NAME"), *_traits("sheet.")),
+    c.Edit: _syntax(
+        "edit", NAME, *_traits(""), Parameter("name", "text", "NEW", "--name", "A new name.")
     ),
-    c.Injure: Syntax("injure", [NAME, *HIT]),
-    c.Heal: Syntax("heal", [NAME, *HIT]),
-    c.Poison: Syntax(
+    c.Injure: _syntax("injure", NAME, *HIT),
+    c.Heal: _syntax("heal", NAME, *HIT),
+    c.Poison: _syntax(
         "poison",
-        [
-            NAME,
-            Parameter("severity", POISON_DAMAGE, "SEVERITY"),
-            Parameter("every", "duration", "DURATION", "--every", "Between doses (default 1m)."),
-            _number("wears_off", "--wears-off", "It ends after this many resistance successes."),
-        ],
+        NAME,
+        Parameter("severity", tables.POISON_DAMAGE, "SEVERITY"),
+        Parameter("every", "duration", "DURATION", "--every", "Between doses (default 1m)."),
+        _number("wears_off", "--wears-off", "It ends after this many resistance successes."),
     ),
-    c.AddCondition: Syntax("condition add", [NAME, CONDITION]),
-    c.ResolveCondition: Syntax("condition resolve", [NAME, CONDITION]),
-    c.GainWillpower: Syntax("willpower", [NAME, GAIN]),
-    c.SpendWillpower: Syntax("willpower", [NAME, SPEND]),
-    c.Treat: Syntax("treat", [TREATMENT, *treatment_parameters("emergency")]),
-    c.StopTreatment: Syntax("treat stop", [PATIENT, TREATMENT]),
-    c.BeginCare: Syntax(
+    c.AddCondition: _syntax("condition add", NAME, CONDITION),
+    c.ResolveCondition: _syntax("condition resolve", NAME, CONDITION),
+    c.GainWillpower: _syntax("willpower", NAME, GAIN),
+    c.SpendWillpower: _syntax("willpower", NAME, SPEND),
+    c.Treat: _syntax("treat", TREATMENT, *treatment_parameters("emergency")),
+    c.StopTreatment: _syntax("treat stop", PATIENT, TREATMENT),
+    c.BeginCare: _syntax(
         "care begin",
-        [
-            PATIENT,
-            *medic_parameters(CARE.circumstances),
-            _number("hours", "--hours", "Hours of care a day, 1 to 24 (default: enough)."),
-        ],
+        PATIENT,
+        *medic_parameters(tables.CARE.circumstances),
+        _number("hours", "--hours", "Hours of care a day, 1 to 24 (default: enough)."),
     ),
-    c.EndCare: Syntax("care end", [PATIENT]),
-    c.SetActivity: Syntax(
+    c.EndCare: _syntax("care end", PATIENT),
+    c.SetActivity: _syntax(
         "activity",
-        [
-            Parameter("characters", "character", "NAME", many=True),
-            Parameter("activity", ACTIVITY, "ACTIVITY"),
-        ],
+        Parameter("characters", "character", "NAME", many=True),
+        Parameter("activity", tables.ACTIVITY, "ACTIVITY"),
     ),
-    c.Advance: Syntax("advance", [Parameter("seconds", "duration", "DURATION")]),
-    c.Recover: Syntax(
+    c.Advance: _syntax("advance", Parameter("seconds", "duration", "DURATION")),
+    c.Recover: _syntax(
         "recover",
-        [NAME, _switch("fully", "--fully", "Go on until every wound is healed, or none can heal.")],
+        NAME,
+        _switch("fully", "--fully", "Go on until every wound is healed, or none can heal."),
     ),
-    c.FreeRoll: Syntax(
+    c.FreeRoll: _syntax(
         "roll",
-        [
-            NAME,
-            Parameter("pool", "number", "POOL"),
-            Parameter("about", "text", "TEXT", "--for", "What the roll is for."),
-            _switch("reflexive", "--reflexive", "Apply no wound, pain or Frustrated penalty."),
-            *EFFORT,
-        ],
+        NAME,
+        Parameter("pool", "number", "POOL"),
+        Parameter("about", "text", "TEXT", "--for", "What the roll is for."),
+        _switch("reflexive", "--reflexive", "Apply no wound, pain or Frustrated penalty."),
+        *EFFORT,
     ),
-    c.Note: Syntax("note", [Parameter("text", "text", "TEXT", many=True)]),
-    c.SetRule: Syntax("rules", [SETTING, VALUE]),
-    corrections.Undo: Syntax("undo", [REASON]),
-    corrections.Redo: Syntax("redo", [REASON]),
-    corrections.Void: Syntax("undo", [ENTRY, REASON]),
-    corrections.Reinstate: Syntax("redo", [ENTRY, REASON]),
-    corrections.Amend: Syntax("amend", [ENTRY, REASON]),
-    corrections.Insert: Syntax("insert", [BEFORE, REASON]),
+    c.Note: _syntax("note", Parameter("text", "text", "TEXT", many=True)),
+    c.SetRule: _syntax("rules", SETTING, VALUE),
+    corrections.Undo: _syntax("undo", REASON),
+    corrections.Redo: _syntax("redo", REASON),
+    corrections.Void: _syntax("undo", ENTRY, REASON),
+    corrections.Reinstate: _syntax("redo", ENTRY, REASON),
+    corrections.Amend: _syntax("amend", ENTRY, REASON),
+    corrections.Insert: _syntax("insert", BEFORE, REASON),
 }
 
 
 def format_command(command: c.Command, dice: Sequence[c.Dice], name: NameLookup) -> str:
-    syntax = GRAMMAR[type(command)]
+    verb, parameters = GRAMMAR[type(command)]
     arguments, options = [], []
-    for parameter in syntax.parameters:
+    for parameter in parameters:
         if parameter.flags:
             options += _option(parameter, command, name)
         else:
@@ -238,10 +222,10 @@ def format_command(command: c.Command, dice: Sequence[c.Dice], name: NameLookup)
         options.append(format_dice(given.replace(character=None) if own else given, name))
     if isinstance(command, corrections.Rewrite):
         options += ["--", format_command(command.command, command.dice, name)]
-    words = [syntax.words]
+    words = [verb]
     if isinstance(command, c.Treat):
         words.append(arguments.pop(0))  # each treatment is a subcommand
-    if any(re.match(r"\W?-(?!\d+$)", argument) for argument in arguments):
+    if any(map(_like_an_option, arguments)):
         return " ".join([*words, *options, "--", *arguments])
     return " ".join([*words, *arguments, *options])
 
@@ -273,7 +257,12 @@ def _option(option: Parameter, command: Frozen, name: NameLookup) -> list[str]:
         return []
     if option.kind == "switch":
         return [flag]
-    return [f"{flag} {word}" for word in _words(option, value, name)]
+    words = _words(option, value, name)
+    return [f"{flag}{'=' if _like_an_option(word) else ' '}{word}" for word in words]
+
+
+def _like_an_option(word: str) -> bool:
+    return re.match(r"""["']?-(?!\d+$)""", word) is not None
 
 
 def _default(owner: Frozen, field: str) -> object:

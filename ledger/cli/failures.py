@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-import click
+from click.exceptions import Exit, NoArgsIsHelpError, UsageError
 from pydantic import ValidationError
 
 from ledger.application.validation_errors import as_invalid
 from ledger.cli import screen
-from ledger.cli.hints import usage_error, with_hint
+from ledger.cli.hints import usage_error
 from ledger.cli.session import Session
 from ledger.errors import Damaged, Invalid, Refused, Unavailable, WoundbookError
 from ledger.store.database import without_password
@@ -23,11 +23,11 @@ def reporting_failures(session: Session) -> Iterator[None]:
     try:
         yield
         screen.current().write("", flush=True)
-    except click.exceptions.NoArgsIsHelpError as error:
+    except NoArgsIsHelpError as error:
         with suppress(Unavailable), screen.on_stderr() as errors:
             errors.write(f"{error.message}\n")
-        raise click.exceptions.Exit(BAD_USAGE) from None
-    except click.UsageError as error:
+        raise Exit(BAD_USAGE) from None
+    except UsageError as error:
         _fail(session, usage_error(error))
     except ValidationError as error:
         _fail(session, as_invalid(error))
@@ -37,7 +37,7 @@ def reporting_failures(session: Session) -> Iterator[None]:
         _fail(session, _interruption(session))
     except OSError as error:  # the layers below report their own, so this is from printing
         if error.errno in screen.CLOSED_PIPE:
-            raise click.exceptions.Exit(DONE) from None
+            raise Exit(DONE) from None
         _fail(session, Unavailable(f"Cannot print the result: {error.strerror or error}."))
     except (LookupError, AttributeError, TypeError, ValueError, AssertionError):
         # The rules trust their state. If the record verifies, this is a bug, and must show.
@@ -60,9 +60,9 @@ def _interruption(session: Session) -> WoundbookError:
 
 def _fail(session: Session, error: WoundbookError) -> NoReturn:
     error.cause = without_password(error.cause)
-    screen.complain(with_hint(error))
+    screen.complain(error)
     if session.recorded:  # any other code would say that nothing was
-        raise click.exceptions.Exit(DONE)
+        raise Exit(DONE)
     if isinstance(error, Unavailable):
-        raise click.exceptions.Exit(UNAVAILABLE)
-    raise click.exceptions.Exit(BAD_USAGE if isinstance(error, Invalid) else REFUSED)
+        raise Exit(UNAVAILABLE)
+    raise Exit(BAD_USAGE if isinstance(error, Invalid) else REFUSED)

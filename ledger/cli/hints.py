@@ -4,7 +4,7 @@ import re
 
 import click
 
-from ledger.errors import Invalid, WoundbookError
+from ledger.errors import Invalid
 
 # By the error's code. Each replaces a hint that names no command or option.
 HINTS = {
@@ -58,16 +58,8 @@ _USAGE_HINTS = {
     r"^(add|edit): .*--health": "Health is Stamina + Size (5), plus any --extra-health.",
     r"^(undo|redo): .*'\d+\.\d+' is not": "That is a roll. Name its entry: 7 for roll 7.2.",
     r"'\d+s' is not a valid integer": "Give the number alone.",
-    r"No such option:? '?(-[^-]|--[^a-z]|--[^ ']* \w)": (
-        "If that is text or a name, put -- before it, after any options: "
-        'woundbook note -- "-2 to all rolls".'
-    ),
+    r"No such option:? '?(-[^-]|--[^a-z]|--[^ ']* \w)": 'If it is text, put -- before it: note -- "-2 to all".',
 }
-
-
-def with_hint(error: WoundbookError) -> WoundbookError:
-    error.hint = HINTS.get(error.code, error.hint)
-    return error
 
 
 def usage_error(error: click.UsageError) -> Invalid:

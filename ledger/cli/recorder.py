@@ -22,18 +22,8 @@ class Recorder(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A pool may be negative, and click would take -2 for an option.
-        takes_a_value = {
-            flag: not option.is_flag
-            for option in self.params
-            if isinstance(option, click.Option)
-            for flag in option.opts
-        }
-        words, unknown = iter(args), []
-        while (word := next(words, "--")) != "--":
-            if takes_a_value.get(word):
-                next(words, None)
-            elif word.startswith("-") and word.partition("=")[0] not in takes_a_value:
-                unknown.append(word)
+        flags = {flag for parameter in self.params for flag in parameter.opts}
+        unknown = {word.partition("=")[0] for word in args if word.startswith("-")} - flags
         ctx.ignore_unknown_options = all(re.fullmatch(r"-\d+", word) for word in unknown)
         return super().parse_args(ctx, args)
 
@@ -75,9 +65,8 @@ def recorder(
 
     def decorate(function: Callable[..., Command | None]) -> Recorder:
         if isinstance(source, type):
-            syntax = GRAMMAR[source]
-            function = options.declare(*syntax.parameters)(function)
-            return recorder(syntax.words.split()[-1], **settings)(function)
+            verb, parameters = GRAMMAR[source]
+            return recorder(verb.split()[-1], **settings)(options.declare(*parameters)(function))
         return options.recording()(click.command(source, cls=Recorder, **settings)(function))
 
     return decorate

@@ -20,6 +20,7 @@ from typing import Any, TextIO
 import click
 from pydantic import BaseModel
 
+from ledger.cli.hints import HINTS
 from ledger.domain.text import CONTROL
 from ledger.errors import Refused, Unavailable, WoundbookError
 from ledger.rules.track import Track
@@ -196,8 +197,8 @@ def complain(error: WoundbookError) -> None:
     with suppress(Unavailable), on_stderr():  # there is nowhere left to report a failure to print
         for index, line in enumerate(error.cause.split("\n")):
             say(line if index else f"Error: {line}", indent=2 * bool(index), fg="red")
-        if error.hint:
-            say(error.hint)
+        if hint := HINTS.get(error.code, error.hint):
+            say(hint)
 
 
 def interactive() -> bool:
@@ -220,15 +221,10 @@ def prompt(question: str) -> str:
 
 def _read_answer(question: str) -> str:
     current().write(question if interactive() else f"{question}\n", flush=True)
-    answer = ""
-    try:
-        answer = sys.stdin.readline(10_000)
-    finally:
-        if interactive() and not answer:
-            say()
-    if not answer:
-        raise EOFError
-    return answer
+    if answer := sys.stdin.readline(10_000):
+        return answer
+    current().write("\n" if interactive() else "")
+    raise EOFError
 
 
 class _Progress:

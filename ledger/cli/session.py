@@ -10,7 +10,6 @@ from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, W
 from ledger.application.results import Outcome
 from ledger.application.woundbook import repository_of
 from ledger.cli import parsing, screen
-from ledger.cli.hints import with_hint
 from ledger.domain.table_dice import PendingRoll
 from ledger.rules.time import format_time
 
@@ -104,7 +103,7 @@ class Session:
             except (Invalid, Refused) as error:
                 if not screen.interactive():
                     raise
-                screen.complain(with_hint(error))
+                screen.complain(error)
             else:
                 return dice
         return None

@@ -156,7 +156,7 @@ def test_what_the_log_shows_can_be_pasted_into_a_shell(table, tmp_path):
         ["add", "--stamina", "3", "--", "-x"],
         ["injure", "--", "-x", "2", "lethal"],
         ["amend", "6", "--reason", "-1", "--", "injure", "--", "-x", "1", "lethal"],
-        ["roll", name, "-2", "--for", "-x", "--successes", "1"],
+        ["roll", name, "-2", "--for=-x", "--successes", "1"],
         ["recover", "--successes", "1", "--", "-x"],
     ):
         table.ok(words)

@@ -1,6 +1,5 @@
 """init, note, rules and roll."""
 
-from datetime import datetime
 from typing import Any
 
 import click
@@ -18,18 +17,10 @@ from projections.command_text import GRAMMAR, SETTING, VALUE
 
 
 @click.command()
-@options.declare(*GRAMMAR[Init].parameters)
+@options.declare(*GRAMMAR[Init][1])
 @options.recording()
 @click.pass_obj
-def init(
-    session: Session,
-    title: str | None,
-    start: datetime | None,
-    note: str | None,
-    yes: bool,
-    dry_run: bool,
-    as_json: bool,
-) -> None:
+def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: Any) -> None:
     """Start a campaign. It never overwrites one.
 
     \b
@@ -37,12 +28,12 @@ def init(
       woundbook init
       woundbook -f ash.woundbook init --title Ash --start "2014-03-02 21:00"
     """
-    command, receipt = Init(title=title, start=start), None
+    command, receipt = Init(title=given["title"], start=given["start"]), None
     if dry_run:
         session.check_vacant()
     else:
         session.begin_commit(1)
-        session.book = Woundbook.create(session.location, title=title, start=start, note=note)
+        session.book = Woundbook.create(session.location, **given)
         session.recorded, receipt = True, next(session.book.log()).receipt
     if as_json:
         screen.emit(outcome_fields(Outcome.of_init(receipt)))

@@ -4,7 +4,7 @@ import io
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -14,21 +14,15 @@ MOST_BYTES = 20_000_000
 MOST_LINES = 100_000
 
 
-def read_text(source: Path | str | BinaryIO, label: str = "") -> str:
+def read_text(source: str | BinaryIO, label: str) -> str:
     """UTF-8, with or without a byte-order mark. Every line ending becomes a line feed."""
-    label = label or (str(source) if isinstance(source, Path | str) else "The input")
     try:
-        with (
-            Path(source).open("rb")
-            if isinstance(source, Path | str)
-            else nullcontext(source) as file
-        ):
+        with Path(source).open("rb") if isinstance(source, str) else source as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
-        cause = f"{label} cannot be read: {error.strerror}."
-        raise Refused(cause, "Check the file name.") from None
+        raise Refused(f"{label} cannot be read: {error.strerror}.", "Check the name.") from None
     if len(data) > MOST_BYTES:
-        raise Invalid(f"{label} is larger than the limit of 20 MB.", "Split it into smaller files.")
+        raise Invalid(f"{label} is larger than the limit of 20 MB.", "Split it up.")
     try:
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
@@ -37,9 +31,7 @@ def read_text(source: Path | str | BinaryIO, label: str = "") -> str:
             'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8").',
         ) from None
     if text.rstrip("\n").count("\n") >= MOST_LINES:
-        raise Invalid(
-            f"{label} has more than the limit of 100,000 lines.", "Split it into smaller files."
-        )
+        raise Invalid(f"{label} has more than the limit of 100,000 lines.", "Split it up.")
     return text
 
 

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from reprlib import repr as shown
-from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -33,19 +32,13 @@ def label_key(label: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", label).casefold())
 
 
-class CharacterWarning(NamedTuple):
-    """Something to check. Like an error's, `code` lets a user interface add its own advice."""
-
-    text: str
-    code: str = ""
-
-
 @dataclass
 class ImportedCharacter:
     """Filled in by a reader. Errors are collected, not raised, so that one run lists them all.
 
     line: the roster's line, or None for an actor.
     traits: only those that the file gives.
+    warnings: each text has a code, by which a user interface can add its own advice.
     """
 
     file: str
@@ -56,7 +49,7 @@ class ImportedCharacter:
     willpower_spent: int = 0
     conditions: list[str] = field(default_factory=list)
     poison: Severity | None = None
-    warnings: list[CharacterWarning] = field(default_factory=list)
+    warnings: list[tuple[str, str]] = field(default_factory=list)
     errors: list[WoundbookError] = field(default_factory=list)
 
     @property
@@ -75,7 +68,7 @@ class ImportedCharacter:
         self.errors.append(Invalid(cause, hint))
 
     def add_warning(self, text: str, code: str = "") -> None:
-        self.warnings.append(CharacterWarning(text, code))
+        self.warnings.append((text, code))
 
     def read_number(self, label: str, value: object) -> int | None:
         """None means that an error was added. The setters below skip a None."""

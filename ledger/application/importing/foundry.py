@@ -40,7 +40,7 @@ class Document:
 
     @property
     def type(self) -> str | None:
-        return label_key(type[:80]) if isinstance(type := self.json.get("type"), str) else None
+        return label_key(word[:80]) if isinstance(word := self.json.get("type"), str) else None
 
     @property
     def root(self) -> str:

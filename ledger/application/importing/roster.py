@@ -21,9 +21,10 @@ MOST_COLUMNS = 16_384  # as many as a spreadsheet has
 
 
 class RosterRow(NamedTuple):
+    """`cells` is empty if the row's quotation marks could not be read."""
+
     line: int
     cells: list[str]
-    unreadable: bool = False
 
     @property
     def fields(self) -> list[str | None]:
@@ -64,7 +65,7 @@ def _rows(text: str, delimiter: str) -> Iterator[RosterRow]:
         except StopIteration:
             return
         except csv.Error:
-            yield RosterRow(line, [], unreadable=True)
+            yield RosterRow(line, [])
         else:
             if len(cells) > MOST_COLUMNS:
                 cause = f"Line {line} has more than the limit of {MOST_COLUMNS:,} cells."
@@ -107,7 +108,7 @@ def _character(
     row: RosterRow, headings: list[str], fields: list[str | None], file: ImportedFile
 ) -> ImportedCharacter:
     character = ImportedCharacter(file.path, row.line)
-    if row.unreadable:
+    if not row.cells:
         character.add_error(
             "A cell is far too long, or its quotation marks do not pair up.",
             'Quote the whole cell, and double the marks inside it: """Doc"" Vale".',
@@ -126,16 +127,12 @@ def _character(
     if label_key(character.name) in ("total", "totals", "sum", "average"):
         character.add_warning("This row is read as a character. If it is a total, delete it.")
     for column, (cell, heading, field) in enumerate(zip(row.cells, headings, fields, strict=False)):
-        if cell and field and field != "name":
-            _fill_in(character, field, cell)
-        elif cell and not heading:
+        if not cell or field == "name":
+            continue
+        if field in LIGHTEST_FIRST:
+            character.set_wounds(field, titled(field), character.read_number(titled(field), cell))
+        elif field:
+            character.set_trait(field, titled(field), character.read_number(titled(field), cell))
+        elif not heading:
             file.ignored[f"column {column + 1}"] = None
     return character
-
-
-def _fill_in(character: ImportedCharacter, field: str, cell: str) -> None:
-    label = titled(field)
-    if field in LIGHTEST_FIRST:
-        character.set_wounds(field, label, character.read_number(label, cell))
-    else:
-        character.set_trait(field, label, character.read_number(label, cell))

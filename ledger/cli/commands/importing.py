@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from ledger.api import Invalid, Refused
+from ledger.api import Invalid, Order, Refused
 from ledger.application.importing.character import ImportedCharacter, ImportedFile
-from ledger.application.importing.files import orders_for, read_files
+from ledger.application.importing.files import read_files
 from ledger.cli import options
 from ledger.cli.screen import boxes, emit, say
 from ledger.cli.session import Session
@@ -55,7 +55,7 @@ def import_(
     files = read_files(session.book, [path for pattern in patterns for path in _expand(pattern)])
     _raise_errors(files)
     characters = [character for file in files for character in file.characters]
-    orders = orders_for(characters, note)
+    orders = [Order(command=it, note=note) for each in characters for it in each.commands()]
     outcome = session.book.record_all(orders, dry_run=dry_run)
     session.recorded = not dry_run
     if as_json:

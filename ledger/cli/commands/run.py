@@ -42,13 +42,11 @@ def run(
       woundbook run gunfight.txt
     """
     session: Session = ctx.obj
-    text = read_text(sys.stdin.buffer if file == "-" else file)
+    text = read_text(sys.stdin.buffer, "The input") if file == "-" else read_text(file, file)
     note = checked_note(note)
     orders = [order.replace(note=order.note or note) for order in orders_in(ctx, text)]
     if not orders:
-        raise Invalid(
-            "That file holds no command.", "Write one on each line, such as `injure Bo 2 lethal`."
-        )
+        raise Invalid("That file holds no command.", "Write one on each line: injure Bo 2 lethal")
     asker = session.ask if ask else None
     outcome = session.book.record_all(orders, yes=yes, dry_run=dry_run, ask=asker)
     session.recorded = not dry_run
@@ -63,9 +61,7 @@ def orders_in(ctx: click.Context, text: str) -> list[Order]:
             if words := parsing.split(line):
                 order, given = parse_order(ctx, words)
                 if given["dry_run"] or given.get("ask"):
-                    raise Invalid(
-                        "--dry-run and --ask are for a whole file.", "Give them to `run`."
-                    )
+                    raise Invalid("--dry-run and --ask are for a whole file.", "Give them to run.")
                 orders.append(order.replace(where=where))
         except click.ClickException as error:
             raise Invalid(error.format_message(), "Correct that line.").at(where) from None

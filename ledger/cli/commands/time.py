@@ -6,13 +6,10 @@ from ledger.api import Advance, AdvanceTo, Recover, SetActivity
 from ledger.cli import options, parsing
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
-from ledger.rules.tables import ACTIVITY, Activity
 
 
-@recorder()
-@options.character("names", nargs=-1, required=True, metavar="NAME...")
-@click.argument("level", type=options.Choice(ACTIVITY), metavar="ACTIVITY")
-def activity(names: tuple[str, ...], level: Activity) -> SetActivity:
+@recorder(SetActivity)
+def activity(**given: object) -> SetActivity:
     """Set characters' activity level.
 
     ACTIVITY is bed-rest, light, regular, strenuous or violent. It modifies healing rolls, from +1
@@ -22,7 +19,7 @@ def activity(names: tuple[str, ...], level: Activity) -> SetActivity:
     Example:
       woundbook activity Bo Ana bed-rest
     """
-    return SetActivity(characters=names, activity=level)
+    return SetActivity.model_validate(given)
 
 
 @recorder()
@@ -51,13 +48,11 @@ def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Adva
     return AdvanceTo() if text.lower() == "next" else Advance(seconds=parsing.duration(text))
 
 
-@recorder()
-@options.character()
-@options.flag("--fully", "Continue until every wound is healed, or none can heal.")
+@recorder(Recover)
 @options.own_roll()
 @options.rolls_on_the_way()
 @options.asking()
-def recover(name: str, fully: bool) -> Recover:
+def recover(character: str, fully: bool) -> Recover:
     """Move the clock to a character's next healing roll.
 
     \b
@@ -66,4 +61,4 @@ def recover(name: str, fully: bool) -> Recover:
       woundbook recover Bo --dice 8,3,5
       woundbook recover Bo --fully
     """
-    return Recover(character=name, fully=fully)
+    return Recover(character=character, fully=fully)

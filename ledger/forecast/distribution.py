@@ -153,11 +153,8 @@ class TimeDistribution:
             self._spend(2 * len(after))
             for node, chance in after.items():
                 if node.type is None:
-                    healed, total, lengths[time] = (
-                        node,
-                        total + chance,
-                        lengths.get(time, 0) + chance,
-                    )
+                    healed, total = node, total + chance
+                    lengths[time] = lengths.get(time, 0) + chance
                 elif chance > NEGLIGIBLE:
                     if (due := time + node.seconds) not in rolls:
                         rolls[due] = defaultdict(float)

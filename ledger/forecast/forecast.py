@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ledger.domain.character import Care, Character, Exertion
-from ledger.domain.commands import BeginCare, Treat
+from ledger.domain.commands import BeginCare, SetActivity, Treat
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.base import without
 from ledger.domain.medic import Medic
@@ -36,6 +36,8 @@ def forecast_in(
         return Forecast(patient.name, now, remarks=[f"{patient.name} is dead."])
     result = Forecast(patient.name, now, remarks=[*remarks_on_patient(patient)])
     result.in_crisis = patient.in_crisis
+    if medic:
+        _check_medic(state, patient, medic)
     if patient.dying:
         result.dying, medic = _dying(state, patient, medic), None
     cases = _cases(state, patient, activity, medic, hours)
@@ -60,7 +62,6 @@ def _dying(state: CampaignState, patient: Character, medic: Medic | None) -> Dyi
     if medic is None:
         return Dying(seconds, minutes)
     aid = Treat(character=patient.id, kind="dying", medic=medic)
-    extended_test.check_medic(_check_can_act(state, medic), patient.id, dying.TEST, medic.roller)
     rescue = Rescue(state, patient, aid.medic.filled_in())
     return Dying(seconds, minutes, state.name(medic.roller), rescue.next_pool(), rescue.chance())
 
@@ -88,25 +89,26 @@ def _cases(
     }
     if activity is None and medic is None and hours is None:
         return usual
-    if medic:
-        _check_can_act(state, medic)
-    elif patient.care:
+    if medic is None and patient.care:
         medic, hours = patient.care.medic, patient.care.hours if hours is None else hours
-    elif hours is not None:
+    elif medic is None and hours is not None:
         cause = f"{patient.name} is not in care, so the hours have no medic to apply to."
         if patient.dying:
             raise Refused(cause, "Leave out the hours for a Dying character.")
         raise Refused(cause, "Name a medic.", "no-medic")
     if medic:
         hours = BeginCare(character=patient.id, medic=medic, hours=hours).hours
-    return {"what-if": case(activity or patient.exertion.activity, medic, hours), **usual}
+    change = SetActivity(characters=(patient.id,), activity=activity or patient.exertion.activity)
+    return {"what-if": case(change.activity, medic, hours), **usual}
 
 
-def _check_can_act(state: CampaignState, medic: Medic) -> DecisionContext:
+def _check_medic(state: CampaignState, patient: Character, medic: Medic) -> None:
+    """Refuses a medic who cannot act, or who gave up on this Dying patient."""
     context = DecisionContext(state, 0, TableDice(0, (), None))
     if medic.by is not None:
         actions.actor(context, medic.by)
-    return context
+    if patient.dying:
+        extended_test.check_medic(context, patient.id, dying.TEST, medic.roller)
 
 
 def _plan(state: CampaignState, name: str, case: Character) -> Plan:

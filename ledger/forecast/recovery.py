@@ -59,7 +59,7 @@ class Transition(NamedTuple):
 
 
 class Recovery:
-    """The chain at the patient's activity and care. A step may stay in its state, but never goes back."""
+    """The chain at the patient's activity and care. No step leads to an earlier state."""
 
     def __init__(self, state: CampaignState, patient: Character) -> None:
         self.state, self.patient, self.care = state, patient, patient.care

@@ -58,7 +58,9 @@ _USAGE_HINTS = {
     r"^(add|edit): .*--health": "Health is Stamina + Size (5), plus any --extra-health.",
     r"^(undo|redo): .*'\d+\.\d+' is not": "That is a roll. Name its entry: 7 for roll 7.2.",
     r"'\d+s' is not a valid integer": "Give the number alone.",
-    r"No such option:? '?(-[^-]|--[^a-z]|--[^ ']* \w)": 'If it is text, put -- before it: note -- "-2 to all".',
+    r"No such option:? '?(-[^-]|--[^a-z]|--[^ ']* \w)": (
+        'If it is text or a name, put -- before it: woundbook note -- "-2 to all rolls"'
+    ),
 }
 
 

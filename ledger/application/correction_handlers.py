@@ -9,19 +9,9 @@ from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome, describe
 from ledger.corrections.changes import Changes, Comparison
 from ledger.corrections.recompute import Recomputation, fold, recompute
-from ledger.domain.corrections import (
-    Amend,
-    Correction,
-    Insert,
-    Patch,
-    Redo,
-    Reinstate,
-    Rewrite,
-    Undo,
-    Void,
-    entry_corrected_by,
-)
-from ledger.domain.events.base import Event, GameEvent
+from ledger.domain import corrections
+from ledger.domain.corrections import Amend, Insert, Patch, Redo, Reinstate, Rewrite, Undo, Void
+from ledger.domain.events.base import Event
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import (
     Entry,
@@ -35,12 +25,12 @@ from ledger.domain.events.record import (
 )
 from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Throw
-from ledger.domain.slot import CommandRevision, Queue, QueuedDice, Slot
+from ledger.domain.slot import CommandRevision, QueuedDice, Slot
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask, TableDice, WrongFaces
 from ledger.domain.text import counted
 from ledger.errors import NeedsConfirmation, Refused
-from projections.command_text import NameLookup, format_command
+from projections.command_text import format_command
 from projections.status import StatusProjection
 from projections.story import as_typed
 
@@ -229,13 +219,8 @@ def _correct(
     return outcome.with_receipt(repository.commit([entry], state, after=head))
 
 
-def _compare(before: list[Slot], after: list[Slot], entry: int) -> Comparison:
-    pairs = zip(before, after, strict=True)
-    return Comparison(entry, [(old, new) for old, new in pairs if old is not new])
-
-
 def _events(patch: Patch, result: Recomputation, state: CampaignState, entry: int) -> list[Event]:
-    inserted, comparison = isinstance(patch, Insert), _compare(result.before, result.after, entry)
+    inserted, comparison = isinstance(patch, Insert), Comparison(entry, result.changed)
     patched = StoryPatched(
         entry=entry,
         slot=entry if inserted else patch.entry,
@@ -258,7 +243,7 @@ def _changes(loaded: _Loaded, patch: Patch, result: Recomputation) -> Changes:
         table = TableDice(number, (), None)
         unpatched = recompute(loaded.story, loaded.place, loaded.then, None, table)
         headline = "The rules have changed since these entries, and that alone has this effect"
-        drift = _changes_in(unpatched, state, number, set(), headline, name)
+        drift = Changes.of(unpatched, state, number, None, headline, name)
         if not (unpatched.pending or result.pending):
             slots = {slot.number: slot for slot in unpatched.after}
             before = [slots.get(slot.number, slot) for slot in result.before]
@@ -269,28 +254,9 @@ def _changes(loaded: _Loaded, patch: Patch, result: Recomputation) -> Changes:
     )
     headline = f"{_VERBS[type(patch)]} #{patch.entry}: {typed}"
     own = number if isinstance(patch, Insert) else patch.entry
-    changes = _changes_in(result, state, number, {own}, headline, name)
+    changes = Changes.of(result, state, number, own, headline, name)
     if drift and (drift.entries or drift.characters or drift.stops_at):
         changes.drift = drift
-    return changes
-
-
-def _changes_in(
-    result: Recomputation,
-    state: CampaignState,
-    entry: int,
-    skip: set[int],
-    headline: str,
-    name: NameLookup,
-) -> Changes:
-    comparison = _compare(result.before, result.after, entry)
-    changes = Changes.between(
-        fold(result.before) if result.pending else state, result.state, headline
-    )
-    changes.entries = list(comparison.entries(skip, name))
-    changes.rolls = list(comparison.rolls(name))
-    changes.unused_rolls = [] if result.pending else comparison.unused(name)
-    changes.stops_at = result.stops_at
     return changes
 
 
@@ -313,7 +279,9 @@ def _check_is_a_slot(repository: CampaignRepository, entry: int) -> None:
             "`init` cannot be corrected, and nothing goes before it.", "Name a later entry."
         )
     slot = entry
-    while (target := entry_corrected_by(repository.seal(slot).command)) and target < slot:
+    while (
+        target := corrections.entry_corrected_by(repository.seal(slot).command)
+    ) and target < slot:
         slot = target
     if slot != entry:
         raise Refused(f"Entry {entry} is a correction of entry {slot}.", f"Name {slot} instead.")
@@ -331,12 +299,12 @@ def read_slots(repository: CampaignRepository, through: int) -> list[Slot]:
         for slot in story.slots_at(entry):
             slot = _as_slot(slot, undone) if isinstance(slot, Entry) else slot
             slots[slot.number] = slot
-        if isinstance(entry.seal.command, Correction):
+        if isinstance(entry.seal.command, corrections.Correction):
             continue
         # A treatment's dice belong to the slot that began it, whichever entry saw it land.
         for event in entry.events:
-            if type(event) is TreatmentBegun or type(event) is Rolled:
-                owner = (event.roll.check if type(event) is Rolled else event.check).begun  # type: ignore[union-attr]
+            if type(event) is Rolled or (type(event) is TreatmentBegun and event.kept):
+                owner = event.roll.check.begun if isinstance(event, Rolled) else number
                 if owner in slots and number > story.retold_by.get(owner, 0):
                     slots[owner] = _with_dice_of(event, slots[owner], undone)
     return list(slots.values())
@@ -356,29 +324,14 @@ def _as_slot(entry: Entry, voided: bool) -> Slot:
         rules=entry.seal.rules,
         start=typed.start,
         facts=tuple(typed.events),
-        queued=tuple(
-            QueuedDice(
-                queue=Queue.of(roll.check),
-                throw=roll.throw,
-                home=typed.entry,
-                first_roll=roll.id,
-                last_roll=roll.id,
-            )
-            for roll in rolls
-            if roll.check.begun is None
-        ),
+        queued=tuple(QueuedDice.of(roll, typed.entry) for roll in rolls if not roll.check.begun),
     )
 
 
-def _with_dice_of(event: GameEvent, slot: Slot, undone: bool) -> Slot:
+def _with_dice_of(event: TreatmentBegun | Rolled, slot: Slot, undone: bool) -> Slot:
     own = slot.own_dice
     if isinstance(event, TreatmentBegun):
-        return (
-            slot.with_own_dice(own.replace(throw=event.kept, kept=event.kept))
-            if event.kept
-            else slot
-        )
-    assert isinstance(event, Rolled)
+        return slot.with_own_dice(own.replace(throw=event.kept, kept=event.kept))
     if undone and not own.throw.blank:
         return slot.with_own_dice(own.replace(last_roll=own.last_roll or event.roll.id))
     # Typed dice that a shrunken pool left out stay on record.
@@ -390,23 +343,3 @@ def _with_dice_of(event: GameEvent, slot: Slot, undone: bool) -> Slot:
         called=used.called if kept.called is None else kept.called,
     )
     return slot.with_own_dice(own.replace(throw=throw, last_roll=event.roll.id))
-
-
-# SHIM
-def undo(repository, head, state, reason, note, dry_run):  # type: ignore
-    return undo_last(repository, Options(reason, note, dry_run=dry_run, after=head.entry))
-
-
-def redo(repository, head, state, reason, note, dry_run):  # type: ignore
-    return redo_last(repository, Options(reason, note, dry_run=dry_run, after=head.entry))
-
-
-class Patching:
-    def __init__(self, *given):  # type: ignore
-        self.given = given
-
-    def run(self, note, yes, dry_run, ask):  # type: ignore
-        repository, head, _, kind, entry, reason, order = self.given
-        handler = {Void: void, Reinstate: reinstate, Amend: amend, Insert: insert}[kind]
-        options = Options(reason, note, yes, dry_run, ask, head.entry)
-        return handler(repository, entry, *[order] * bool(order), options)  # type: ignore

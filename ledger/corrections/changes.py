@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self, TypedDict
 
+from ledger.corrections.recompute import Recomputation, fold
 from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
 from ledger.domain.rolls import Roll, entry_of
 from ledger.domain.slot import Slot
@@ -76,6 +77,27 @@ class Changes:
     drift: "Changes | None" = None
 
     @classmethod
+    def of(
+        cls,
+        result: Recomputation,
+        before: CampaignState,
+        entry: int,
+        own: int | None,
+        headline: str,
+        name: NameLookup,
+    ) -> Self:
+        """For the correction in `entry`, which names the slot `own`."""
+        comparison = Comparison(entry, result.changed)
+        changes = cls.between(
+            fold(result.before) if result.pending else before, result.state, headline
+        )
+        changes.entries = list(comparison.entries(own, name))
+        changes.rolls = list(comparison.rolls(name))
+        changes.unused_rolls = [] if result.pending else comparison.unused(name)
+        changes.stops_at = result.stops_at
+        return changes
+
+    @classmethod
     def between(cls, before: CampaignState, after: CampaignState, headline: str) -> Self:
         old, new = StatusProjection.of(before), StatusProjection.of(after)
         characters = []
@@ -128,10 +150,10 @@ class Comparison:
     def refusals(self) -> dict[int, str | None]:
         return {new.number: new.refusal for old, new in self.pairs if old.refusal != new.refusal}
 
-    def entries(self, skip: set[int], name: NameLookup) -> Iterator[EntryChange]:
-        """The slots whose results differ. Those in `skip` count only if they become impossible."""
+    def entries(self, skip: int | None, name: NameLookup) -> Iterator[EntryChange]:
+        """The slots whose results differ. `skip` counts only if it becomes impossible."""
         for old, new in self.pairs:
-            if not (change := _kind_of_change(old, new, new.number in skip)):
+            if not (change := _kind_of_change(old, new, new.number == skip)):
                 continue
             was, now = _wounds(old), _wounds(new)
             yield EntryChange(

@@ -28,6 +28,11 @@ class Recomputation(NamedTuple):
     pending: PendingRoll | None = None
     stops_at: int | None = None
 
+    @property
+    def changed(self) -> list[tuple[Slot, Slot]]:
+        pairs = zip(self.before, self.after, strict=True)
+        return [(old, new) for old, new in pairs if old is not new]
+
 
 def fold(slots: Sequence[Slot]) -> CampaignState:
     state = CampaignState()

@@ -33,8 +33,7 @@ class RecordedDice:
         self._seen = len(events)
 
     def keep(self, check: Check, context: DecisionContext) -> Throw | None:
-        own = self._own_dice(check, context, ahead=True)
-        return own.kept
+        return self._own_dice(check, context, ahead=True).kept
 
     def roll(self, check: Check, kept: Throw | None, context: DecisionContext) -> Roll:
         if self.table.thrown > MOST_NEW_ROLLS:
@@ -84,14 +83,8 @@ class RecordedDice:
             )
         throw = self._completed(check, given or Throw(), context)
         roll = self._roll(check, throw, replaced)
-        dice = QueuedDice(
-            queue=queue,
-            throw=throw,
-            home=context.entry,
-            first_roll=roll.id,
-            last_roll=roll.id,
-            given_by=entry if given and context.entry != entry else None,
-        )
+        given_by = entry if given and context.entry != entry else None
+        dice = QueuedDice.of(roll, context.entry).replace(throw=throw, given_by=given_by)
         self.queues.use(dice, self.place, new=True)
         return roll
 

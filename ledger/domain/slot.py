@@ -76,6 +76,11 @@ class QueuedDice(Frozen):
     displaced_by: tuple[int, ...] = ()
     aside: bool = False
 
+    @classmethod
+    def of(cls, roll: Roll, home: int) -> "QueuedDice":
+        queue, id = Queue.of(roll.check), roll.id
+        return cls(queue=queue, throw=roll.throw, home=home, first_roll=id, last_roll=id)
+
 
 class OwnDice(Frozen):
     """The dice of a slot's treatment or free roll.
@@ -118,8 +123,6 @@ class Slot(Frozen):
     @property
     def revision(self) -> CommandRevision:
         return self.wordings[-1]
-
-    wording = revision  # SHIM
 
     @property
     def own_dice(self) -> OwnDice:

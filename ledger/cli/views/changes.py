@@ -21,23 +21,16 @@ def show_changes(outcome: Outcome) -> None:
     changes = outcome.changes
     assert changes
     [entry] = outcome.history()
-    say(
-        f"{f'#{outcome.entry}' if outcome.entry else 'Preview:'} {entry.command}",
-        hang=4,
-        bold=True,
-    )
+    number = f"#{outcome.entry}" if outcome.entry else "Preview:"
+    say(f"{number} {entry.command}", hang=4, bold=True)
     _show(changes, outcome.start)
     if call := outcome.pending:
-        say(
-            f"The preview stops at #{changes.stops_at}, which needs a die not yet thrown:",
-            2,
-            bold=True,
-        )
+        stop = f"The preview stops at #{changes.stops_at}, which needs a die not yet thrown:"
+        say(stop, 2, bold=True)
         say(f"{call.title}: {call.arithmetic}", 4)
-    if outcome.entry:
-        for roll in outcome.rolls:
-            for remark in roll.remarks if roll.rethrow_of else ():
-                say(f"Roll {roll.id} is {remark}", 2, fg="yellow")
+    for roll in outcome.rolls if outcome.entry else ():
+        for remark in roll.remarks if roll.rethrow_of else ():
+            say(f"Roll {roll.id} is {remark}", 2, fg="yellow")
     if changes.drift:
         say()
         _show(changes.drift, outcome.start)
@@ -48,13 +41,9 @@ def _show(changes: Changes, start: datetime | None) -> None:
     by_then = f" before #{changes.stops_at}" if changes.stops_at else ""
     for name in changes.deaths:
         say(f"{name} DIES{by_then}.", 2, fg="red", bold=True)
+    so_far = f", as far as #{changes.stops_at}" if changes.stops_at else ""
     for name in changes.revivals:
-        say(
-            f"{name} LIVES{f', as far as #{changes.stops_at}' if changes.stops_at else ''}.",
-            2,
-            fg="green",
-            bold=True,
-        )
+        say(f"{name} LIVES{so_far}.", 2, fg="green", bold=True)
     for entry in _listed(
         sorted(changes.entries, key=lambda e: e["change"] == "changed"), "entry", "entries"
     ):

@@ -1,16 +1,13 @@
 """Restores and backups: a new campaign that holds exactly the same rows."""
 
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 
 from ledger.application.export_file import ExportFile
 from ledger.application.repository import CampaignRepository
 from ledger.application.verification.verify import verify_export
 from ledger.domain.text import counted
-from ledger.errors import Damaged, Refused
+from ledger.errors import Refused
 from ledger.store.database import Location
-from ledger.store.hash_chain import EventRow
-from ledger.store.mapper import UnknownEvent
 from ledger.store.store import Progress
 
 
@@ -22,7 +19,7 @@ def restore(path: Location, location: Location, progress: Progress) -> CampaignR
                 f"{path} is broken, so nothing was restored. {faults[0].heading}.",
                 f"Verify it to list its {counted(len(faults), 'fault')}.",
             )
-        _fill(repository, export.rows(), progress)
+        repository.copy_in(export.rows(), progress)
     return repository
 
 
@@ -30,13 +27,6 @@ def backup(repository: CampaignRepository, location: Location) -> str:
     """Returns the copy's last receipt. Rows up to a seal never change, so writers need not wait."""
     head = repository.head()
     with CampaignRepository.creating(location) as copy:
-        _fill(copy, repository.rows(head.entry), repository.report_progress)
+        copy.copy_in(repository.rows(head.entry), repository.report_progress)
     with closing(copy):
         return copy.head().receipt
-
-
-def _fill(repository: CampaignRepository, rows: Iterable[EventRow], progress: Progress) -> None:
-    repository.on_progress(progress)
-    repository.copy_in(rows)
-    with suppress(Damaged, UnknownEvent):  # a damaged campaign is worth a backup too
-        repository.rebuild()

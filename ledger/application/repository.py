@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple, Self, TypeVar
 
 from ledger import rules
-from ledger.application.caching import Caches
+from ledger.application import caching
 from ledger.domain.campaign import FORMAT
 from ledger.domain.commands import Command, Dice
 from ledger.domain.events.base import CAMPAIGN, Event, stream_of
@@ -17,10 +17,11 @@ from ledger.domain.events.record import STORY, Entry, Sealed
 from ledger.domain.events.topics import EVENTS, SNAPSHOTS
 from ledger.domain.state import CampaignState
 from ledger.domain.text import CONTROL
-from ledger.errors import Damaged, Raced, Refused, Unavailable
+from ledger.errors import Damaged, Refused, Unavailable
 from ledger.store.database import Location
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, hash_in
-from ledger.store.store import Progress, Store, connect
+from ledger.store.mapper import UnknownEvent
+from ledger.store.store import Progress, Store, connect, raced
 from projections.projection import Projection
 from projections.story import CorrectedEntry, Story
 
@@ -44,9 +45,8 @@ class CampaignRepository:
     def __init__(self, store: Store[Event], by: str | None = None) -> None:
         self.store = store
         self._by = by
-        self._caches = Caches(store)
         self._loaded: tuple[Sealed, CampaignState] | None = None
-        self._before_commit: Callable[[int], None] | None = None
+        self._before_commit: Callable[[int], None] = lambda entry: None
 
     @classmethod
     def open(cls, location: Location, by: str | None = None) -> Self:
@@ -120,22 +120,17 @@ class CampaignRepository:
         )
         rows = list(self.store.seal(after.hash if after else NO_HASH, unsealed, first))
         last = seals[-1].replace(hash=hash_in(rows[-1][3]))
-        if after and not self._caches.holds_seal(after.entry, after.hash):
-            raise Raced(
-                f"{self.label} was overwritten meanwhile, so nothing was recorded.",
-                "Look at the log, then give the command again.",
-                "raced",
-            )
-        if self._before_commit:
-            self._before_commit(last.entry)
-        positions = self.store.append(rows)
+        if after and self.store.hash_of(after.entry) != after.hash:
+            raise raced(f"{self.label} was overwritten meanwhile")
+        self._before_commit(last.entry)
+        saved = self.store.append(rows)
         self._loaded = (last, state)
         # The entries are safe by now, and a cache is not worth an error that says otherwise.
         with suppress(Unavailable):
             if self.store.has_unreadable_snapshot:
                 self.rebuild()
             else:
-                self._caches.save_what_is_due(rows, positions, last, state)
+                caching.save_what_is_due(self.store, saved, last, state)
         return last
 
     def _seals(self, entries: Iterable[PendingEntry], first: int) -> list[Sealed]:
@@ -232,17 +227,21 @@ class CampaignRepository:
         """The events exactly as they are stored, oldest first."""
         return self.store.rows(0, through)
 
-    def copy_in(self, rows: Iterable[EventRow]) -> None:
+    def copy_in(self, rows: Iterator[EventRow], progress: Progress) -> None:
         """Fills a campaign that is being created with the rows of another."""
+        self.on_progress(progress)
         self.store.copy_in(rows)
+        with suppress(Damaged, UnknownEvent):  # a damaged campaign is worth a backup too
+            self.rebuild()
 
     def project(self, kind: type[P], seal: Sealed) -> P:
         """A projection as of any seal. The caller may change it."""
-        return self._caches.project(kind, seal, self.corrected_entries)
+        return caching.project(self.store, kind, seal, lambda: self.corrected_entries(seal.entry))
 
     def rebuild(self) -> int:
         """Rebuilds the snapshots and checkpoints from the events. Returns the number of events."""
-        return self._caches.rebuild(self.head(), self.corrected_entries)
+        head = self.head()
+        return caching.rebuild(self.store, head, lambda: self.corrected_entries(head.entry))
 
 
 def check_format(format: object, label: str) -> None:

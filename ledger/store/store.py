@@ -11,6 +11,7 @@ from eventsourcing.persistence import (
     EventStore,
     InfrastructureFactory,
     IntegrityError,
+    Notification,
     StoredEvent,
 )
 from eventsourcing.utils import Environment, EnvType
@@ -46,10 +47,14 @@ def connect(location: Location, create: bool = False) -> Database:
     return PostgresSchema.open(str(location), create)
 
 
-class Checkpoint(NamedTuple):
-    """A saved projection: its name, the last entry in it, that entry's hash, and its JSON."""
+def raced(why: str) -> Raced:
+    hint = "Look at the log, then give the command again."
+    return Raced(f"{why}, so nothing was recorded.", hint, "raced")
 
-    name: str
+
+class Checkpoint(NamedTuple):
+    """A saved projection: the last entry in it, that entry's hash, and its JSON."""
+
     entry: int
     seal: str
     state: bytes
@@ -142,27 +147,22 @@ class Store(Application[str], Generic[E]):
             yield from rows
             yield (*seal[:3], with_hash(seal[3], previous))
 
-    def append(self, rows: Sequence[EventRow]) -> list[int]:
-        """Stores all the rows or none, and returns their positions.
+    def append(self, rows: Sequence[EventRow]) -> list[Notification]:
+        """Stores all the rows or none.
 
         Two writers would give their seals the same version, so only one of them can succeed.
         """
         self._prepare_to_write()
         events: list[Any] = [StoredEvent(*row) for row in rows]
         with self.database.translating_errors(), suppress(IntegrityError):
-            return [recording.notification.id for recording in self.save(*events)]
+            return [recording.notification for recording in self.save(*events)]
         # After a lost reply the library inserts again, and collides with its first attempt.
         if self.row(SEALS, rows[-1][1]) != rows[-1]:
-            raise Raced(
-                "Someone else recorded an entry first, so nothing was recorded.",
-                "Look at the log, then give the command again.",
-                "raced",
-            )
+            raise raced("Someone else recorded an entry first")
         return []
 
-    def copy_in(self, rows: Iterable[EventRow]) -> None:
+    def copy_in(self, rows: Iterator[EventRow]) -> None:
         """Stores rows that are sealed already, a page at a time."""
-        rows = iter(rows)
         while page := list(islice(rows, PAGE)):
             self.append(page)
 
@@ -186,9 +186,6 @@ class Store(Application[str], Generic[E]):
     def decode(self, row: EventRow) -> E:
         return self.mapper.decode(row[2], row[3])
 
-    def decode_snapshot(self, row: EventRow) -> E:
-        return self._snapshot_mapper.decode(row[2], row[3])
-
     def load(self, id: str, position: int) -> Any:
         """An aggregate's state at a position, from its nearest snapshot. None if it has none."""
         version = self.version_at(id, position)
@@ -207,13 +204,17 @@ class Store(Application[str], Generic[E]):
     def row(self, id: str, version: int) -> EventRow | None:
         return next(iter(self._select(self.recorder, id, gt=version - 1, lte=version)), None)
 
+    def hash_of(self, entry: int) -> str | None:
+        row = self.row(SEALS, entry)
+        return hash_in(row[3]) if row else None
+
     def rows_of(self, id: str, position: int) -> Iterator[EventRow]:
         """One aggregate's rows, up to a position."""
         return self._pages(self.recorder, id, self.version_at(id, position), PAGE)
 
     def last_row(self) -> EventRow | None:
         end = self.end()
-        return next(self.rows_between(end - 1, end, no_progress), None)
+        return next(self.rows_between(end - 1, end), None)
 
     def end(self) -> int:
         """The last position. Entries are stored whole, so it is that of a seal."""
@@ -223,9 +224,9 @@ class Store(Application[str], Generic[E]):
     def rows(self, after: int = 0, through: int | None = None) -> Iterator[EventRow]:
         """The rows of the entries in this range, in the order stored."""
         end = self.end() if through is None else self.position_of(through)
-        return self.rows_between(self.position_of(after) if after else None, end, self.progress)
+        return self.rows_between(self.position_of(after) if after else None, end)
 
-    def rows_between(self, start: int | None, end: int, progress: Progress) -> Iterator[EventRow]:
+    def rows_between(self, start: int | None, end: int) -> Iterator[EventRow]:
         """The rows after one position and up to another, from the notification log."""
         log, done = self.notification_log, start
         while done is None or done < end:
@@ -233,7 +234,7 @@ class Store(Application[str], Generic[E]):
                 page = log.select(done, PAGE, stop=end, inclusive_of_start=False)
             yield from map(_as_row, page)
             done = page[-1].id if len(page) == PAGE else end
-            progress(done - (start or 0), end - (start or 0))
+            self.progress(done - (start or 0), end - (start or 0))
 
     def _pages(
         self, recorder: AggregateRecorder, id: str, last: int | None, size: int
@@ -304,22 +305,21 @@ class Store(Application[str], Generic[E]):
         if "checkpoints" not in self._tables:
             return None
         rows = self.database.query(
-            "SELECT name, entry, seal, state FROM {schema}.checkpoints WHERE name = ?", [name]
+            "SELECT entry, seal, state FROM {schema}.checkpoints WHERE name = ?", [name]
         )
-        return Checkpoint(*rows[0]) if rows and isinstance(rows[0][1], int) else None
+        return Checkpoint(*rows[0]) if rows and isinstance(rows[0][0], int) else None
 
-    def put_checkpoints(self, checkpoints: Sequence[Checkpoint]) -> None:
+    def put_checkpoints(self, entry: int, hash: str, states: Mapping[str, bytes]) -> None:
         self._prepare_to_write()
         self._create_cache_tables()
-        values = ", ".join(["(?, ?, ?, ?)"] * len(checkpoints))
+        values = ", ".join(["(?, ?, ?, ?)"] * len(states))
         self.database.query(
             f"INSERT INTO {{schema}}.checkpoints VALUES {values} ON CONFLICT (name) DO UPDATE SET "
             "entry = excluded.entry, seal = excluded.seal, state = excluded.state",
-            [value for checkpoint in checkpoints for value in checkpoint],
+            [value for name, state in states.items() for value in (name, entry, hash, state)],
         )
 
     def put_snapshots(self, snapshots: Sequence[Envelope]) -> None:
-        self._create_cache_tables()
         with self.database.translating_errors():
             try:
                 self.snapshots.put(snapshots)

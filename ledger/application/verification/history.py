@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ledger.application.caching import Replay
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.context import DecisionContext
 from ledger.domain.corrections import Correction, Patch, Redo, Undo
@@ -20,18 +21,28 @@ class HistoryCheck:
     """Checks that the corrected history leads to the same state as the recorded events.
 
     It keeps a second state only from where the two differ until they agree again.
-    `recorded` is the state of the recorded events, which the caller keeps up to date.
     With `rules`, each command is also decided again.
     """
 
-    def __init__(
-        self, verdict: Verdict, recorded: CampaignState, story: Story, rules: bool
-    ) -> None:
-        self._verdict, self._recorded, self._story, self._rules = verdict, recorded, story, rules
+    def __init__(self, verdict: Verdict, replay: Replay, story: Story, rules: bool) -> None:
+        self._verdict, self._replay, self._story, self._rules = verdict, replay, story, rules
+        self._recorded = replay.state
         self._corrected: CampaignState | None = None
 
-    def check(self, entry: Entry) -> None:
-        """To be called for each entry, before its events are applied to the recorded state."""
+    def apply(self, entry: Entry) -> None:
+        """Checks the next entry, and applies its events to the replay."""
+        self._follow_corrected_history(entry)
+        verdict, seal = self._verdict, entry.seal
+        for event in entry.events:
+            try:
+                self._replay.apply(event)
+            except Exception as error:  # a forged event can fail in any way
+                what = "an event does not follow from those before it"
+                verdict.fault(seal.entry, "fold", what, "an event that applies", error)
+        what = "the clock in its seal is not the one that its events give"
+        verdict.compare(seal.entry, "fold", what, self._recorded.campaign.clock, seal.clock)
+
+    def _follow_corrected_history(self, entry: Entry) -> None:
         if entry.seal.entry % 50 == 0 and self._corrected == self._recorded:
             self._corrected = None
         if isinstance(entry.seal.command, Correction):
@@ -83,9 +94,10 @@ class HistoryCheck:
         else:
             verdict.compare(entry, "rules", what, list(decision.events), list(stored.events))
 
-    def finish(self, last: int) -> None:
+    def finish(self) -> None:
         if self._corrected:
             what = "the corrected history and the recorded events lead to different states"
+            last = self._verdict.entries
             self._verdict.compare(last, "story", what, self._corrected, self._recorded)
 
 

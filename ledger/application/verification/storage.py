@@ -2,40 +2,33 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, Self
 
 from pydantic import ValidationError
 
-from ledger.application.caching import CorrectedHistory, Replay
+from ledger.application.caching import Replay, snapshot_of
+from ledger.application.repository import CampaignRepository
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import Entry, Sealed
-from ledger.domain.events.topics import EVENTS
+from ledger.domain.events.topics import EVENTS, SNAPSHOTS
 from ledger.errors import Damaged, Invalid, Unavailable
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, entry_hash, hash_in
 from ledger.store.mapper import TableMapper, UnknownEvent
-from ledger.store.store import Checkpoint, Store
+from ledger.store.store import Checkpoint
 from projections.corrections import CorrectionIndex
 from projections.projection import Projection
 
 _PASTED_RECEIPT = re.compile(r"(?:receipt\s+)?#?([0-9]{1,18})-([0-9a-f]{32,64})\.?")
 
 
-class Receipt(NamedTuple):
+def parse_receipt(text: str) -> tuple[int, str]:
     """An entry's number, and at least the first half of its hash."""
-
-    entry: int
-    hash: str
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        found = _PASTED_RECEIPT.fullmatch(str(text).strip().lower())
-        if not found:
-            raise Invalid(
-                f"{str(text)[:90]!r} is not a whole receipt.",
-                "A receipt is an entry's number, a hyphen, and 32 letters and digits.",
-            )
-        return cls(int(found[1]), found[2])
+    if found := _PASTED_RECEIPT.fullmatch(str(text).strip().lower()):
+        return int(found[1]), found[2]
+    raise Invalid(
+        f"{str(text)[:90]!r} is not a whole receipt.",
+        "A receipt is an entry's number, a hyphen, and 32 letters and digits.",
+    )
 
 
 class RowCheck:
@@ -44,10 +37,10 @@ class RowCheck:
     versions: each aggregate's last version so far.
     """
 
-    def __init__(self, verdict: Verdict, receipts: Iterable[Receipt]) -> None:
+    def __init__(self, verdict: Verdict, receipts: Iterable[tuple[int, str]]) -> None:
         self.versions: dict[str, int] = {}
         self._verdict, self._receipts = verdict, list(receipts)
-        self._hashes: dict[int, str | None] = {receipt.entry: None for receipt in self._receipts}
+        self._hashes: dict[int, str | None] = {entry: None for entry, _ in self._receipts}
         self._mapper = TableMapper(EVENTS)
         self._stated = self._computed = NO_HASH
 
@@ -140,8 +133,8 @@ def _correction_of(entry: int, corrections: CorrectionIndex) -> str | None:
 class CacheCheck:
     """Compares each snapshot and checkpoint with a replay, when the replay reaches its entry."""
 
-    def __init__(self, verdict: Verdict, store: Store[Event], history: CorrectedHistory) -> None:
-        self._verdict, self._store, self._history = verdict, store, history
+    def __init__(self, verdict: Verdict, repository: CampaignRepository) -> None:
+        self._verdict, self._repository, self._store = verdict, repository, repository.store
         self._checkpoints: dict[type[Projection], Checkpoint] = {}
         self._snapshots: dict[str, Iterator[EventRow]] = {}
         self._next: dict[str, EventRow] = {}  # each aggregate's oldest unchecked snapshot
@@ -172,20 +165,24 @@ class CacheCheck:
     def _check_snapshot(self, row: EventRow, entry: int, version: int, replay: Replay) -> None:
         what = f"snapshot {row[1]} of {row[0]} differs from the events"
         try:
-            stored: object = self._store.decode_snapshot(row)
+            stored: object = TableMapper(SNAPSHOTS).decode(*row[2:])
         except UnknownEvent:
             return  # another release's, which is never used
         except Damaged as error:
             stored = error.cause
         self._verdict.compare(entry, "snapshot", f"{what} in its version", version, row[1])
-        self._verdict.compare(entry, "snapshot", what, replay.snapshot(row[0], entry), stored)
+        self._verdict.compare(
+            entry, "snapshot", what, snapshot_of(replay.state, row[0], entry), stored
+        )
 
     def _check_checkpoint(self, kind: type[Projection], seal: Sealed, replay: Replay) -> None:
         checkpoint = self._checkpoints.pop(kind)
-        what = f"{checkpoint.name} differs from the events"
+        what = f"{kind.checkpoint} differs from the events"
         try:
             stored = kind.from_stored(checkpoint.state)
-            replayed = replay.projection(kind, seal.entry, self._history)
+            replayed = replay.projection(
+                kind, lambda: self._repository.corrected_entries(seal.entry)
+            )
         except (ValidationError, Unavailable):
             self._verdict.fault(seal.entry, "checkpoint", what, "a projection", "unreadable data")
         else:
@@ -194,8 +191,8 @@ class CacheCheck:
 
     def finish(self) -> None:
         """Whatever is left sums up events that are not there."""
-        for checkpoint in self._checkpoints.values():
-            what = f"{checkpoint.name} is of an entry that is not here"
+        for kind, checkpoint in self._checkpoints.items():
+            what = f"{kind.checkpoint} is of an entry that is not here"
             self._verdict.fault(checkpoint.entry, "checkpoint", what, "that entry", "none")
         for id, row in self._next.items():
             if not self._store.row(id, row[1]):  # else another writer has just saved it

@@ -7,9 +7,9 @@ from ledger.application.caching import Replay
 from ledger.application.export_file import ExportFile, is_database
 from ledger.application.repository import CampaignRepository
 from ledger.application.verification.history import HistoryCheck
-from ledger.application.verification.storage import CacheCheck, Receipt, RowCheck
+from ledger.application.verification.storage import CacheCheck, RowCheck, parse_receipt
 from ledger.application.verification.verdict import Verdict
-from ledger.domain.events.record import STORY, Entry
+from ledger.domain.events.record import STORY
 from ledger.domain.events.topics import EVENTS
 from ledger.errors import Damaged, Unavailable
 from ledger.store.database import Location, as_path
@@ -35,14 +35,18 @@ def verify_file(
 def verify_campaign(
     repository: CampaignRepository, receipts: Sequence[str], rules: bool
 ) -> Verdict:
-    verdict, store, kinds = _new_verdict(rules), repository.store, registered()
+    verdict, store, replay = _new_verdict(rules), repository.store, Replay(registered())
     verdict.checks += ["snapshots", "checkpoints"]
-    replay, caches = Replay(kinds), CacheCheck(verdict, store, repository.corrected_entries)
-    caches.start(kinds)
+    row_check = RowCheck(verdict, map(parse_receipt, receipts))
+    caches = CacheCheck(verdict, repository)
+    caches.start(replay.projectors)
     end = store.end()
-    story = _story_in(store.rows_of(STORY, end))
-    rows = store.rows_between(None, end, repository.report_progress)
-    _check(verdict, rows, story, receipts, rules, replay, caches)
+    history = HistoryCheck(verdict, replay, _story_in(store.rows_of(STORY, end)), rules)
+    for entry in row_check.entries(store.rows_between(None, end)):
+        history.apply(entry)
+        caches.check(entry.seal, row_check.versions, replay)
+    history.finish()
+    row_check.check_receipts(replay.projection(CorrectionIndex, tuple))
     caches.finish()
     if verdict.ok:
         # Commands find their events through the database's index, which the pass did not use.
@@ -56,9 +60,14 @@ def verify_campaign(
 
 
 def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool = False) -> Verdict:
-    verdict = _new_verdict(rules)
+    verdict, replay = _new_verdict(rules), Replay([CorrectionIndex])
+    row_check = RowCheck(verdict, map(parse_receipt, receipts))
     story = _story_in(row for row in export.rows() if row[0] == STORY)
-    _check(verdict, export.rows(), story, receipts, rules, Replay([CorrectionIndex]), None)
+    history = HistoryCheck(verdict, replay, story, rules)
+    for entry in row_check.entries(export.rows()):
+        history.apply(entry)
+    history.finish()
+    row_check.check_receipts(replay.projection(CorrectionIndex, tuple))
     for number in export.unreadable:
         what = f"line {number} cannot be read"
         verdict.fault(None, "export", what, "one event", "something else")
@@ -78,37 +87,3 @@ def _story_in(rows: Iterable[EventRow]) -> Story:
         with suppress(Unavailable):  # RowCheck reports it
             events.append(mapper.decode(topic, payload))
     return Story(events)
-
-
-def _check(
-    verdict: Verdict,
-    rows: Iterable[EventRow],
-    story: Story,
-    receipts: Sequence[str],
-    rules: bool,
-    replay: Replay,
-    caches: CacheCheck | None,
-) -> None:
-    row_check = RowCheck(verdict, map(Receipt.parse, receipts))
-    history, last = HistoryCheck(verdict, replay.state, story, rules), 0
-    for entry in row_check.entries(rows):
-        last = entry.seal.entry
-        history.check(entry)
-        _apply(verdict, entry, replay)
-        if caches:
-            caches.check(entry.seal, row_check.versions, replay)
-    history.finish(last)
-    row_check.check_receipts(replay.projection(CorrectionIndex, last, lambda _: ()))
-
-
-def _apply(verdict: Verdict, entry: Entry, replay: Replay) -> None:
-    seal, state = entry.seal, replay.state
-    for event in entry.events:
-        try:
-            replay.apply(event)
-        except Exception as error:  # a forged event can fail in any way
-            what = "an event does not follow from those before it"
-            verdict.fault(seal.entry, "fold", what, "an event that applies", error)
-    if seal.clock != state.campaign.clock:
-        what = "the clock in its seal is not the one that its events give"
-        verdict.fault(seal.entry, "fold", what, state.campaign.clock, seal.clock)

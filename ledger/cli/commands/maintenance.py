@@ -37,18 +37,12 @@ def _report(as_json: bool, sentence: str, **fields: object) -> None:
 
 @click.command()
 @click.argument("file", type=_path, required=False)
-@click.option(
-    "--receipt",
-    "receipts",
-    multiple=True,
-    metavar="R",
-    help="A receipt that somebody kept. Repeatable.",
-)
+@click.option("--receipt", multiple=True, metavar="R", help="A receipt that was kept. Repeatable.")
 @options.flag("--rules", "Also decide each entry again, with its recorded dice.")
 @options.as_json()
 @click.pass_obj
 def verify(
-    session: Session, file: str | None, receipts: tuple[str, ...], rules: bool, as_json: bool
+    session: Session, file: str | None, receipt: tuple[str, ...], rules: bool, as_json: bool
 ) -> None:
     """Check that a campaign or an export has not been altered.
 
@@ -62,12 +56,12 @@ def verify(
     if file and re.fullmatch(r"\d+-[0-9a-f]{32}", file):
         raise click.UsageError("That is a receipt: put --receipt before it.")
     if file is None:
-        verdict = session.book.verify(receipts, rules=rules)
+        verdict = session.book.verify(receipt, rules=rules)
     elif is_url(file):
         with Woundbook.open(file) as book:
-            verdict = book.verify(receipts, rules=rules)
+            verdict = book.verify(receipt, rules=rules)
     else:
-        verdict = Woundbook.verify_file(file, receipts, rules=rules, progress=screen.PROGRESS.show)
+        verdict = Woundbook.verify_file(file, receipt, rules=rules, progress=screen.PROGRESS.show)
     if as_json:
         screen.emit({"ok": verdict.ok, **screen.fields_of(verdict)})
     else:
@@ -93,11 +87,7 @@ def rebuild(session: Session, as_json: bool) -> None:
       woundbook rebuild
     """
     events = session.book.rebuild()
-    _report(
-        as_json,
-        f"Rebuilt the cached data from {counted(events, 'event')}.",
-        events=events,
-    )
+    _report(as_json, f"Rebuilt the cached data from {counted(events, 'event')}.", events=events)
 
 
 @click.command()
@@ -172,9 +162,8 @@ def show_verdict(verdict: "Verdict") -> None:
         say(f"found:    {fault.found}", 2, hang=10)
     for receipt in verdict.receipts:
         if receipt["genuine"]:
-            since = (
-                f", but it has since been {receipt['corrected']}" if receipt["corrected"] else ""
-            )
+            corrected = receipt["corrected"]
+            since = f", but it has since been {corrected}" if corrected else ""
             say(f"The receipt for entry {receipt['entry']} is genuine{since}.", fg="green")
     size = f"{counted(verdict.entries, 'entry', 'entries')} and {counted(verdict.events, 'event')}"
     if not verdict.ok:
@@ -184,7 +173,4 @@ def show_verdict(verdict: "Verdict") -> None:
     say(f"Checked: {', '.join(verdict.checks)}.")
     say(f"Receipt {verdict.receipt}", dim=True)
     if not verdict.receipts:
-        say(
-            "To detect removed or rewritten entries, give an earlier receipt with --receipt.",
-            dim=True,
-        )
+        say("To detect removed or rewritten entries, give an earlier --receipt.", dim=True)

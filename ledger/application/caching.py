@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from eventsourcing.persistence import Notification
 from pydantic import ValidationError
@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ledger.domain.events.base import CAMPAIGN, Event, stream_of
 from ledger.domain.events.campaign import CampaignRestated
 from ledger.domain.events.character import CharacterRestated
-from ledger.domain.events.record import Sealed
+from ledger.domain.events.record import STORY, Sealed
 from ledger.domain.events.topics import EVENTS
 from ledger.domain.state import CampaignState
 from ledger.errors import Unavailable
@@ -49,9 +49,9 @@ class Replay:
 
 def project(store: Store[Event], kind: type[P], seal: Sealed, history: CorrectedHistory) -> P:
     """A projection as of a seal. If that took long, it is saved for the next reader."""
-    [projector], rows = _catch_up(store, [kind], seal.entry)
-    slow = rows > 2 * CHECKPOINT_EVERY
-    projection = projector.result(history)
+    start = _start_of(store, kind, seal.entry)
+    slow = _catch_up(store, [start], seal.entry) > 2 * CHECKPOINT_EVERY or start.outdated
+    projection = start.projector.result(history)
     with suppress(Unavailable):
         is_last = slow and store.row(SEALS, seal.entry + 1) is None
         if is_last and kind in registered() and store.can_write_now():
@@ -68,10 +68,11 @@ def save_what_is_due(
     if due:
         store.put_snapshots(_snapshots(state, due, versions, seal.entry))
     if any(event.id % CHECKPOINT_EVERY == 0 for event in saved):
-        # The others may have to start again after a correction, so their readers save them.
-        kinds = [kind for kind in registered() if issubclass(kind, RecordProjection)]
-        projectors, _ = _catch_up(store, kinds, seal.entry)
-        _save(store, [projector.result(tuple) for projector in projectors], seal)
+        starts = [_start_of(store, kind, seal.entry) for kind in registered()]
+        # Starting again would hold up the game, so that is left to the projection's next reader.
+        starts = [start for start in starts if not start.outdated]
+        _catch_up(store, starts, seal.entry)
+        _save(store, [start.projector.result(tuple) for start in starts], seal)
 
 
 def rebuild(store: Store[Event], head: Sealed, history: CorrectedHistory) -> int:
@@ -99,33 +100,38 @@ def rebuild(store: Store[Event], head: Sealed, history: CorrectedHistory) -> int
     return sum(versions.values())
 
 
-def _catch_up(
-    store: Store[Event], kinds: Iterable[type[Projection]], through: int
-) -> tuple[list[Projector], int]:
-    """Feeds each projection the events after its checkpoint. Also returns the rows read."""
-    starts = dict(_from_checkpoint(store, kind, through) for kind in kinds)
-    needed = {model for projector in starts for model in projector.reads}
+class _Start(NamedTuple):
+    """A projection as of `entry`. It is `outdated` if a later correction makes it start again."""
+
+    projector: Projector
+    entry: int
+    outdated: bool
+
+
+def _start_of(store: Store[Event], kind: type[Projection], through: int) -> _Start:
+    """From the projection's checkpoint, if this very chain holds its seal."""
+    projection, entry, found = kind(), 0, store.checkpoint(kind.checkpoint)
+    if found and found.entry <= through and store.hash_of(found.entry) == found.seal:
+        with suppress(ValidationError):
+            projection, entry = kind.from_stored(found.state), found.entry
+    ends = () if issubclass(kind, RecordProjection) else (entry or 1, through)
+    corrections = {store.version_at(STORY, store.position_of(end)) for end in ends}
+    return _Start(Projector(projection), entry, outdated=len(corrections) > 1)
+
+
+def _catch_up(store: Store[Event], starts: Sequence[_Start], through: int) -> int:
+    """Feeds each projection the events that it lacks. Returns the number of rows read."""
+    needed = {model for start in starts for model in start.projector.reads}
     skipped = {topic for topic, model in EVENTS.items() if model not in needed}
     rows = 0
-    for row in store.rows(min(starts.values()), through):
+    for row in store.rows(min(start.entry for start in starts), through):
         rows += 1
         if row[2] not in skipped:
             event = store.decode(row)
-            for projector, start in starts.items():
-                if event.entry > start:
-                    projector.feed(event)
-    return list(starts), rows
-
-
-def _from_checkpoint(
-    store: Store[Event], kind: type[Projection], through: int
-) -> tuple[Projector, int]:
-    """The saved projection and its entry, or else an empty one and 0."""
-    found = store.checkpoint(kind.checkpoint)
-    if found and found.entry <= through and store.hash_of(found.entry) == found.seal:
-        with suppress(ValidationError):
-            return Projector(kind.from_stored(found.state)), found.entry
-    return Projector(kind()), 0
+            for start in starts:
+                if event.entry > start.entry:
+                    start.projector.feed(event)
+    return rows
 
 
 def _save(store: Store[Event], projections: Iterable[Projection], seal: Sealed) -> None:

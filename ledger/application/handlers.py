@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from ledger.application.orders import Order, as_stored, names_in
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome, describe
-from ledger.domain.commands import Dice, Init
+from ledger.domain.commands import Dice, Init, Recover
 from ledger.domain.decider import Decision, decide
 from ledger.domain.events.record import Sealed
+from ledger.domain.own_rolls import next_healing_check
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask, PendingRoll, TableDice
@@ -118,11 +119,14 @@ def _decide_orders(
         confirmed = yes or order.yes or (dry_run and not order.where)
         try:
             command, supplied = as_stored(order, batch.state, names_in(batch.state))
-            dice = TableDice(number, supplied, None if dry_run else random_faces, ask)
+            player_dice = batch.state.campaign.settings.player_dice == "on"
+            dice = TableDice(number, supplied, None if dry_run else random_faces, ask, player_dice)
             decision = decide(batch.state, number, command, dice, confirmed)
             _check_decision(decision, order, confirmed, last)
         except Refused as error:
             raise error.at(order.where) from None
+        if isinstance(command, Recover) and not supplied:
+            decision = _with_own_roll_pending(decision, command)
         batch.state, batch.pending = decision.state, decision.pending
         clock, note = decision.state.campaign.clock, order.note or ""
         entry = PendingEntry(command, decision.events, clock, supplied, note, decision.stopped)
@@ -146,3 +150,19 @@ def _check_decision(decision: Decision, order: Order, confirmed: bool, last: int
             "Confirm that line to go on from there, or end the file before it.",
             "stopped-early",
         )
+
+
+def _with_own_roll_pending(decision: Decision, command: Recover) -> Decision:
+    """A dry run of Recover shows that character's roll, even if another's comes first."""
+    first, state = decision.pending, decision.state
+    if first is None or first.check.patient == command.character:
+        return decision
+    patient = state.characters[int(command.character)]
+    check = next_healing_check(patient, state.campaign.settings)
+    if check is None or patient.healing is None:
+        return decision
+    notices = [f"Another roll comes first. {first.title}: {first.arithmetic}."]
+    if patient.care:
+        notices.append(f"Care may add dice to {patient.name}'s pool.")
+    pending = PendingRoll.of(check, state, patient.healing.due)
+    return decision._replace(pending=pending, notices=(*decision.notices, *notices))

@@ -1,16 +1,28 @@
 """A command as a program gives it, and as it is stored: ids for names, defaults filled in."""
 
+import re
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from functools import partial
 
 from ledger.domain import clock
-from ledger.domain.commands import COMMANDS, Advance, AdvanceTo, Command, Dice, Recover
+from ledger.domain.campaign import Campaign
+from ledger.domain.commands import (
+    COMMANDS,
+    Add,
+    Advance,
+    AdvanceByCalendar,
+    AdvanceTo,
+    Command,
+    Dice,
+    Recover,
+)
 from ledger.domain.medic import Identify, Who
 from ledger.domain.state import CampaignState
 from ledger.domain.text import Text, casefolded
 from ledger.errors import Invalid, Refused
 from ledger.rules.model import Frozen
-from ledger.rules.time import format_duration
+from ledger.rules.time import DAY, YEAR, format_duration
 
 Names = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
 
@@ -20,6 +32,7 @@ class Order(Frozen):
 
     yes: confirms whatever would need confirmation.
     where: such as "Line 3". A refusal's message starts with it.
+    short_names: a whole word of a name is enough, if only one character has it.
     """
 
     command: Command
@@ -27,6 +40,7 @@ class Order(Frozen):
     note: Text | None = None
     yes: bool = False
     where: str = ""
+    short_names: bool = False
 
 
 def as_order(given: Order | Command) -> Order:
@@ -41,13 +55,22 @@ def names_in(state: CampaignState) -> Names:
     return [(character.id, character.name) for character in state.everyone()]
 
 
-def identify(who: Who, names: Names) -> int:
+def identify(who: Who, names: Names, short_names: bool = False) -> int:
     """A character's id. A similar name is suggested, and never guessed."""
     if isinstance(who, int):
         return who
     known = {casefolded(name): (id, name) for id, name in names}
     if (wanted := casefolded(who)) in known:
         return known[wanted][0]
+    matches = {id: name for key, (id, name) in known.items() if _has_words(key, wanted)}
+    if short_names and len(matches) == 1:
+        return next(iter(matches))
+    if short_names and matches:
+        raise Refused(
+            f"{who!r} could be {' or '.join(matches.values())}.",
+            "Give more of the name.",
+            "ambiguous-name",
+        )
     from difflib import get_close_matches
 
     cause = f"There is no character named {who[:100]!r}."
@@ -59,14 +82,26 @@ def identify(who: Who, names: Names) -> int:
     raise Refused(cause, "Add the character first, or look up the name.", "no-character")
 
 
+def _has_words(name: str, words: str) -> bool:
+    """Whether `words` are whole words of the name: Ruiz is one of Dr. Ana Ruiz-Lopez."""
+    between = r"""[\s.,()"“”-]"""
+    pattern = f"(^|{between}){re.escape(words)}($|{between})"
+    return bool(words) and words in name and re.search(pattern, name) is not None
+
+
 def as_stored(order: Order, state: CampaignState, names: Names) -> tuple[Command, tuple[Dice, ...]]:
     """The order's command and dice, in the form that a correction can decide again."""
-    command, find = order.command, partial(identify, names=names)
-    if isinstance(command, AdvanceTo):
-        command = Advance(seconds=_seconds_to(command.clock, state))
+    find = partial(identify, names=names, short_names=order.short_names)
+    match command := order.command.checked():
+        case AdvanceTo():
+            command = Advance(seconds=_seconds_to(command, state))
+        case AdvanceByCalendar():
+            command = Advance(seconds=_calendar_seconds(command, state.campaign))
+        case Add(count=int(), first_number=None):
+            command = command.replace(first_number=_next_number(command.prefix, state))
     if type(command) not in COMMANDS.values():
         raise Invalid(f"{type(command).__name__} is not a command.", "docs/api.md lists them.")
-    command = command.checked().resolved(find)
+    command = command.resolved(find)
     return command, tuple(_dice_as_stored(dice.checked(), command, find) for dice in order.dice)
 
 
@@ -78,8 +113,31 @@ def _dice_as_stored(dice: Dice, command: Command, find: Identify) -> Dice:
     return dice
 
 
-def _seconds_to(target: int | None, state: CampaignState) -> int:
-    now = state.campaign.clock
+def _next_number(prefix: str, state: CampaignState) -> int:
+    numbered = re.compile(re.escape(casefolded(prefix)) + "([0-9]{1,5})")
+    matches = (numbered.fullmatch(casefolded(other.name)) for other in state.everyone())
+    return 1 + max((int(match[1]) for match in matches if match), default=0)
+
+
+def _calendar_seconds(command: AdvanceByCalendar, campaign: Campaign) -> int:
+    if campaign.start is None:
+        return command.years * YEAR + command.months * 30 * DAY + command.seconds
+    from dateutil.relativedelta import relativedelta
+
+    now = campaign.start + timedelta(seconds=campaign.clock)
+    try:
+        later = now + relativedelta(years=command.years, months=command.months)
+    except ValueError:
+        raise Refused("The clock ends at 1,000 years.", "Move it less far.") from None
+    return (later - now) // timedelta(seconds=1) + command.seconds
+
+
+def _seconds_to(command: AdvanceTo, state: CampaignState) -> int:
+    now, target = state.campaign.clock, command.clock
+    if command.time_of_day is not None:
+        date = (state.campaign.start or datetime.min) + timedelta(seconds=now)
+        shown = (date - datetime.min).seconds
+        return (command.time_of_day - shown) % DAY or DAY
     if target is None and (target := clock.next_due(state)) is None:
         raise Refused("No timer is running.", "Advance the clock by a duration.", "no-timer")
     if target < now:

@@ -4,14 +4,28 @@ Times are on the campaign's clock, and lengths are in seconds. A field that hold
 lets an audit say where each term of a pool came from.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ledger.domain.medic import Medic
 from ledger.domain.rolls import Check, Roller, Throw
-from ledger.rules.model import Frozen
+from ledger.rules.model import Frozen, added
 from ledger.rules.sheet import Sheet
 from ledger.rules.tables import DYING, HEALTH_CRISIS, Activity, Boon, Severity
 from ledger.rules.track import Damage, Track
+
+Role = Literal["pc", "npc", "retired"]
+HealingMode = Literal["natural", "manual"]
+
+_ID_STEP = 10**9
+
+
+def character_id(entry: int, index: int) -> int:
+    """The id of an entry's first (index 0) or later character. Amending the entry keeps it."""
+    return index * _ID_STEP + entry
+
+
+def entry_that_added(id: int) -> int:
+    return id % _ID_STEP
 
 
 class Exertion(NamedTuple):
@@ -118,7 +132,7 @@ class Care(Frozen):
 class Character(Frozen):
     """Everything that the rules need to know about one character.
 
-    id: the number of the entry that added the character.
+    id: from `character_id`. For an entry that adds one character, it is the entry's number.
     sheet_entry, track_entry: the entries that last changed the sheet and the track.
     willpower: the points left.
     conditions: for each Condition, the entry that gave each stack.
@@ -129,6 +143,9 @@ class Character(Frozen):
     first_aided: first aid was rolled since the last new damage.
     barred: emergency care is not allowed, after a dramatic failure in it.
     faster_for: the medic who has the `faster` boon for this patient.
+    role: only a player character (pc) stops the clock or needs a confirmation.
+    healing_mode: with `manual` there are no healing rolls, and a full track does not start Dying.
+    condition_ends: when each Condition ends, for those that end by themselves.
     """
 
     id: int
@@ -152,6 +169,9 @@ class Character(Frozen):
     first_aided: bool = False
     barred: bool = False
     faster_for: Roller | None = None
+    role: Role = added("pc")
+    healing_mode: HealingMode = added("natural")
+    condition_ends: dict[str, int] = added({})
 
     @property
     def dying(self) -> bool:

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from ledger.domain.context import ClockTarget, DecisionContext
 from ledger.domain.events.campaign import ClockMoved
-from ledger.domain.procedures import care, dying, emergency, natural_healing, poison, treatment
+from ledger.domain.procedures import (
+    care,
+    conditions,
+    dying,
+    emergency,
+    natural_healing,
+    poison,
+    treatment,
+)
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
 from ledger.errors import Refused
@@ -35,6 +43,9 @@ def _timers(state: CampaignState) -> Iterator[Timer]:
             yield Timer(character.poison.due, (1, place, 1), poison.dose, id)
         if character.healing:
             yield Timer(character.healing.due, (1, place, 2), natural_healing.roll, id)
+        for condition, end in character.condition_ends.items():
+            expire = partial(conditions.resolve, condition=condition, cause="expired")
+            yield Timer(end, (1, place, 3), expire, id)
 
 
 def next_due(state: CampaignState) -> int | None:
@@ -68,7 +79,7 @@ def _review_changed(context: DecisionContext) -> None:
 def warning(context: DecisionContext, target: ClockTarget) -> str | None:
     """Why moving the clock needs confirmation, if it does."""
     seconds = (target.until() or context.now) - context.now
-    dying = [character for character in context.state.everyone() if character.dying]
+    dying = [one for one in context.state.everyone() if one.dying and one.role == "pc"]
     if dying and (seconds > MINUTE or target.open_ended):
         names = ", ".join(character.name for character in dying)
         return f"This moves the clock {format_duration(seconds)} with someone Dying: {names}."

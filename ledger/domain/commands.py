@@ -6,21 +6,32 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, NaiveDatetime
 from pydantic_core import PydanticCustomError
 
+from ledger.domain.character import HealingMode, Role
 from ledger.domain.medic import Identify, Medic, Modifier, Who
-from ledger.domain.rolls import Face
+from ledger.domain.rolls import Face, Faces
 from ledger.domain.tagged import tagged
-from ledger.domain.text import ConditionName, Name, Remark, Text
+from ledger.domain.text import LONGEST_NAME, ConditionName, Name, Remark, Text
 from ledger.rules.dice import Again
-from ledger.rules.model import Input, between, input_rule
+from ledger.rules.model import Input, added, between, input_rule
 from ledger.rules.settings import CHOICES
-from ledger.rules.sheet import TRAITS, Attribute, ExtraHealth, QuickHealer, Sheet, Size, Skill
+from ledger.rules.sheet import (
+    TRAITS,
+    Attribute,
+    ExtraHealth,
+    IronStamina,
+    QuickHealer,
+    Sheet,
+    Size,
+    Skill,
+)
 from ledger.rules.tables import CARE, TREATMENTS, Activity, Boon, Severity
-from ledger.rules.time import END_OF_TIME, MINUTE, TURN
+from ledger.rules.time import DAY, END_OF_TIME, MINUTE, TURN
 from ledger.rules.track import Damage
 
 Amount = Annotated[int, between(1, 100)]
 Seconds = Annotated[int, between(0, END_OF_TIME)]
 MOST_FACES = 1000
+MOST_COMMANDS = 2000
 
 
 def _leaves_room(start: datetime) -> datetime:
@@ -75,14 +86,33 @@ class Init(Command):
 
 
 class Add(Command):
-    """Adds a character, unhurt and with full Willpower."""
+    """Adds a character, unhurt and with full Willpower.
+
+    count: add this many alike, each with a number after the name.
+    first_number: the first of those numbers. The default is the one after the highest in use.
+    """
 
     name: Name
     sheet: Sheet = Field(default_factory=Sheet)
+    role: Role = added("pc")
+    healing: HealingMode = added("natural")
+    count: Amount | None = added(None)
+    first_number: Annotated[int, between(1, 10**6)] | None = added(None)
+
+    def check_input(self) -> None:
+        if self.count is None and self.first_number is not None:
+            raise ValueError("a first number needs a count")
+        if self.count and len(self.name) > (longest := LONGEST_NAME - 8):
+            raise ValueError(f"a name that gets a number must have at most {longest} characters")
+
+    @property
+    def prefix(self) -> str:
+        """What comes before each number: Thug for Thug1, and Unit 7- for Unit 7-1."""
+        return f"{self.name}-" if self.name[-1:].isdigit() else self.name
 
 
 class Edit(CharacterCommand):
-    """Changes the name and the traits that are given, and leaves the rest."""
+    """Changes whatever is given, and leaves the rest."""
 
     name: Name | None = None
     stamina: Attribute | None = None
@@ -95,14 +125,25 @@ class Edit(CharacterCommand):
     size: Size | None = None
     extra_health: ExtraHealth | None = None
     quick_healer: QuickHealer | None = None
+    iron_stamina: IronStamina | None = added(None)
+    role: Role | None = added(None)
+    healing: HealingMode | None = added(None)
 
     @property
     def traits(self) -> dict[str, int]:
         return {key: dots for key, dots in self if key in TRAITS and dots is not None}
 
     def check_input(self) -> None:
-        if self.name is None and not self.traits:
+        if not (self.name or self.traits or self.role or self.healing):
             raise PydanticCustomError("empty-edit", "say what to change: a trait, or the name")
+
+
+class Retire(CharacterCommand):
+    """Takes a character out of play. The rules still run, and an Edit of the role reverses it."""
+
+
+class Kill(CharacterCommand):
+    """Records a character's death, whatever the track holds."""
 
 
 class Injure(CharacterCommand):
@@ -117,6 +158,12 @@ class Heal(CharacterCommand):
 
     amount: Amount
     type: Damage
+
+
+class HealAll(CharacterCommand):
+    """Removes all damage of this `type`, or of every type, without a roll, and ends Dying."""
+
+    type: Damage | None = None
 
 
 class SetActivity(Command):
@@ -146,9 +193,10 @@ class Poison(CharacterCommand):
 
 
 class AddCondition(CharacterCommand):
-    """Gives a Condition or a Tilt, by its name."""
+    """Gives a Condition or a Tilt, by its name. With `seconds`, it ends by itself after them."""
 
     condition: ConditionName
+    seconds: Annotated[int, between(1, END_OF_TIME)] | None = added(None)
 
 
 class ResolveCondition(CharacterCommand):
@@ -195,9 +243,29 @@ class Advance(Command):
 
 
 class AdvanceTo(Command):
-    """Moves the clock to the time `clock`, or to the next timer. It is stored as an Advance."""
+    """Moves the clock to a time, or else to the next timer. It is stored as an Advance.
+
+    clock: a time on the clock.
+    time_of_day: seconds after midnight. The clock moves to the next time that it shows this.
+    """
 
     clock: Seconds | None = None
+    time_of_day: Annotated[int, between(0, DAY - 1)] | None = None
+
+    def check_input(self) -> None:
+        if self.clock is not None and self.time_of_day is not None:
+            raise ValueError("give a time or a time of day, not both")
+
+
+class AdvanceByCalendar(Command):
+    """Moves the clock by years and months, and then by seconds. It is stored as an Advance.
+
+    In a story with no dates, a month is 30 days and a year is 365.25.
+    """
+
+    years: Annotated[int, between(0, 1000)] = 0
+    months: Annotated[int, between(0, 12_000)] = 0
+    seconds: Seconds = 0
 
 
 class Recover(CharacterCommand):
@@ -268,6 +336,7 @@ class FreeRoll(CharacterCommand):
     reflexive: it is not an action, so it takes no wound, pain or Frustrated penalty.
     willpower: a point is spent for three dice.
     again, rote: the roll's qualities.
+    secret: the players' chart and recap leave it out.
     """
 
     pool: Modifier
@@ -276,12 +345,64 @@ class FreeRoll(CharacterCommand):
     willpower: bool = False
     again: Again = 10
     rote: bool = False
+    secret: bool = added(False)
+
+
+_COMBINABLE: dict[str, type[Command]] = {
+    "injure.v1": Injure,
+    "heal.v1": Heal,
+    "heal-all.v1": HealAll,
+    "condition-add.v1": AddCondition,
+    "condition-resolve.v1": ResolveCondition,
+    "willpower-gain.v1": GainWillpower,
+    "willpower-spend.v1": SpendWillpower,
+    "retire.v1": Retire,
+    "kill.v1": Kill,
+}
+
+
+class Several(Command):
+    """One entry that does the same to several characters, or gives each several hits.
+
+    commands: in the order in which they apply. Every character gets the same ones.
+    """
+
+    commands: Annotated[
+        tuple[Annotated[CharacterCommand, tagged(_COMBINABLE)], ...], Field(min_length=1)
+    ]
+
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return tuple(dict.fromkeys(command.character for command in self.commands))
+
+    def commands_for(self, who: Who) -> list[CharacterCommand]:
+        return [command for command in self.commands if command.character == who]
+
+    def check_input(self) -> None:
+        if len(self.commands) > MOST_COMMANDS:
+            raise ValueError(f"one entry holds {MOST_COMMANDS:,} commands at most")
+        first, *others = self.characters_named
+        each = self.commands_for(first)
+        if any(
+            self.commands_for(who) != [c.replace(character=who) for c in each] for who in others
+        ):
+            raise ValueError("every character must get the same commands")
+        kinds = {type(command) for command in each}
+        if len(each) > 1 and not (kinds == {Injure} or kinds <= {Heal, HealAll}):
+            raise ValueError("only several injuries, or several heals, can go to one character")
+
+    def resolved(self, identify: Identify) -> Self:
+        # A character who is named in two ways counts once.
+        names = {identify(who): who for who in reversed(self.characters_named)}.values()
+        kept = (command for command in self.commands if command.character in names)
+        return self.replace(commands=tuple(command.resolved(identify) for command in kept))
 
 
 class Dice(Input):
     """What the table rolled.
 
     faces: the pool's dice first, then each round of rethrows.
+    thrown: in place of `faces`, each die with its own rethrows: ((8,), (10, 9), (3,)).
     successes: the count alone, if the faces were not given.
     dramatic: a failure is taken as a dramatic failure.
     character, purpose: the patient and kind of roll that these dice are for. With neither, they
@@ -293,11 +414,18 @@ class Dice(Input):
     dramatic: bool = False
     character: Who | None = None
     purpose: Literal["healing", "care", "resistance"] | None = None
+    thrown: tuple[Faces, ...] = added(())
+
+    @property
+    def face_count(self) -> int:
+        return len(self.faces) + sum(map(len, self.thrown))
 
     def check_input(self) -> None:
-        if len(self.faces) > MOST_FACES:
+        if self.face_count > MOST_FACES:
             raise ValueError(f"a roll has {MOST_FACES:,} faces at most")
-        if self.faces and self.successes is not None:
+        if self.faces and self.thrown:
+            raise ValueError("give the faces in one way only")
+        if self.face_count and self.successes is not None:
             raise PydanticCustomError(
                 "faces-and-count", "give either the faces or the count of successes, not both"
             )
@@ -309,14 +437,10 @@ COMMANDS: dict[str, type[Command]] = {
     "init.v1": Init,
     "add.v1": Add,
     "edit.v1": Edit,
-    "injure.v1": Injure,
-    "heal.v1": Heal,
+    **_COMBINABLE,
+    "several.v1": Several,
     "activity.v1": SetActivity,
     "poison.v1": Poison,
-    "condition-add.v1": AddCondition,
-    "condition-resolve.v1": ResolveCondition,
-    "willpower-gain.v1": GainWillpower,
-    "willpower-spend.v1": SpendWillpower,
     "rules.v1": SetRule,
     "note.v1": Note,
     "advance.v1": Advance,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, TypedDict
 
-from ledger.domain.character import Character
+from ledger.domain.character import Character, entry_that_added
 from ledger.domain.events.base import CharacterEvent, GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.medic import Who
@@ -53,6 +53,7 @@ class DecisionContext:
     is_new: the command is being given now. False when an old command is decided again.
     changed: the ids of characters with new events whose consequences are not yet worked out.
     stop_reason: why the clock should stop early, if it should.
+    notices: what the table should know about the command.
     """
 
     def __init__(
@@ -66,6 +67,7 @@ class DecisionContext:
         self.events: list[GameEvent] = []
         self.changed: dict[int, None] = {}  # an ordered set
         self.stop_reason: str | None = None
+        self.notices: list[str] = []
         self.rolls = 0
 
     def __getitem__(self, id: int) -> Character:
@@ -75,16 +77,20 @@ class DecisionContext:
     def settings(self) -> Settings:
         return self.state.campaign.settings
 
-    def living(self, who: Who) -> Character:
-        """The character, unless dead or not in the story."""
+    def present(self, who: Who) -> Character:
+        """The character, living or dead. Refuses one who is not in the story."""
         character = self.state.characters.get(who) if isinstance(who, int) else None
         if character is None:
+            entry = entry_that_added(who) if isinstance(who, int) else who
             raise Refused(
-                f"The character of entry {who} is not in the story at this point.",
+                f"The character of entry {entry} is not in the story at this point.",
                 "The log shows when each character was added.",
                 "not-in-story",
             )
-        if character.dead:
+        return character
+
+    def living(self, who: Who) -> Character:
+        if (character := self.present(who)).dead:
             raise Refused(
                 f"{character.name} is dead.",
                 "If that is a mistake, undo or amend the entry that caused it.",

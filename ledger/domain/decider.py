@@ -19,10 +19,27 @@ from ledger.domain.procedures import (
 )
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import DiceNeeded, PendingRoll
+from ledger.domain.table_dice import DiceNeeded, DiceRefused, PendingRoll
 from ledger.errors import Refused
 
-# Each refuses before its first event, or not at all. It gives a ClockTarget if it takes time.
+
+def _several(context: DecisionContext, command: commands.Several) -> None:
+    """Applies each command. In a corrected history, it holds for those whom it still can."""
+    already_dead = {character.id for character in context.state.everyone() if character.dead}
+    refusals = []
+    for part in command.commands:
+        try:
+            RULES[type(part)](context, part)
+        except Refused as error:
+            died_just_now = error.code == "dead" and part.character not in already_dead
+            if context.is_new and not died_just_now:
+                raise
+            refusals.append(error)
+    if len(refusals) == len(command.commands):
+        raise refusals[0]
+
+
+# Each gives a ClockTarget if it takes time. For an old command, it refuses before its first event.
 RULES: dict[type[commands.Command], Callable[[DecisionContext, Any], ClockTarget | None]] = {
     commands.Init: campaign.init,
     commands.SetRule: campaign.set_rule,
@@ -30,10 +47,13 @@ RULES: dict[type[commands.Command], Callable[[DecisionContext, Any], ClockTarget
     commands.Advance: campaign.advance,
     commands.Add: sheet.add,
     commands.Edit: sheet.edit,
+    commands.Retire: sheet.retire,
     commands.GainWillpower: sheet.gain_willpower,
     commands.SpendWillpower: sheet.spend_willpower,
     commands.Injure: damage.injure,
     commands.Heal: damage.heal,
+    commands.HealAll: damage.heal_all,
+    commands.Kill: damage.kill,
     commands.AddCondition: conditions.add_by_hand,
     commands.ResolveCondition: conditions.resolve_by_hand,
     commands.Poison: poison.take,
@@ -44,6 +64,7 @@ RULES: dict[type[commands.Command], Callable[[DecisionContext, Any], ClockTarget
     commands.BeginCare: care.begin,
     commands.EndCare: care.end,
     commands.FreeRoll: actions.free_roll,
+    commands.Several: _several,
 }
 
 
@@ -86,7 +107,8 @@ def decide(
     except DiceNeeded as needed:
         pending = needed.call
     clock.record_movement(context)
-    return Decision(context.state, tuple(context.events), stopped, None, warning, pending)
+    events, notices = tuple(context.events), tuple(context.notices)
+    return Decision(context.state, events, stopped, None, warning, pending, notices)
 
 
 def decide_again(
@@ -98,6 +120,8 @@ def decide_again(
     try:
         try:
             target = RULES[type(command)](context, command)
+        except DiceRefused:
+            raise  # the fault of the correction, not of the old command
         except Refused as error:
             refusal = error.cause
         clock.run_again(context, target, span, clock.fire_due_timers(context))

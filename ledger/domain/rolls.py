@@ -1,13 +1,14 @@
 """A roll: what was to be rolled (a check), how the dice fell (a throw), and the result."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ledger.domain.text import hyphenated
 from ledger.rules.dice import Again, Die, Pool, RollOutcome
-from ledger.rules.model import Frozen
+from ledger.rules.model import Frozen, added
 from ledger.rules.sheet import TRAITS
 from ledger.rules.tables import CARE, FRUSTRATED, GLOWING_HEALTH, TREATMENTS
 from ledger.rules.track import Damage
@@ -44,6 +45,7 @@ class Check(Frozen):
     healing: the type of damage that a healing or care roll is for.
     begun: the entry that began a treatment or made a free roll. That entry owns the dice.
     about: what a free roll is for.
+    secret: a free roll that the players' chart and recap leave out.
     """
 
     purpose: str
@@ -55,6 +57,7 @@ class Check(Frozen):
     healing: Damage | None = None
     begun: int | None = None
     about: str = ""
+    secret: bool = added(False)
 
     @property
     def pool(self) -> Pool:
@@ -81,7 +84,8 @@ class Throw(Frozen):
     """Dice, kept apart from any pool so that a correction can use them for another.
 
     dice: each die's faces.
-    typed: for each of the first dice, how many of its faces were typed. The ledger threw the rest.
+    typed: for each die up to the last typed one, how many of its faces were typed. The ledger
+        threw the rest.
     called: a count of successes that was given in place of faces.
     dramatic: a failure is taken as a dramatic failure.
     """
@@ -118,8 +122,20 @@ class Throw(Frozen):
         dice: tuple[Die, ...] = tuple([pool.used(die) for die in self.dice[: pool.dice]])
         if dice == self.dice:
             return self
-        typed = tuple(min(count, len(die)) for count, die in zip(self.typed, dice, strict=False))
-        return self.replace(dice=dice, typed=typed)
+        typed = [min(count, len(die)) for count, die in zip(self.typed, dice, strict=False)]
+        return self.replace(dice=dice, typed=_without_final_zeros(typed))
+
+    def with_typed(self, dice: tuple[Die, ...]) -> "Throw":
+        """With `dice`, which are this throw's dice and further faces that were typed."""
+        before = zip_longest(map(len, dice), map(len, self.dice), self.typed, fillvalue=0)
+        typed = [faces - had + were_typed for faces, had, were_typed in before]
+        return self.replace(dice=dice, typed=_without_final_zeros(typed))
+
+
+def _without_final_zeros(counts: list[int]) -> tuple[int, ...]:
+    while counts and not counts[-1]:
+        counts.pop()
+    return tuple(counts)
 
 
 class Roll(Frozen):

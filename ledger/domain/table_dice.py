@@ -1,18 +1,31 @@
 """The dice of a new command: supplied with it, asked for, or thrown by the ledger."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger.domain.commands import Dice
 from ledger.domain.context import DecisionContext
 from ledger.domain.rolls import Check, Roll, Throw, arithmetic
+from ledger.domain.state import CampaignState
 from ledger.domain.text import counted
 from ledger.errors import Refused
+from ledger.rules.dice import Die
 from ledger.rules.track import Track
 
 
-class WrongFaces(Refused):
+class DiceRefused(Refused):
+    """The dice for a roll are missing, or do not fit it."""
+
+
+class WrongFaces(DiceRefused):
     """There are too few faces for the pool, or too many."""
+
+
+def last_chance(patient: str, track: Track) -> str | None:
+    """The warning before a `dying` roll, if the next bleeding is fatal."""
+    if not track.bleed().fatal:
+        return None
+    return f"Only an exceptional success can save {patient}: the next bleeding is fatal."
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,8 @@ class PendingRoll:
 
     roller, patient: their names.
     track: the patient's track.
+    recorded: the dice that it has already, if a correction has enlarged its pool.
+    player_dice: a player must throw it, or agree that the ledger does.
     """
 
     title: str
@@ -29,13 +44,26 @@ class PendingRoll:
     patient: str | None
     track: Track | None
     clock: int
+    recorded: Throw | None = None
+    player_dice: bool = False
 
     @classmethod
-    def of(cls, check: Check, context: DecisionContext) -> "PendingRoll":
-        name = context.state.name
-        character = None if check.patient is None else context[check.patient]
+    def of(cls, check: Check, state: CampaignState, clock: int) -> "PendingRoll":
+        character = None if check.patient is None else state.characters[check.patient]
         patient, track = (character.name, character.track) if character else (None, None)
-        return cls(check.title(name), check, name(check.roller), patient, track, context.now)
+        return cls(check.title(state.name), check, state.name(check.roller), patient, track, clock)
+
+    @property
+    def lacks(self) -> int:
+        """How many dice must be thrown, before any further rethrows."""
+        return (self.recorded or Throw()).lacks(self.check.pool)
+
+    @property
+    def warning(self) -> str | None:
+        """What the table should know before it throws."""
+        if self.purpose == "dying" and self.patient and self.track:
+            return last_chance(self.patient, self.track)
+        return None
 
     @property
     def pool(self) -> int:
@@ -58,26 +86,39 @@ class PendingRoll:
         return arithmetic(self.check.terms, self.check.pool)
 
     def accept(self, dice: Dice) -> Throw:
-        """The dice as a throw. Refuses dice that this pool cannot have shown."""
-        pool, called_for = self.check.pool, f"{self.title}: {self.arithmetic}."
+        """The throw that these dice make. Refuses dice that this pool cannot have shown."""
+        pool, throw = self.check.pool, self.recorded or Throw()
+        if dice.successes is not None and self.recorded:
+            raise self._wrong(f"It needs {counted(self.lacks, 'more face')}.", "Give no count.")
         if pool.chance and (dice.successes or 0) > 1:
-            raise Refused(f"{called_for} It gives 1 success at most.", "Call 0 or 1.")
-        if not dice.faces:
-            return Throw(called=dice.successes, dramatic=dice.dramatic)
-        faces, given = iter(dice.faces), len(dice.faces)
-        thrown = pool.deal(faces)
-        extra, missing = len(list(faces)), len(pool.unfinished(thrown))
-        if extra or missing:
-            fault = f"{extra} too many" if extra else f"{missing} missing"
-            hint = "Give the pool's dice first, then each round of rethrows"
-            if missing and given >= pool.dice and not pool.rote:
-                hint += f": each {pool.again}{' or more' * (pool.again < 10)} is thrown again"
-            raise WrongFaces(
-                f"{called_for} You gave {counted(given, 'face')}: {fault}.",
-                f"{hint}.",
-                "one-face" if given == 1 else "",
-            )
-        return Throw(dice=thrown, typed=tuple(map(len, thrown)), dramatic=dice.dramatic)
+            raise DiceRefused(f"{self._called_for} It gives 1 success at most.", "Call 0 or 1.")
+        if dice.face_count:
+            throw = throw.with_typed(self._dealt(dice, throw.dice))
+        return throw.replace(called=dice.successes, dramatic=dice.dramatic or throw.dramatic)
+
+    def _dealt(self, dice: Dice, recorded: tuple[Die, ...]) -> tuple[Die, ...]:
+        pool, given = self.check.pool, dice.face_count
+        room = max(0, pool.dice - len(recorded))
+        if any(pool.used(die) != die for die in dice.thrown[:room]):
+            raise self._wrong("A die has a rethrow that this roll does not give.", "Leave it out.")
+        faces = iter([*dice.faces, *(face for die in dice.thrown[room:] for face in die)])
+        dealt = pool.deal(faces, (*recorded, *dice.thrown[:room]))
+        extra, missing = len(list(faces)), len(pool.unfinished(dealt))
+        if not (extra or missing):
+            return dealt
+        fault = f"{extra} too many" if extra else f"{missing} missing"
+        hint = "Give the pool's dice first, then each round of rethrows"
+        if missing and len(dealt) >= pool.dice and not pool.rote:
+            hint += f": each {pool.again}{' or more' * (pool.again < 10)} is thrown again"
+        code = "one-face" if given == 1 and not recorded else ""
+        raise self._wrong(f"You gave {counted(given, 'face')}: {fault}.", f"{hint}.", code)
+
+    @property
+    def _called_for(self) -> str:
+        return f"{self.title}: {self.arithmetic}."
+
+    def _wrong(self, cause: str, hint: str, code: str = "") -> WrongFaces:
+        return WrongFaces(f"{self._called_for} {cause}", hint, code)
 
 
 class DiceNeeded(Exception):
@@ -94,18 +135,25 @@ Thrower = Callable[[Check, str], Iterator[int]]  # the faces for one throw, give
 class TableDice:
     """The DiceSource of one entry. With no `thrower` it is a dry run, and raises DiceNeeded.
 
+    player_dice: the house setting is on, so the ledger throws no roll of a pc unasked.
     unused: the supplied dice that no roll has taken yet.
     rolls: the rolls numbered so far.
     thrown: the times that the ledger has thrown.
     """
 
     def __init__(
-        self, entry: int, supplied: Iterable[Dice], thrower: Thrower | None, ask: Ask | None = None
+        self,
+        entry: int,
+        supplied: Iterable[Dice],
+        thrower: Thrower | None,
+        ask: Ask | None = None,
+        player_dice: bool = False,
     ) -> None:
         self.entry = entry
         self.unused = list(supplied)
         self.thrower = thrower
         self.ask = ask
+        self.player_dice = player_dice
         self.rolls = 0
         self.thrown = 0
         self._unseen_care: int | None = None  # the patient whose care roll the ledger just threw
@@ -129,9 +177,9 @@ class TableDice:
         if dice is None:
             return None
         self.unused.remove(dice)
-        call = PendingRoll.of(check, context)
-        if dice.faces and check.purpose == "healing" and self._unseen_care == check.patient:
-            raise Refused(
+        call = PendingRoll.of(check, context.state, context.now)
+        if dice.face_count and check.purpose == "healing" and self._unseen_care == check.patient:
+            raise DiceRefused(
                 f"{call.patient}'s care roll comes first, so nobody knows the healing pool yet.",
                 "Supply the care roll too, or have each roll asked for.",
                 "care-first",
@@ -139,12 +187,30 @@ class TableDice:
         return call.accept(dice)
 
     def asked(self, check: Check, throw: Throw, context: DecisionContext) -> Throw:
-        """The throw, with the table's answer in it if it has no dice yet."""
-        if not (self.ask and throw.blank):
+        """The throw, with the table's answer for any dice that it lacks."""
+        if not (self.ask or self.player_dice) or not throw.lacks(check.pool):
             return throw
-        call = PendingRoll.of(check, context)
-        answer = call.accept(self.ask(call) or Dice())
-        return answer.replace(dramatic=answer.dramatic or throw.dramatic)
+        # Staff have no role, so their rolls go by the patient's.
+        owner = check.roller if isinstance(check.roller, int) else check.patient
+        if owner is not None and context[owner].role != "pc":
+            return throw
+        call = self._pending(check, throw, context)
+        if self.ask:
+            answer = call.accept(self.ask(call) or Dice())
+            return answer.replace(dramatic=answer.dramatic or throw.dramatic)
+        if call.player_dice and self.thrower:
+            raise DiceRefused(
+                f"This roll is the player's to throw. {call.title}: {call.arithmetic}.",
+                "Give its dice, or have them asked for.",
+                "player-dice",
+            )
+        return throw
+
+    def _pending(self, check: Check, throw: Throw, context: DecisionContext) -> PendingRoll:
+        by_pc = isinstance(check.roller, int) and context[check.roller].role == "pc"
+        call = PendingRoll.of(check, context.state, context.now)
+        recorded = throw if throw.dice else None
+        return replace(call, recorded=recorded, player_dice=self.player_dice and by_pc)
 
     def complete(self, check: Check, throw: Throw, context: DecisionContext) -> Throw:
         """The throw, after the ledger has thrown whatever the pool still needs."""
@@ -152,7 +218,7 @@ class TableDice:
         if not throw.lacks(check.pool):
             return throw
         if self.thrower is None:
-            raise DiceNeeded(PendingRoll.of(check, context))
+            raise DiceNeeded(self._pending(check, throw, context))
         self.thrown += 1
         self._unseen_care = check.patient if check.purpose == "care" else None
         return throw.completed(check.pool, self.thrower(check, f"{self.entry}.{self.rolls + 1}"))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 SUCCESS = 8
 EXCEPTIONAL = 5
 
-Again = Literal[8, 9, 10]
+NO_AGAIN: Final = 11  # no face is high enough to be thrown again
+Again = Literal[8, 9, 10, 11]
 RollOutcome = Literal["exceptional", "success", "failure", "dramatic-failure"]
 Die = tuple[int, ...]
 
@@ -82,7 +83,7 @@ class Pool(NamedTuple):
             words = f"{self.size}, a chance die"
         else:
             words = "1 die" if self.size == 1 else f"{self.size} dice"
-            words += f", {self.again}-again" if self.again < 10 else ""
+            words += {10: "", NO_AGAIN: ", no 10-again"}.get(self.again, f", {self.again}-again")
         return words + (", rote" if self.rote else "")
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from ledger.rules.model import Frozen
+from ledger.rules.model import Frozen, added
 from ledger.rules.sheet import Sheet
 from ledger.rules.track import LIGHTEST_FIRST, NEXT_WORSE, WORST_FIRST, Damage, Track
 
@@ -16,6 +16,8 @@ class Settings(Frozen):
     mishap: Literal["one-wound", "whole-type"] = "one-wound"
     first_aid: Literal["unlimited", "once-per-injury"] = "unlimited"
     roll_limit: Literal["none", "pool"] = "none"
+    activity: Literal["hardest", "current"] = added("hardest")
+    player_dice: Literal["off", "on"] = added("off")
 
     def named(self) -> dict[str, str | int]:
         return {field.replace("_", "-"): value for field, value in self}
@@ -27,6 +29,11 @@ class Settings(Frozen):
         return track.first(WORST_FIRST if self.healing_order == "worst-first" else LIGHTEST_FIRST)
 
     def wound_penalty(self, track: Track, sheet: Sheet) -> int:
+        """The dice that every action loses, as 0 or a negative number."""
+        return min(0, self.track_penalty(track) + sheet.iron_stamina)
+
+    def track_penalty(self, track: Track) -> int:
+        """The wound penalty before Iron Stamina."""
         if self.wound_penalties == "none" or not track.marked:
             return 0
         if self.wound_penalties == "pain-boxes":

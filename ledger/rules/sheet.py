@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema
 
-from ledger.rules.model import Frozen, check_range, input_rule
+from ledger.rules.model import Frozen, added, check_range, input_rule
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ Skill = Annotated[int, Dots(range(11))]
 Size = Annotated[int, Dots(range(1, 31))]
 ExtraHealth = Annotated[int, Dots(range(21))]
 QuickHealer = Annotated[int, Dots((0, 2, 4))]
+IronStamina = Annotated[int, Dots(range(4))]
 
 
 class Sheet(Frozen):
@@ -45,6 +46,7 @@ class Sheet(Frozen):
 
     extra_health: Health boxes beyond Stamina + Size, from any source.
     quick_healer: the Merit. 2 dots give 9-again on healing rolls, and 4 give 8-again.
+    iron_stamina: the Merit. Each dot cancels a point of wound penalty.
     """
 
     stamina: Annotated[Attribute, "sta"] = 2
@@ -57,6 +59,7 @@ class Sheet(Frozen):
     size: Size = 5
     extra_health: ExtraHealth = 0
     quick_healer: QuickHealer = 0
+    iron_stamina: IronStamina = added(0)
 
     @property
     def health(self) -> int:

@@ -12,6 +12,7 @@ POISONED = "poisoned"
 HEALTH_CRISIS = "health-crisis"
 FRUSTRATED = "frustrated"
 GLOWING_HEALTH = "glowing-health"
+CONDITIONS_WITH_RULES = (DYING, POISONED, HEALTH_CRISIS, FRUSTRATED)
 
 WILLPOWER_DICE = 3
 SPECIALTY_DICE = 1
@@ -39,6 +40,7 @@ CRISIS_TARGET = 5
 
 QUICK_HEALER_AGAIN: dict[int, Again] = {0: 10, 2: 9, 4: 8}
 QUICK_HEALER_STAMINA = 3
+IRON_STAMINA_NEEDS = 3  # in Stamina or in Resolve
 
 Severity = Literal["moderate", "grave"]
 POISON_DAMAGE: dict[Severity, Damage] = {"moderate": "bashing", "grave": "lethal"}

@@ -3,7 +3,7 @@
 A `cause` is a short code, such as `natural-healing`, which projections turn into words.
 """
 
-from ledger.domain.character import Character, Exertion
+from ledger.domain.character import Character, Exertion, HealingMode, Role
 from ledger.domain.events.base import CharacterEvent
 from ledger.domain.rolls import Roll
 from ledger.rules.sheet import Sheet
@@ -102,7 +102,27 @@ class Died(CharacterEvent):
     cause: str
 
     def apply(self, character: Character) -> Character:
-        return character.replace(dead=True, conditions={}, gave_up={}, bleeds_at=None, poison=None)
+        return character.replace(
+            dead=True, conditions={}, condition_ends={}, gave_up={}, bleeds_at=None, poison=None
+        )
+
+
+class RoleChanged(CharacterEvent):
+    """The character has this `role` from now on. Every character starts as a `pc`."""
+
+    role: Role
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(role=self.role)
+
+
+class HealingModeChanged(CharacterEvent):
+    """The character heals in this `mode` from now on. Every character starts as `natural`."""
+
+    mode: HealingMode
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(healing_mode=self.mode)
 
 
 class ActivityChanged(CharacterEvent):

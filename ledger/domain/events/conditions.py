@@ -15,6 +15,19 @@ class ConditionGained(CharacterEvent):
         return character.replace(conditions={**character.conditions, self.condition: stacks})
 
 
+class ConditionTimed(CharacterEvent):
+    """`condition` ends by itself in `due_in` seconds. With None, it no longer does."""
+
+    condition: str
+    due_in: int | None
+
+    def apply(self, character: Character) -> Character:
+        ends = without(character.condition_ends, self.condition)
+        if self.due_in is not None:
+            ends[self.condition] = self.at + self.due_in
+        return character.replace(condition_ends=ends)
+
+
 class ConditionResolved(CharacterEvent):
     """Every stack of `condition` ended, and so did its timer. `cause` is a code for why."""
 
@@ -24,6 +37,7 @@ class ConditionResolved(CharacterEvent):
     def apply(self, character: Character) -> Character:
         return character.replace(
             conditions=without(character.conditions, self.condition),
+            condition_ends=without(character.condition_ends, self.condition),
             gave_up=without(character.gave_up, self.condition),
             bleeds_at=None if self.condition == DYING else character.bleeds_at,
             poison=None if self.condition == POISONED else character.poison,

@@ -24,10 +24,12 @@ def actor(context: DecisionContext, who: Who) -> Character:
 
 def penalties(character: Character, settings: Settings) -> list[Term]:
     """The penalties on every action that this character takes."""
-    wounds = settings.wound_penalty(character.track, character.sheet)
+    wounds = settings.track_penalty(character.track)
+    cancelled = settings.wound_penalty(character.track, character.sheet) - wounds
     stacks = character.conditions.get
     dice = [
         ("wound-penalty", wounds, (character.track_entry,)),
+        ("iron-stamina", cancelled, (character.sheet_entry,)),
         ("pain", tables.pain(character.sheet.stamina), stacks(tables.HEALTH_CRISIS, ())),
         ("frustrated", tables.FRUSTRATION, stacks(tables.FRUSTRATED, ())),
     ]
@@ -110,5 +112,6 @@ def free_roll(context: DecisionContext, command: commands.FreeRoll) -> None:
         rote=command.rote,
         begun=context.entry,
         about=command.about,
+        secret=command.secret,
     )
     context.roll(character.id, check)

@@ -61,6 +61,8 @@ def begin(context: DecisionContext, command: commands.BeginCare) -> None:
         actions.actor(context, command.medic.by)
     if not character.track.marked:
         raise Refused(f"{character.name} has no wound to care for.", "Record the injury first.")
+    if character.healing_mode == "manual":
+        context.notices.append(f"{character.name}'s healing is manual, so care adds no dice.")
     context.emit(CareBegun(**context.on(character.id), medic=command.medic, hours=command.hours))
 
 

@@ -2,23 +2,38 @@
 
 from ledger.domain import commands
 from ledger.domain.context import DecisionContext
-from ledger.domain.events.conditions import BleedingScheduled, ConditionGained, ConditionResolved
+from ledger.domain.events.conditions import (
+    BleedingScheduled,
+    ConditionGained,
+    ConditionResolved,
+    ConditionTimed,
+)
 from ledger.domain.text import titled
 from ledger.errors import Refused
-from ledger.rules.tables import DYING, FRUSTRATED, HEALTH_CRISIS, POISONED
+from ledger.rules.tables import CONDITIONS_WITH_RULES, DYING, FRUSTRATED, HEALTH_CRISIS, POISONED
 from ledger.rules.time import MINUTE
 
 _STOPS_CLOCK = {DYING: "{} began Dying.", HEALTH_CRISIS: "{} entered a Health Crisis."}
 
 
-def gain(context: DecisionContext, id: int, condition: str) -> None:
+def gain(context: DecisionContext, id: int, condition: str, seconds: int | None = None) -> None:
+    """Gives a Condition, for `seconds` or until it is resolved. The later of two ends is kept."""
     character = context[id]
     if condition in character.conditions and condition != FRUSTRATED:
+        end = character.condition_ends.get(condition)
+        if end is not None and (seconds is None or context.now + seconds > end):
+            context.emit(ConditionTimed(**context.on(id), condition=condition, due_in=seconds))
+        elif seconds is not None:
+            context.notices.append(
+                f"{character.name} has {titled(condition)} already, for at least as long."
+            )
         return
     context.emit(ConditionGained(**context.on(id), condition=condition))
+    if seconds is not None:
+        context.emit(ConditionTimed(**context.on(id), condition=condition, due_in=seconds))
     if condition == DYING:
         context.emit(BleedingScheduled(**context.on(id), due_in=MINUTE, spared=False))
-    if condition in _STOPS_CLOCK:
+    if condition in _STOPS_CLOCK and character.role == "pc":
         reason = _STOPS_CLOCK[condition].format(character.name)
         context.stop_reason = f"{context.stop_reason or ''} {reason}".strip()
 
@@ -32,7 +47,14 @@ def add_by_hand(context: DecisionContext, command: commands.AddCondition) -> Non
     character = context.living(command.character)
     if command.condition == POISONED:
         raise Refused("Poisoned needs a severity.", "Record it as a poison.", "use-poison")
-    gain(context, character.id, command.condition)
+    if command.condition == "dead" and context.is_new:  # stored campaigns may have it
+        raise Refused("Dead is not a Condition.", "Record a death instead.", "use-kill")
+    if command.seconds and command.condition in CONDITIONS_WITH_RULES:
+        raise Refused(
+            f"{titled(command.condition)} has its own rules for when it ends.",
+            "Add it with no duration.",
+        )
+    gain(context, character.id, command.condition, command.seconds)
 
 
 def resolve_by_hand(context: DecisionContext, command: commands.ResolveCondition) -> None:

@@ -6,7 +6,7 @@ from ledger.domain.events.character import Died, Healed, Injured, WoundsConverte
 from ledger.domain.procedures import conditions
 from ledger.errors import Refused
 from ledger.rules.tables import DYING
-from ledger.rules.track import Damage
+from ledger.rules.track import WORST_FIRST, Damage
 
 
 def injure(context: DecisionContext, command: commands.Injure) -> None:
@@ -23,6 +23,21 @@ def heal(context: DecisionContext, command: commands.Heal) -> None:
         )
     remove(context, character.id, command.amount, command.type, "storyteller")
     conditions.resolve(context, character.id, DYING, "healed")
+
+
+def heal_all(context: DecisionContext, command: commands.HealAll) -> None:
+    character = context.living(command.character)
+    types = [type for type in WORST_FIRST if command.type in (None, type)]
+    for type in types:
+        remove(context, character.id, character.track.of(type), type, "storyteller")
+    if command.type is None or character.track.of(command.type):
+        conditions.resolve(context, character.id, DYING, "healed")
+    if character.track.first(tuple(types)) is None:
+        context.notices.append(f"{character.name} has no {command.type or 'damage'} to heal.")
+
+
+def kill(context: DecisionContext, command: commands.Kill) -> None:
+    die(context, context.living(command.character).id, "storyteller")
 
 
 def take(context: DecisionContext, id: int, amount: int, type: Damage, cause: str) -> None:
@@ -76,5 +91,6 @@ def die_if_fatal(context: DecisionContext, id: int) -> None:
 
 def _after_new_damage(context: DecisionContext, id: int) -> None:
     die_if_fatal(context, id)
-    if context[id].track.mortal and not context[id].dead:
+    character = context[id]
+    if character.track.mortal and not character.dead and character.healing_mode == "natural":
         conditions.gain(context, id, DYING)

@@ -5,7 +5,8 @@ from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import BleedingScheduled
 from ledger.domain.procedures import damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
-from ledger.domain.rolls import Roll
+from ledger.domain.rolls import Roll, Roller
+from ledger.domain.table_dice import last_chance
 from ledger.rules.tables import DYING
 from ledger.rules.time import MINUTE
 
@@ -22,6 +23,11 @@ def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -
                 bleed(context, id)
         case "dramatic-failure":
             damage.die(context, id, "botched-aid")
+
+
+def _begin(context: DecisionContext, id: int, medic: Roller) -> None:
+    if warning := last_chance(context[id].name, context[id].track):
+        context.notices.append(warning)
 
 
 def bleeding_waits(character: Character) -> bool:
@@ -48,4 +54,5 @@ PROCEDURE = Procedure(
     lambda character, medic: MINUTE,
     _land,
     TEST,
+    _begin,
 )

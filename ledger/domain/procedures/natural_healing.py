@@ -1,7 +1,7 @@
 """Natural healing: the Base Mechanic, and Quick Healer."""
 
 from ledger.domain import commands
-from ledger.domain.character import Character, Exertion, Healing, Interval
+from ledger.domain.character import Character, Interval
 from ledger.domain.context import ClockTarget, DecisionContext
 from ledger.domain.events.character import ActivityChanged
 from ledger.domain.events.healing import (
@@ -10,8 +10,8 @@ from ledger.domain.events.healing import (
     IntervalSpent,
     IntervalStarted,
 )
+from ledger.domain.own_rolls import counted_activity, healing_check, served
 from ledger.domain.procedures import care, conditions, damage
-from ledger.domain.rolls import Check, Term
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.track import LIGHTEST_FIRST, Damage
@@ -22,11 +22,14 @@ def roll(context: DecisionContext, id: int) -> None:
     healing = context[id].healing
     assert healing
     type, interval = healing.type, served(context[id], healing, context.now)
+    exertion = counted_activity(context[id], healing, context.settings)
     context.emit(IntervalSpent(**context.on(id), type=type, rolls=interval.rolls + 1))
     care_dice = care.roll(context, id, type, length(type, interval.rolls))
     if context[id].down or not context[id].track.of(type):
         return
-    check = _check(context, id, type, interval.hardest or healing.exertion, care_dice)
+    check = healing_check(context[id], healing, exertion, context.settings, care_dice)
+    if context.settings.glowing_bonus:
+        conditions.resolve(context, id, tables.GLOWING_HEALTH, "used")
     result = context.roll(id, check)
     match result.outcome:
         case "exceptional":
@@ -40,41 +43,8 @@ def roll(context: DecisionContext, id: int) -> None:
             conditions.gain(context, id, tables.HEALTH_CRISIS)
 
 
-def _check(
-    context: DecisionContext, id: int, type: Damage, hardest: Exertion, care: list[Term]
-) -> Check:
-    character, (activity, entry) = context[id], hardest
-    terms = [
-        Term(name="stamina", dice=character.sheet.stamina, entry=character.sheet_entry),
-        *care,
-        Term(name=tables.activity_term(activity), dice=tables.ACTIVITY[activity], entry=entry),
-    ]
-    bonus, glowing = context.settings.glowing_bonus, character.conditions.get(tables.GLOWING_HEALTH)
-    if bonus and glowing:
-        terms.append(Term(name=tables.GLOWING_HEALTH, dice=bonus, entry=glowing[0]))
-        conditions.resolve(context, id, tables.GLOWING_HEALTH, "used")
-    return Check(
-        purpose="healing",
-        roller=id,
-        patient=id,
-        terms=tuple(terms),
-        again=tables.QUICK_HEALER_AGAIN[character.sheet.quick_healer],
-        healing=type,
-    )
-
-
 def length(type: Damage, rolls: int) -> int:
     return tables.interval(tables.HEALING_INTERVALS[type], rolls)
-
-
-def served(character: Character, healing: Healing, now: int) -> Interval:
-    """The running interval, with the time since it last started counted in."""
-    interval = character.intervals.get(healing.type) or Interval()
-    if now == healing.since:
-        return interval
-    exertions = [e for e in (interval.hardest, healing.exertion) if e]
-    hardest = min(exertions, key=lambda exertion: tables.ACTIVITY[exertion.activity])
-    return interval.replace(served=interval.served + now - healing.since, hardest=hardest)
 
 
 def reschedule(context: DecisionContext, id: int) -> None:
@@ -85,7 +55,7 @@ def reschedule(context: DecisionContext, id: int) -> None:
         if (timed or type in character.intervals) and not character.track.of(type):
             context.emit(IntervalCleared(**context.on(id), type=type))
     character = context[id]
-    paused = character.down or character.in_crisis
+    paused = character.down or character.in_crisis or character.healing_mode == "manual"
     wanted = None if paused else context.settings.healing_type(character.track)
     if running := character.healing:
         if (running.type, running.exertion) == (wanted, character.exertion):
@@ -103,8 +73,26 @@ def set_activity(context: DecisionContext, command: commands.SetActivity) -> Non
     if not context.is_new:  # it still holds for those who are left
         living = {character.id for character in context.state.everyone() if not character.dead}
         named = [who for who in named if who in living] or named
-    for character in [context.living(who) for who in named]:
+    characters = [context.living(who) for who in named]
+    for character in characters:
         context.emit(ActivityChanged(**context.on(character.id), activity=command.activity))
+    if late := [c.name for c in characters if _comes_too_late(context, c, command.activity)]:
+        context.notices.append(
+            f"{command.activity.replace('-', ' ').capitalize()} will not count for the next "
+            f"healing roll of {', '.join(late)}: the hardest activity of an interval counts. "
+            "To count the activity at the time of the roll, change the house setting `activity` "
+            "to `current`."
+        )
+
+
+def _comes_too_late(
+    context: DecisionContext, character: Character, activity: tables.Activity
+) -> bool:
+    """Whether a harder activity already counts for the running interval."""
+    if context.settings.activity == "current" or character.healing is None:
+        return False
+    hardest = served(character, character.healing, context.now).hardest
+    return hardest is not None and tables.ACTIVITY[hardest.activity] < tables.ACTIVITY[activity]
 
 
 def recover(context: DecisionContext, command: commands.Recover) -> ClockTarget:
@@ -118,6 +106,12 @@ def recover(context: DecisionContext, command: commands.Recover) -> ClockTarget:
             f"{character.name} is in a Health Crisis, so nothing heals.",
             "Treat that first.",
             "treat-crisis",
+        )
+    if character.healing_mode == "manual":
+        raise Refused(
+            f"{character.name}'s healing is manual, so there are no healing rolls.",
+            "Heal the damage without a roll.",
+            "use-heal",
         )
     if not character.healing:
         raise Refused(

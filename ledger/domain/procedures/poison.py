@@ -4,9 +4,10 @@ from ledger.domain import commands
 from ledger.domain.character import Character, Treatment
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import DosePassed, DoseSpared, PoisonTaken
+from ledger.domain.own_rolls import resistance_check
 from ledger.domain.procedures import conditions, damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
-from ledger.domain.rolls import Check, Roll, Term
+from ledger.domain.rolls import Roll
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.time import MINUTE
@@ -65,19 +66,6 @@ def dose(context: DecisionContext, id: int) -> None:
         damage.take(context, id, 1, tables.POISON_DAMAGE[poison.severity], "poison")
     if poison.wears_off and resisted >= poison.wears_off:
         conditions.resolve(context, id, tables.POISONED, "wore-off")
-
-
-def resistance_check(character: Character) -> Check:
-    terms = [
-        Term(name="stamina", dice=character.sheet.stamina, entry=character.sheet_entry),
-        Term(name="resolve", dice=character.sheet.resolve, entry=character.sheet_entry),
-    ]
-    activity, entry = character.exertion
-    if penalty := tables.POISON_EXERTION.get(activity):
-        terms.append(Term(name=tables.activity_term(activity), dice=penalty, entry=entry))
-    return Check(
-        purpose="resistance", roller=character.id, patient=character.id, terms=tuple(terms)
-    )
 
 
 PROCEDURE = Procedure(

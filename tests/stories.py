@@ -1,4 +1,4 @@
-"""Random orders that suit the party as it stands, so that most are allowed."""
+"""Random orders that suit the characters as they are, so that most are allowed."""
 
 from ledger import api
 from ledger.rules.settings import CHOICES
@@ -12,22 +12,25 @@ TYPES = ("bashing", "bashing", "lethal", "lethal", "aggravated")
 def random_order(rng, status):
     living = [character for character in status.characters if not character.dead]
     if len(living) < 2 or rng.random() < 0.03:
-        return api.Order(command=_newcomer(rng, len(status.characters)))
+        return api.Order(command=_add(rng, len(status.characters)))
     character, other = rng.choice(living), rng.choice(living)
-    moves = [_injure, _injure, _wait, _wait, _aside]
+    moves = [_injure, _injure, _wait, _wait, _other, _several]
     if character.track.marked or character.conditions:
         moves += [_treat, _treat, _treat, _recover, _recover, _care]
     command, *dice = rng.choice(moves)(rng, character, other)
     return api.Order(command=command, dice=dice, yes=True)
 
 
-def _newcomer(rng, count):
+def _add(rng, count):
     stamina = rng.randint(1, 4)
     sheet = api.Sheet(
         stamina=stamina,
         medicine=rng.choice([0, 2, 4]),
         quick_healer=rng.choice([0, 2, 4]) * (stamina > 2),
+        iron_stamina=rng.choice([0, 0, 2]) * (stamina > 2),
     )
+    if count > 1 and rng.random() < 0.3:
+        return api.Add(name="Thug", sheet=sheet, role="npc", count=2)
     return api.Add(name=NAMES[count] if count < len(NAMES) else f"Extra {count}", sheet=sheet)
 
 
@@ -82,6 +85,7 @@ def _treat(rng, character, other):
         kind=kind,
         medic=_medic(rng, other),
         willpower=rng.random() < 0.15,
+        again=rng.choice([10, 10, 10, 9, 11]),
         rote=rng.random() < 0.1,
         boon=rng.choice(["glowing", "faster", "willpower"]) if kind == "emergency" else None,
         begin=rng.random() < 0.3,
@@ -96,8 +100,24 @@ def _care(rng, character, other):
     return [api.BeginCare(character=character.name, medic=_medic(rng, other), hours=hours)]
 
 
-def _aside(rng, character, other):
-    name, setting = character.name, rng.choice(list(CHOICES))
+def _several(rng, character, other):
+    name = character.name
+    each = rng.choice(
+        [
+            *[_injure(rng, character, other)] * 3,
+            [api.Injure(character=name, amount=1, type=type) for type in ("lethal", "bashing")],
+            [api.HealAll(character=name, type=rng.choice([None, "bashing"]))],
+            [api.AddCondition(character=name, condition="blinded", seconds=rng.choice([6, DAY]))],
+            [rng.choice([api.Kill, api.Retire, api.Retire])(character=name)],
+        ]
+    )
+    names = dict.fromkeys([name, other.name])
+    return [api.Several(commands=[one.replace(character=who) for who in names for one in each])]
+
+
+def _other(rng, character, other):
+    # With player-dice on, nearly every later order would be refused.
+    name, setting = character.name, rng.choice([s for s in CHOICES if s != "player-dice"])
     poison = {"every": rng.choice([MINUTE, MINUTE, 45, HOUR]), "wears_off": rng.choice([2, 6])}
     return rng.choice(
         [
@@ -106,6 +126,8 @@ def _aside(rng, character, other):
             [api.Poison(character=name, severity=rng.choice(["moderate", "grave"]), **poison)],
             [api.Heal(character=name, amount=1, type=rng.choice(TYPES))],
             [api.Edit(character=name, stamina=rng.randint(1, 5))],
+            [api.Edit(character=name, role=rng.choice(["pc", "npc"]))],
+            [api.Edit(character=name, healing=rng.choice(["natural", "natural", "manual"]))],
             [api.SetRule(setting=setting, value=rng.choice(CHOICES[setting]))],
             [api.FreeRoll(character=name, pool=rng.randint(0, 5)), *_own_dice(rng)],
             [api.GainWillpower(character=name, amount=2)],

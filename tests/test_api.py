@@ -5,8 +5,22 @@ from pathlib import Path
 from threading import Barrier
 
 import pytest
+from pydantic import ValidationError
 
-from ledger.api import Add, Advance, Dice, FreeRoll, Injure, Invalid, Note, Order, Woundbook
+from ledger.api import (
+    Add,
+    Advance,
+    Dice,
+    FreeRoll,
+    Injure,
+    Invalid,
+    Kill,
+    Note,
+    Order,
+    Refused,
+    Several,
+    Woundbook,
+)
 
 HIT = Injure(character="Bo", amount=2, type="lethal")
 
@@ -92,3 +106,28 @@ def test_two_books_can_export_to_one_folder_at_once():
         receipts = list(threads.map(export, "ab"))
     for name, receipt in zip("ab", receipts, strict=True):
         assert Woundbook.verify_file(f"{name}.jsonl", [receipt]).ok
+
+
+def test_a_word_of_a_name_is_enough_only_when_asked_for(book):
+    book.record(Add(name="Ana Ruiz"))
+    hit = HIT.replace(character="ruiz")
+    with pytest.raises(Refused):
+        book.record(hit)
+    with Woundbook.open("bot.woundbook", short_names=True) as short:
+        short.record(hit)
+        assert [c.lethal for c in short.status("ruiz", "bo").characters] == [2, 2]
+
+
+def test_several_takes_only_what_one_typed_line_can_say():
+    other = HIT.replace(character="Ana", amount=1)
+    with pytest.raises(ValidationError, match="same commands"):
+        Several(commands=[HIT, other])
+    with pytest.raises(ValidationError, match="several injuries"):
+        Several(commands=[HIT, Kill(character="Bo")])
+
+
+def test_nobody_is_asked_for_an_npcs_roll(book):
+    book.record_all([Add(name="Thug", role="npc"), HIT.replace(character="Thug")])
+    asked = []
+    outcome = book.record(Advance(seconds=86400), ask=lambda roll: asked.append(roll.roller))
+    assert (asked, len(outcome.rolls)) == (["Bo"], 2)

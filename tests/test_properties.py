@@ -47,9 +47,9 @@ def test_every_track_is_valid_after_every_entry(seed):
             assert character.dead or not character.track.fatal
             assert 0 <= character.willpower <= character.sheet.willpower
             assert character.dying == (character.bleeds_at is not None)
-            assert bool(character.healing) == bool(
-                character.track.marked and not (character.down or character.in_crisis)
-            )
+            paused = character.down or character.in_crisis or character.healing_mode == "manual"
+            assert bool(character.healing) == bool(character.track.marked and not paused)
+            assert character.condition_ends.keys() <= character.conditions.keys()
 
 
 @given(seeds)

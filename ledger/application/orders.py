@@ -43,10 +43,6 @@ class Order(Frozen):
     short_names: bool = False
 
 
-def as_order(given: Order | Command) -> Order:
-    return given if isinstance(given, Order) else Order(command=given)
-
-
 def checked_note(note: str | None) -> str:
     return Order(command=Command(), note=note).note or ""
 

@@ -40,7 +40,9 @@ def checking_arguments(method: Callable[P, R]) -> Callable[P, R]:
     @wraps(method)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         for name, value in signature.bind(*args, **kwargs).arguments.items():
-            _check_type(signature.parameters[name], value)
+            parameter = signature.parameters[name]
+            for one in value if parameter.kind is parameter.VAR_POSITIONAL else (value,):
+                _check_type(parameter, one)
         try:
             return method(*args, **kwargs)
         except ValidationError as error:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, Self
 
 from ledger.application import handlers
-from ledger.application.orders import Order, as_order, checked_note, identify, names_in
+from ledger.application.orders import Order, checked_note, identify, names_in
 from ledger.application.queries import audit, history, rolls
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import status_of
@@ -34,8 +34,9 @@ if TYPE_CHECKING:
 class Woundbook:
     """Get one from `create`, `open` or `restore`, and close it. One thread uses it at a time."""
 
-    def __init__(self, repository: CampaignRepository) -> None:
+    def __init__(self, repository: CampaignRepository, short_names: bool = False) -> None:
         self._repository = repository
+        self._short_names = short_names
 
     @classmethod
     @checking_arguments
@@ -56,8 +57,9 @@ class Woundbook:
 
     @classmethod
     @checking_arguments
-    def open(cls, location: Location, *, by: str | None = None) -> Self:
-        return cls(CampaignRepository.open(location, by))
+    def open(cls, location: Location, *, by: str | None = None, short_names: bool = False) -> Self:
+        """With `short_names`, a whole word of a name is enough if only one character has it."""
+        return cls(CampaignRepository.open(location, by), short_names)
 
     @classmethod
     @checking_arguments
@@ -77,6 +79,13 @@ class Woundbook:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _order(self, given: Order | Command) -> Order:
+        order = given if isinstance(given, Order) else Order(command=given)
+        return order.replace(short_names=True) if self._short_names else order
+
+    def _reader(self) -> CampaignReader:
+        return CampaignReader(self._repository, short_names=self._short_names)
 
     @property
     def label(self) -> str:
@@ -112,16 +121,17 @@ class Woundbook:
         ask: Ask | None = None,
     ) -> Outcome:
         """Records an entry for each order, all or none."""
-        return self._record(list(map(as_order, orders)), dry_run, ask, yes=yes)
+        return self._record(orders, dry_run, ask, yes=yes)
 
     def _record(
         self,
-        orders: Sequence[Order],
+        given: Iterable[Order | Command],
         dry_run: bool,
         ask: Ask | None,
         after: int | None = None,
         yes: bool = False,
     ) -> Outcome:
+        orders = list(map(self._order, given))
         handler = partial(handlers.record, self._repository, orders, dry_run, ask, after, yes)
         # Somebody who was asked, or who named an entry, has seen a state that a retry would change.
         return handler() if ask or after is not None else handlers.retrying(handler)
@@ -181,7 +191,7 @@ class Woundbook:
         from ledger.application import correction_handlers as correct
 
         options = correct.Options(reason, note, yes, dry_run, ask, after)
-        return correct.amend(self._repository, entry, as_order(order), options)
+        return correct.amend(self._repository, entry, self._order(order), options)
 
     @checking_arguments
     def insert(
@@ -200,22 +210,22 @@ class Woundbook:
         from ledger.application import correction_handlers as correct
 
         options = correct.Options(reason, note, yes, dry_run, ask, after)
-        return correct.insert(self._repository, before, as_order(order), options)
+        return correct.insert(self._repository, before, self._order(order), options)
 
     @checking_arguments
     def status(
-        self, name: str | None = None, *, at: int | None = None, at_time: int | None = None
+        self, name: str | None = None, *more: str, at: int | None = None, at_time: int | None = None
     ) -> Status:
         """Now; or as the table saw it after entry `at`; or in the corrected story at a time."""
-        names = [] if name is None else [name]
-        return status_of(CampaignReader(self._repository), names, at, at_time)
+        names = list(more) if name is None else [name, *more]
+        return status_of(self._reader(), names, at, at_time)
 
     @checking_arguments
     def log(
         self, name: str | None = None, *, limit: int | None = 20, grep: str | None = None
     ) -> Iterator[LogEntry]:
         """The newest entries that match, oldest first."""
-        return history.log(CampaignReader(self._repository), name, limit, grep)
+        return history.log(self._reader(), name, limit, grep)
 
     @checking_arguments
     def replay(
@@ -227,21 +237,21 @@ class Woundbook:
         as_recorded: bool = False,
     ) -> Iterator[HistoryEntry]:
         """The medical history, an entry at a time."""
-        return history.replay(CampaignReader(self._repository), name, first, last, as_recorded)
+        return history.replay(self._reader(), name, first, last, as_recorded)
 
     @checking_arguments
     def rolls(self, name: str | None = None) -> Iterator[RollRecord]:
         """Every roll that was recorded, the voided ones too."""
-        return rolls.rolls(CampaignReader(self._repository), name)
+        return rolls.rolls(self._reader(), name)
 
     @checking_arguments
     def luck(self, name: str | None = None) -> list[Luck]:
         """Successes against expectation, and the faces' fairness, by roller and source."""
-        return rolls.luck(CampaignReader(self._repository), name)
+        return rolls.luck(self._reader(), name)
 
     @checking_arguments
     def audit(self, roll_or_entry: str | int) -> "audit.Audit":
-        return audit.audit(CampaignReader(self._repository), roll_or_entry)
+        return audit.audit(self._reader(), roll_or_entry)
 
     @checking_arguments
     def forecast(
@@ -256,7 +266,7 @@ class Woundbook:
         from ledger.forecast.forecast import forecast_in
 
         _, state = self._repository.load()
-        find = partial(identify, names=names_in(state))
+        find = partial(identify, names=names_in(state), short_names=self._short_names)
         return forecast_in(state, find(name), activity, medic and medic.resolved(find), hours)
 
     @checking_arguments
@@ -289,7 +299,7 @@ class Woundbook:
         from ledger.application import export_file, spreadsheet
 
         if format == "csv":
-            return spreadsheet.write_spreadsheet(CampaignReader(self._repository), as_path(path))
+            return spreadsheet.write_spreadsheet(self._reader(), as_path(path))
         if format != "jsonl":
             raise Invalid(f"{format!r} is not a format.", "Choose jsonl or csv.")
         return export_file.write_export(self._repository, path)
@@ -300,6 +310,11 @@ class Woundbook:
         from ledger.application.copying import backup
 
         return backup(self._repository, location)
+
+
+def reader_of(book: Woundbook) -> CampaignReader:
+    """For the chart and the recap, which read more than the public API offers."""
+    return book._reader()
 
 
 def repository_of(book: Woundbook) -> CampaignRepository:

@@ -90,3 +90,8 @@ class Pool(NamedTuple):
 def in_typed_order(dice: Sequence[Die]) -> tuple[int, ...]:
     """The pool's dice first, then each round of rethrows."""
     return tuple(face for round in zip_longest(*dice) for face in round if face)
+
+
+def format_pool(size: int) -> str:
+    """Such as "3 dice", or "a chance die"."""
+    return Pool(size).describe() if size > 0 else "a chance die"

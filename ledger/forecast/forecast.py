@@ -16,10 +16,12 @@ from ledger.errors import Refused
 from ledger.forecast.distribution import TimeDistribution, TooMuchWork
 from ledger.forecast.recovery import Recovery, solve
 from ledger.forecast.rescue import Rescue
-from ledger.forecast.results import Dying, Forecast, Plan, format_pool
+from ledger.forecast.results import Dying, Forecast, Plan
 from ledger.rules import tables
+from ledger.rules.dice import Again, format_pool
 from ledger.rules.time import MINUTE
 
+MOST_RESCUERS = 3
 FIGURES = ("mean_seconds", "median_seconds", "p90_seconds", "crisis_chance", "fatal_mishap_chance")
 
 
@@ -29,8 +31,12 @@ def forecast_in(
     activity: tables.Activity | None = None,
     medic: Medic | None = None,
     hours: int | None = None,
+    again: Again = 10,
 ) -> Forecast:
-    """The options add a what-if plan. `medic`, named by id, gives care or, to the Dying, aid."""
+    """The options add a what-if plan.
+
+    `medic`, named by id, gives care or, to the Dying, aid. `again` applies to the rolls of aid.
+    """
     patient, now = state.characters[id], state.campaign.clock
     if patient.dead:
         return Forecast(patient.name, now, remarks=[f"{patient.name} is dead."])
@@ -39,10 +45,15 @@ def forecast_in(
     if medic:
         _check_medic(state, patient, medic)
     if patient.dying:
-        result.dying, medic = _dying(state, patient, medic), None
+        result.dying, medic = _dying(state, patient, medic, again), None
+    elif again != 10:
+        cause = f"{patient.name} is not Dying, and only a rescue's rolls can have another again."
+        raise Refused(cause, "Leave it out.")
     cases = _cases(state, patient, activity, medic, hours)
     if not patient.track.marked:
         return replace(result, mean_seconds=0.0, median_seconds=0, p90_seconds=0)
+    if patient.healing_mode == "manual":
+        return result
     result.plans = [_plan(state, name, case) for name, case in cases.items()]
     result.remarks += dict.fromkeys(
         remark for case in cases.values() for remark in _remarks_on_care(state, case)
@@ -55,15 +66,30 @@ def forecast_in(
     return replace(result, **{figure: getattr(result.plans[0], figure) for figure in FIGURES})
 
 
-def _dying(state: CampaignState, patient: Character, medic: Medic | None) -> Dying:
+def _dying(state: CampaignState, patient: Character, medic: Medic | None, again: Again) -> Dying:
     now, bleedings = state.campaign.clock, patient.track.bleedings_to_death()
     seconds = max(0, (patient.bleeds_at or now) - now + (bleedings - 1) * MINUTE)
     minutes = -(-seconds // MINUTE)
     if medic is None:
-        return Dying(seconds, minutes)
-    aid = Treat(character=patient.id, kind="dying", medic=medic)
-    rescue = Rescue(state, patient, aid.medic.filled_in())
-    return Dying(seconds, minutes, state.name(medic.roller), rescue.next_pool(), rescue.chance())
+        rescuers = [rescue.result() for rescue in _likely_rescues(state, patient, again)]
+        rescuers.sort(key=lambda rescuer: rescuer.save_chance, reverse=True)
+        return Dying(seconds, minutes, rescuers=rescuers)
+    aid = Treat(character=patient.id, kind="dying", medic=medic, again=again)
+    named = Rescue(state, patient, aid.medic.filled_in(), aid.again).result()
+    return Dying(seconds, minutes, named.medic, named.pool, named.save_chance, [named])
+
+
+def _likely_rescues(state: CampaignState, patient: Character, again: Again) -> list[Rescue]:
+    """By the player characters who can try: one who has begun, and then the largest pools."""
+    gave_up, test = patient.gave_up.get(tables.DYING, ()), patient.tests.get("dying")
+    begun = test.medic if test else None
+    rescues = [
+        Rescue(state, patient, Medic(by=character.id), again)
+        for character in state.everyone()
+        if character.role == "pc" and not character.down and character.id not in gave_up
+    ]
+    rescues.sort(key=lambda rescue: (rescue.medic.by != begun, -rescue.next_pool()))
+    return rescues[:MOST_RESCUERS]
 
 
 def _cases(
@@ -147,6 +173,9 @@ def _assumptions(state: CampaignState, patient: Character, pool: int | None) -> 
 def remarks_on_patient(patient: Character) -> Iterator[str]:
     if not patient.track.marked:
         yield f"{patient.name} has no wound to heal."
+    elif patient.healing_mode == "manual":
+        yield f"{patient.name}'s healing is manual, so there are no healing rolls to forecast."
+        return
     elif patient.dying:
         yield f"{patient.name} is Dying. Times assume a rescue now, and no more bleeding."
     if patient.in_crisis:

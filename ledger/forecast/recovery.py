@@ -6,8 +6,9 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from ledger.domain.character import Character, Interval
+from ledger.domain.own_rolls import served
 from ledger.domain.procedures.actions import pressing_on
-from ledger.domain.procedures.natural_healing import length, served
+from ledger.domain.procedures.natural_healing import length
 from ledger.domain.state import CampaignState
 from ledger.forecast.rolls import Chances, base_pool, frustrated_stacks, result_chances
 from ledger.rules import tables
@@ -74,7 +75,7 @@ class Recovery:
     def start(self) -> RecoveryState:
         return RecoveryState(
             self.patient.track,
-            self.settings.glowing_bonus > 0 and tables.GLOWING_HEALTH in self.patient.conditions,
+            self.settings.glowing_bonus > 0 and self._glows_until_first_roll(),
             tuple(map(self._present_wait, LIGHTEST_FIRST)),
             frustrated_stacks(self.state, self.care.medic) if self.care else 0,
         )
@@ -168,6 +169,12 @@ class Recovery:
         patient = self.patient.replace(track=track)
         return base_pool(self.state, self.care.medic, tables.CARE, patient)
 
+    def _glows_until_first_roll(self) -> bool:
+        ends = self.patient.condition_ends.get(tables.GLOWING_HEALTH)
+        if ends is not None and (type := self.healing_type(self.patient.track)):
+            return ends >= self.now + self._present_wait(type).seconds
+        return tables.GLOWING_HEALTH in self.patient.conditions
+
     def _present_wait(self, type: Damage) -> NextRoll:
         patient = self.patient
         interval = patient.intervals.get(type) or Interval()
@@ -175,7 +182,7 @@ class Recovery:
             interval = served(patient, patient.healing, self.now)
         whole = self._whole_wait(type, interval.rolls)
         seconds, activity = max(0, whole.seconds - interval.served), self.activity
-        if interval.hardest:
+        if interval.hardest and self.settings.activity == "hardest":
             hardest = tables.ACTIVITY[interval.hardest.activity]
             activity = min(hardest, activity) if seconds else hardest
         needed = tables.care_seconds_needed(whole.seconds)

@@ -11,8 +11,9 @@ from ledger.domain.medic import Medic
 from ledger.domain.procedures import actions, dying, extended_test
 from ledger.domain.rolls import Roll
 from ledger.domain.state import CampaignState
+from ledger.forecast.results import Rescuer
 from ledger.forecast.rolls import NEGLIGIBLE, Chances, base_pool, frustrated_stacks, result_chances
-from ledger.rules.dice import EXCEPTIONAL, Pool
+from ledger.rules.dice import EXCEPTIONAL, Again, Pool
 from ledger.rules.tables import FRUSTRATION, TREATMENTS
 from ledger.rules.track import Track
 
@@ -42,9 +43,15 @@ Successors = Iterator[tuple[RescueState | None, float]]  # None is a rescue; the
 
 @dataclass
 class Rescue:
+    """One medic's attempt. `again` is the lowest face that the medic's rolls throw again."""
+
     state: CampaignState
     patient: Character
     medic: Medic
+    again: Again = 10
+
+    def result(self) -> Rescuer:
+        return Rescuer(self.state.name(self.medic.roller), self.next_pool(), self._chance())
 
     def next_pool(self) -> int:
         """The pool of the medic's roll that is under way, or else of the first one."""
@@ -53,7 +60,7 @@ class Rescue:
             return aid.check.pool.size
         return self._pool(self._first().stacks)
 
-    def chance(self) -> float:
+    def _chance(self) -> float:
         chances: dict[RescueState | None, float] = defaultdict(float)
         for start, chance in self._starts():
             chances[start] += chance
@@ -63,7 +70,8 @@ class Rescue:
                 break
             chances = defaultdict(float, {None: chances[None]})
             for now, chance in undecided:
-                results = result_chances(Pool(self._pool(now.stacks)), self._most_successes)
+                pool = Pool(self._pool(now.stacks), self.again)
+                results = result_chances(pool, self._most_successes)
                 if self._acting_clears_frustrated and not now.pressed_on:
                     now = now._replace(stacks=0)
                 for after, step in self._roll(now, results):

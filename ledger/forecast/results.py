@@ -5,7 +5,6 @@ Times are seconds from now. They assume that no Health Crisis or fatal mishap co
 
 from dataclasses import dataclass, field
 
-from ledger.domain.text import counted
 from ledger.rules.time import DAY, HOUR, MINUTE, YEAR, format_duration
 
 
@@ -30,11 +29,21 @@ class Plan:
 
 
 @dataclass(slots=True)
+class Rescuer:
+    """A medic, the pool of that medic's next roll, and the chance of saving the patient."""
+
+    medic: str
+    pool: int
+    save_chance: float
+
+
+@dataclass(slots=True)
 class Dying:
     """How long a Dying character has, and the chance of a rescue.
 
     seconds_left, minutes_left: until death if nobody helps. The minutes are rounded up.
     medic, pool, save_chance: None unless a medic was named. `pool` is that of the next roll.
+    rescuers: the named medic or, with none, the likeliest player characters, best first.
     """
 
     seconds_left: int
@@ -42,14 +51,15 @@ class Dying:
     medic: str | None = None
     pool: int | None = None
     save_chance: float | None = None
+    rescuers: list[Rescuer] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class Forecast:
     """One character's forecast. Its figures are the first plan's: the what-if, if there is one.
 
-    mean_seconds, median_seconds, p90_seconds: 0 if unhurt, and None if nothing will heal.
-    plans: empty in both of those cases.
+    mean_seconds, median_seconds, p90_seconds: 0 if unhurt, and None if dead or healed by hand.
+    plans: empty in those cases.
     remarks: what was assumed or left out, in sentences.
     in_crisis: the times run from the end of a Health Crisis.
     """
@@ -83,7 +93,3 @@ def percent(chance: float) -> str:
     if 0 < chance < 0.001:
         return "<0.1%"
     return ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}".replace(".0%", "%")
-
-
-def format_pool(pool: int) -> str:
-    return counted(pool, "die", "dice") if pool > 0 else "a chance die"

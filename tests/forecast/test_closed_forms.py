@@ -160,3 +160,24 @@ def test_dice_typed_for_the_aid_under_way_are_certain(dice, chance):
 def test_an_unknown_activity_is_refused():
     with pytest.raises(ValueError, match="bed-rest"):
         game("0/1/0").forecast(activity="dancing")
+
+
+def test_with_the_current_activity_counting_an_earlier_one_is_forgotten():
+    bo = game("0/1/0", {"activity": "current"}, stamina=3)
+    bo.do(SetActivity(characters=("Bo",), activity="strenuous")).do(Advance(seconds=20 * HOUR))
+    mean = bo.forecast(activity="bed-rest").mean_seconds
+    assert mean == exactly(one_point(LETHAL, 0.7**4) - 20 * HOUR)
+
+
+@pytest.mark.parametrize(("lasts", "dice"), [(DAY, 5), (DAY - 1, 3)])
+def test_a_timed_glowing_health_counts_only_if_it_lasts_until_the_roll(lasts, dice):
+    bo = game("0/1/0", {"glowing-bonus": 2}, stamina=3)
+    bo.do(AddCondition(character="Bo", condition="glowing-health", seconds=lasts))
+    assert bo.forecast().mean_seconds == exactly(DAY + 0.7**dice * one_point(LETHAL[1:], 0.7**3))
+
+
+def test_with_no_again_an_exceptional_success_takes_five_dice():
+    bo, five_dice = game("0/1/4", size=3), Medic(staff="doctor", pool=5)
+    assert bo.forecast(medic=five_dice, again=11).dying.save_chance == exactly(0.3**5)
+    bo.do(Treat(character="Bo", kind="dying", medic=five_dice, again=11, begin=True))
+    assert bo.forecast(medic=five_dice).dying.save_chance == exactly(0.3**5)

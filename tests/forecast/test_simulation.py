@@ -64,6 +64,15 @@ RECOVERIES = {
         .do(gains("Bo", "glowing-health"))
         .do(care(Medic(staff="specialist", pool=12)))
     ),
+    "self-care with Iron Stamina": lambda: game(
+        "0/7/0", stamina=3, intelligence=3, medicine=1, iron_stamina=2
+    ).do(care(Medic(by="Bo"))),
+    "the activity at the time of the roll": lambda: (
+        game("0/1/0", {"activity": "current"}, stamina=3)
+        .do(activity("strenuous"))
+        .do(Advance(seconds=HOUR))
+        .do(activity("bed-rest"))
+    ),
     "paused intervals, and care that may come too late": lambda: (
         game("0/0/1")
         .do(activity("regular"))
@@ -106,6 +115,10 @@ RESCUES = {
     "the medic's aid under way": (
         ANA,
         lambda: with_ana("0/4/3").do(Advance(seconds=40)).do(aid(ANA, begin=True, willpower=True)),
+    ),
+    "a wounded medic with Iron Stamina": (
+        ANA,
+        lambda: game("0/7/0").add("Ana", "0/7/0", stamina=3, medicine=3, iron_stamina=2),
     ),
     "taking over": (DOCTOR, lambda: with_ana("0/5/2").do(aid(ANA, begin=True, rote=True))),
     "a roll limit": (

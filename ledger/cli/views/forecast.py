@@ -1,20 +1,45 @@
 """A forecast: the answer first, then the plans as a table and a chart."""
 
 from ledger.cli.screen import say, width
-from ledger.forecast.results import Dying, Forecast, Plan, format_pool, percent, roughly
+from ledger.forecast.results import Dying, Forecast, Plan, percent, roughly
+from ledger.rules.dice import format_pool
 from ledger.rules.time import format_duration
 
 _NAME_WIDTH = 16
 
 
 def show_forecast(forecast: Forecast) -> None:
-    name, plans = forecast.name, forecast.plans
+    plans = forecast.plans
     if forecast.dying:
-        _show_dying(name, forecast.dying)
+        _show_dying(forecast.name, forecast.dying)
     if not plans:
         say(" ".join(forecast.remarks), hang=0)
         return
     say(_headline(forecast, plans[0]), hang=0, bold=True)
+    if forecast.dying:  # the chance of a rescue must stay on the screen
+        _show_table(plans)
+    else:
+        _show_plans(plans)
+    for remark in forecast.remarks:
+        say(remark)
+
+
+def _show_dying(name: str, dying: Dying) -> None:
+    left = f"in {format_duration(dying.seconds_left)}" if dying.seconds_left else "as the aid lands"
+    line = f"{name} is DYING, and dies {left} without help."
+    if dying.rescuers:
+        line += f" Chance of rescue: {percent(dying.rescuers[0].save_chance)}."
+    say(line, fg="red", bold=True)
+    for rescuer in dying.rescuers:
+        aid = f"Aid by {rescuer.medic} ({format_pool(rescuer.pool)})"
+        say(f"{aid} saves {name}: {percent(rescuer.save_chance)}.", 2, bold=True)
+    if dying.rescuers:
+        say("That is aid every minute, pressing on after each failure, with no Willpower.", 2)
+    if dying.medic is None:
+        say("To count equipment or other helpers, name a medic with --by or --staff.", 2)
+
+
+def _show_plans(plans: list[Plan]) -> None:
     say()
     _show_table(plans)
     say()
@@ -22,20 +47,6 @@ def show_forecast(forecast: Forecast) -> None:
     say()
     for plan in plans:
         say(f"{plan.name:{_NAME_WIDTH}}{plan.assumes}", hang=_NAME_WIDTH, dim=True)
-    say()
-    for remark in forecast.remarks:
-        say(remark)
-
-
-def _show_dying(name: str, dying: Dying) -> None:
-    left = f"in {format_duration(dying.seconds_left)}" if dying.seconds_left else "as the aid lands"
-    say(f"{name} is DYING, and dies {left} without help.", fg="red", bold=True)
-    if dying.save_chance is None or dying.pool is None:
-        say("For the chance of a rescue, name a medic with --by or --staff.", 2)
-    else:
-        aid = f"Aid by {dying.medic} ({format_pool(dying.pool)})"
-        say(f"{aid} saves {name}: {percent(dying.save_chance)}.", 2, bold=True)
-        say("That is aid every minute, pressing on after each failure, with no Willpower.", 2)
     say()
 
 

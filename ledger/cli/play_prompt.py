@@ -1,0 +1,218 @@
+"""The prompt of `play` in a terminal: a line to edit, with the board under it.
+
+It does not take over the screen, so results scroll above it as they do in a shell. The board is
+below the cursor, where it can be erased and drawn again whatever a resize does to the lines above.
+"""
+
+import asyncio
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import click
+from prompt_toolkit import layout
+from prompt_toolkit.application import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, is_searching
+from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.output import create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+from prompt_toolkit.widgets import SearchToolbar
+
+from ledger.application.queries.status import current_status
+from ledger.application.woundbook import repository_of
+from ledger.cli import parsing, screen
+from ledger.cli.completion import complete
+from ledger.cli.session import Session
+from ledger.cli.views.board import Line, fitted_board
+from ledger.errors import WoundbookError
+from projections.command_text import quoted
+from projections.status import Status
+
+POLL_SECONDS = 0.3  # between looks for entries that another process has recorded
+RECALLED_ENTRIES = 50  # the history starts with the campaign's newest commands
+MENU_ROWS = 6
+_LAST_WORD = re.compile(r"""(?<!\S)("[^"]*|'[^']*|\S*)$""")
+
+
+@dataclass
+class PromptScreen(screen.Screen):
+    """Remembers the end of what the last line printed, so that the board leaves room for it."""
+
+    printed: deque[str] = field(default_factory=lambda: deque(maxlen=200))
+
+    def write(self, text: str, flush: bool = False) -> None:
+        self.printed.append(text)
+        super().write(text, flush=True)
+
+
+class LiveBoard:
+    """The board as it is now, fitted to the terminal."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.status: Status | str = ""  # a string says why the campaign cannot be read
+
+    def refresh(self) -> bool:
+        """Reads the campaign again. Says whether anything changed."""
+        before = self.status
+        try:
+            self.status = current_status(repository_of(self.session.book))
+        except WoundbookError as error:
+            self.status = error.cause
+        return self.status != before
+
+    def lines(self, columns: int, rows: int, spare: int) -> list[Line]:
+        if isinstance(self.status, str):
+            return [Line(self.status, "red")]
+        return fitted_board(self.status, columns, rows, spare)
+
+
+class CommandCompleter(Completer):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        before, typed, _rest = _LAST_WORD.split(document.current_line_before_cursor, maxsplit=1)
+        try:
+            words = complete(self.session, parsing.split(before), typed.lstrip("\"'"))
+        except WoundbookError:
+            return
+        for word in words:
+            yield Completion(f"{quoted(word)} ", -len(typed), display=word)
+
+
+class Prompt:
+    """Reads commands, and the answers to their questions."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.board = LiveBoard(session)
+        self.screen = PromptScreen()
+        self.message = ""
+
+    def lines(self) -> Iterator[str]:
+        """Until Ctrl-D. While the caller has a line, output and questions come to this prompt."""
+        self._echo("Type `help` for the commands. Tab completes, and Ctrl-D leaves.", dim=True)
+        while True:
+            try:
+                typed = self._read(self._commands, "> ")
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return
+            # A new Screen, because the terminal's width may have changed.
+            self.screen = PromptScreen(board=True, read_answer=self._read_answer)
+            for line in typed.split("\n"):  # a paste can hold several
+                self._echo(f"> {line}", fg="green")
+                with screen.using(self.screen):
+                    yield line
+
+    def _read_answer(self, question: str) -> str:
+        answer = ""
+        try:
+            answer = self._read(self._answers, question)
+        finally:
+            self._echo(question + answer)
+        return answer
+
+    def _echo(self, text: str, fg: str | None = None, dim: bool = False) -> None:
+        with screen.using(self.screen):
+            screen.say(text, fg=fg, dim=dim or None)
+
+    def _read(self, application: Application[str], message: str) -> str:
+        def start() -> None:
+            application.current_buffer.reset()
+            application.create_background_task(self._watch(application))
+
+        self.message = message
+        self.board.refresh()
+        # The session has its own handler for Ctrl-C during a commit, which must stay in place.
+        return application.run(pre_run=start, handle_sigint=False)
+
+    async def _watch(self, application: Application[str]) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if self.board.refresh():
+                application.invalidate()
+
+    @cached_property
+    def _commands(self) -> Application[str]:
+        entries = self.session.book.log(limit=RECALLED_ENTRIES)
+        history = InMemoryHistory([entry.command for entry in entries if entry.entry > 1])
+        completer = CommandCompleter(self.session)
+        return self._application(
+            Buffer(completer, history=history, enable_history_search=True, multiline=False)
+        )
+
+    @cached_property
+    def _answers(self) -> Application[str]:
+        return self._application(Buffer(multiline=False))
+
+    def _application(self, buffer: Buffer) -> Application[str]:
+        def draw_board() -> StyleAndTextTuples:
+            rows, columns = output.get_size()
+            used = _rows_of("".join(self.screen.printed), columns)
+            lines = self.board.lines(columns - 1, rows - 1, used)
+            return [part for line in lines for part in _fragments(line)][:-1]
+
+        output = create_output()
+        if isinstance(output, Vt100_Output):
+            output.enable_cpr = False  # the layout never needs the cursor's row, and asking is slow
+        search = SearchToolbar()
+        control = layout.BufferControl(
+            buffer, [BeforeInput(lambda: self.message)], search_buffer_control=search.control
+        )
+        line = layout.Window(control, wrap_lines=True, dont_extend_height=True)
+        board = layout.Window(
+            layout.FormattedTextControl(draw_board),
+            height=lambda: layout.Dimension(min=MENU_ROWS if buffer.complete_state else 0),
+            dont_extend_height=True,
+        )
+        menu = layout.Float(layout.MultiColumnCompletionsMenu(show_meta=False), ycursor=True)
+        root = layout.FloatContainer(layout.HSplit([line, search, board]), [menu])
+        return Application(
+            layout.Layout(root), key_bindings=_keys(buffer), erase_when_done=True, output=output
+        )
+
+
+def _keys(buffer: Buffer) -> KeyBindings:
+    """Those that prompt_toolkit's editing keys leave to the application."""
+    keys = KeyBindings()
+
+    @keys.add("enter", filter=~is_searching)
+    def accept(event: KeyPressEvent) -> None:
+        buffer.append_to_history()
+        event.app.exit(buffer.text)
+
+    @keys.add("c-c", filter=~is_searching)
+    def abandon(event: KeyPressEvent) -> None:
+        event.app.exit(exception=KeyboardInterrupt)
+
+    @keys.add("c-d", filter=Condition(lambda: not buffer.text))
+    def leave(event: KeyPressEvent) -> None:
+        event.app.exit(exception=EOFError)
+
+    @keys.add("c-z")
+    def suspend(event: KeyPressEvent) -> None:
+        event.app.suspend_to_background()
+
+    return keys
+
+
+def _rows_of(text: str, columns: int) -> int:
+    widths = map(screen.cell_width, click.unstyle(text).splitlines())
+    return sum(max(1, -(-width // columns)) for width in widths)
+
+
+@lru_cache(maxsize=200)
+def _fragments(line: Line) -> StyleAndTextTuples:
+    styled = screen.styled(line.text, fg=line.colour, bold=line.bold or None)
+    return [*to_formatted_text(ANSI(styled)), ("", "\n")]

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pydantic import Field
+
 from ledger.domain.events.base import Event
-from ledger.domain.events.character import Rolled
-from ledger.domain.events.record import EntryRedone, EntryUndone, RollRef, SlotRetold, StoryPatched
-from ledger.domain.rolls import Roll, entry_of
+from ledger.domain.events.record import EntryRedone, EntryUndone, SlotRetold, StoryPatched
+from ledger.domain.rolls import entry_of
 from projections.projection import RecordProjection
+from projections.rethrows import Rethrows
 
 
 class CorrectionMark(NamedTuple):
@@ -25,20 +27,19 @@ class CorrectionIndex(RecordProjection):
     voids: marks on entries and rolls. The detail is the roll that replaced this one.
     refusals: the detail is why the slot is impossible.
     recomputed: marks on the entries and rolls that a correction stored again.
-    awaiting: the voided rolls that have no rethrow yet, by what they were for.
-    rethrows: for each rethrow, the voided roll that it repeats.
+    patched: whether any numbered correction was made.
     """
 
-    checkpoint = "corrections.v1"
-    reads = frozenset({Rolled, EntryUndone, EntryRedone, StoryPatched, SlotRetold})
+    checkpoint = "corrections.v2"
+    reads = Rethrows.reads | {EntryUndone, EntryRedone, StoryPatched, SlotRetold}
 
     undone: dict[int, int] = {}
     voids: dict[str, list[CorrectionMark]] = {}
     amendments: dict[str, list[CorrectionMark]] = {}
     refusals: dict[str, list[CorrectionMark]] = {}
     recomputed: dict[str, list[CorrectionMark]] = {}
-    awaiting: dict[str, list[str]] = {}
-    rethrows: dict[str, str] = {}
+    patched: bool = False
+    rethrows: Rethrows = Field(default_factory=Rethrows)
 
     def voided(self, entry_or_roll: int | str) -> CorrectionMark | None:
         id = str(entry_or_roll)
@@ -62,11 +63,8 @@ class CorrectionIndex(RecordProjection):
 
     def apply(self, event: Event) -> None:
         match event:
-            case Rolled():
-                self._rolled(event.roll)
             case EntryUndone():
                 self.undone[event.undone] = event.entry
-                self._await_rethrows(event.rolls_voided)
             case EntryRedone():
                 self.undone.pop(event.redone, None)
             case StoryPatched():
@@ -75,13 +73,12 @@ class CorrectionIndex(RecordProjection):
                 for id in (str(event.slot.number), *(roll.id for roll in event.slot.rolls())):
                     if entry_of(id) != event.entry:
                         self.recomputed.setdefault(id, []).append(CorrectionMark(event.entry))
-                for roll in event.slot.rolls():
-                    if entry_of(roll.id) != event.entry:
-                        continue
-                    if roll.replaces is None:
-                        self._rolled(roll)
-                    elif roll.replaces in self.rethrows:  # a correction must not hide a retry
-                        self.rethrows[roll.id] = self.rethrows[roll.replaces]
+        self.rethrows.apply(event, self._is_thrown_away)
+
+    def _is_thrown_away(self, roll: str) -> bool:
+        """Whether a roll is voided, and no other roll has its dice."""
+        mark = self.voided(roll)
+        return mark is not None and mark.detail is None
 
     def _patched(self, patch: StoryPatched) -> None:
         def mark(
@@ -89,6 +86,7 @@ class CorrectionIndex(RecordProjection):
         ) -> None:
             marks.setdefault(str(key), []).append(CorrectionMark(patch.entry, on, detail))
 
+        self.patched = True
         if patch.action == "amended":
             mark(self.amendments, patch.slot, True)
         elif patch.action != "inserted":
@@ -101,29 +99,3 @@ class CorrectionIndex(RecordProjection):
             mark(self.voids, old, True, new)
         for id in patch.rolls_restored:
             mark(self.voids, id, False)
-        # A shortened recovery can leave many rolls unused. Only the first could be a free retry.
-        self._await_rethrows({roll[1:]: roll for roll in reversed(patch.rolls_voided)}.values())
-
-    def _await_rethrows(self, voided: Iterable[RollRef]) -> None:
-        for roll in reversed(list(voided)):
-            others = [id for id in self.awaiting.get(_purpose_of(roll), ()) if id != roll.id]
-            self.awaiting[_purpose_of(roll)] = [roll.id, *others]
-
-    def _rolled(self, roll: Roll) -> None:
-        if not self.awaiting:
-            return
-        purpose = _purpose_of(RollRef.to(roll))
-        # Since it was voided, a roll may have been brought back or had its dice used again.
-        earlier = [
-            id
-            for id in self.awaiting.pop(purpose, ())
-            if (mark := self.voided(id)) and not mark.detail
-        ]
-        if earlier:
-            self.rethrows[roll.id] = earlier.pop(0)
-        if earlier:
-            self.awaiting[purpose] = earlier
-
-
-def _purpose_of(roll: RollRef) -> str:
-    return f"{roll.roller} {roll.patient} {roll.purpose} {roll.healing}"

@@ -1,18 +1,22 @@
 """The log and the medical history. The fields of the results are the JSON keys."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import CharacterRestated, Rolled
 from ledger.domain.events.topics import EVENTS
+from ledger.domain.text import counted
 from ledger.rules.track import Track
 from projections.command_text import NameLookup
 from projections.narration import sentence
 from projections.rolls import RollRecord
 
 _TOPICS = {model: topic.partition(".")[0] for topic, model in EVENTS.items()}
+_ROUTINE_ROLLS = ("healing", "care", "resistance")
+_ROUTINE_EVENTS = ("rolled", "healed", "injured", "wounds-converted", "care-fell-short")
 
 
 @dataclass(slots=True)
@@ -63,6 +67,38 @@ class HistoryEntry:
     voided: bool
     remarks: list[str]
     moments: list[HistoryEvent]
+
+
+def summarised(events: list[HistoryEvent], names: Container[str | None]) -> list[HistoryEvent]:
+    """For each of `names`, one event stands for the routine rolls and their effects."""
+    treated = {
+        (event.character, event.clock)
+        for event in events
+        if event.roll and event.roll.purpose not in _ROUTINE_ROLLS
+    }
+
+    def is_routine(event: HistoryEvent) -> bool:
+        untreated = (event.character, event.clock) not in treated
+        return event.character in names and event.event in _ROUTINE_EVENTS and untreated
+
+    routine = defaultdict(list)
+    for event in filter(is_routine, events):
+        routine[event.character].append(event)
+    return [
+        _summary(routine[event.character]) if is_routine(event) else event
+        for event in events
+        if not is_routine(event) or event is routine[event.character][-1]
+    ]
+
+
+def _summary(events: list[HistoryEvent]) -> HistoryEvent:
+    last = events[-1]
+    if last.track is None or (len(events) == 1 and not last.roll):
+        return last
+    rolls = Counter(event.roll.purpose for event in events if event.roll)
+    what = ", ".join(counted(count, f"{purpose} roll") for purpose, count in rolls.items())
+    text = f"{last.character}: {what or 'bleeds'}, now {last.track.describe()}."
+    return replace(last, event="summary", text=text, roll=None)
 
 
 class History:

@@ -3,10 +3,12 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 
 from ledger.domain.rolls import Roll
 from ledger.rules import odds
+from ledger.rules.dice import Pool
 from projections.command_text import NameLookup
 
 FEWEST_FACES = 100  # ten of each expected, which the chi-squared test needs to mean much
@@ -31,29 +33,41 @@ class Luck:
     verdict: str
 
 
+@dataclass
+class _Tally:
+    successes: int = 0
+    pools: Counter[Pool] = field(default_factory=Counter)
+    faces: Counter[int] = field(default_factory=Counter)
+
+    def add(self, roll: Roll) -> None:
+        self.successes += roll.successes
+        self.pools[roll.check.pool] += 1
+        self.faces.update(chain.from_iterable(roll.throw.dice))
+
+    def luck(self, roller: str, source: str) -> Luck:
+        faces = [self.faces[face] for face in range(1, 11)]
+        p_value = unevenness(faces) if sum(faces) >= FEWEST_FACES else None
+        if p_value is None:
+            verdict = "too few to tell" if any(faces) else "no faces to test"
+        else:
+            verdict = "uneven" if p_value < SUSPICIOUS else "looks fair"
+        expected = sum(odds.expected_successes(pool) * rolls for pool, rolls in self.pools.items())
+        return Luck(
+            roller, source, self.pools.total(), self.successes, expected, faces, p_value, verdict
+        )
+
+
 def luck_by_roller(rolls: Iterable[Roll], name: NameLookup) -> list[Luck]:
-    groups: dict[tuple[str, bool, str], list[Roll]] = defaultdict(list)
+    """Staff are counted apart from a character who has the name of their role."""
+    tallies: dict[tuple[str, bool, str], _Tally] = defaultdict(_Tally)
     for roll in rolls:
         roller = roll.check.roller
-        groups[name(roller), isinstance(roller, str), roll.throw.source].append(roll)
-    characters = {roller for roller, staff, _ in groups if not staff}
+        tallies[name(roller), isinstance(roller, str), roll.throw.source].add(roll)
+    characters = {roller for roller, staff, _ in tallies if not staff}
     return [
-        _luck(f"{roller} (staff)" if staff and roller in characters else roller, source, group)
-        for (roller, staff, source), group in sorted(groups.items())
+        tally.luck(f"{roller} (staff)" if staff and roller in characters else roller, source)
+        for (roller, staff, source), tally in sorted(tallies.items())
     ]
-
-
-def _luck(roller: str, source: str, rolls: list[Roll]) -> Luck:
-    counts = Counter(face for roll in rolls for die in roll.throw.dice for face in die)
-    faces = [counts[face] for face in range(1, 11)]
-    p_value = unevenness(faces) if sum(faces) >= FEWEST_FACES else None
-    if p_value is None:
-        verdict = "too few to tell" if any(faces) else "no faces to test"
-    else:
-        verdict = "uneven" if p_value < SUSPICIOUS else "looks fair"
-    successes = sum(roll.successes for roll in rolls)
-    expected = sum(odds.expected_successes(roll.check.pool) for roll in rolls)
-    return Luck(roller, source, len(rolls), successes, expected, faces, p_value, verdict)
 
 
 def unevenness(counts: list[int]) -> float:

@@ -1,10 +1,14 @@
 """Events as sentences. Events that only keep a timer or the roster up to date have none."""
 
+from collections.abc import Iterable
+
 from ledger.domain.causes import describe_cause
+from ledger.domain.character import entry_that_added
 from ledger.domain.events import campaign, character, conditions, healing, treatment
 from ledger.domain.events.base import CharacterEvent, GameEvent
 from ledger.domain.rolls import Roll, Roller
 from ledger.domain.text import counted, titled
+from ledger.rules.dice import Die
 from ledger.rules.tables import DYING, EMERGENCY_FASTER, HEALTH_CRISIS, POISONED, TREATMENTS
 from ledger.rules.time import format_duration
 from projections.command_text import NameLookup
@@ -31,8 +35,19 @@ _BECAUSE = {
     "botched-aid": " from a dramatic failure in the aid",
     "wounds": ": every box is aggravated",
     "wore-off": ": it wore off",
+    "expired": ": its time is up",
     "used": ": its dice are used",
 }
+_CAUSES_OF_DEATH = {
+    "injury": "an injury filled the track with aggravated damage",
+    "bleeding": "bled to death",
+    "poison": "poison filled the track with aggravated damage",
+    "mishap": "a medical mishap",
+    "botched-aid": "a dramatic failure in the aid",
+    "lowered-health": "the wounds no longer fit the track",
+    "storyteller": "the Storyteller's ruling",
+}
+_ROLES = {"pc": "is a player character", "npc": "is an NPC", "retired": "retires"}
 _GAINED = {DYING: "is Dying", HEALTH_CRISIS: "enters a Health Crisis"}
 _RESOLVED = {
     DYING: "is stable, and no longer Dying",
@@ -48,7 +63,8 @@ def sentence(event: GameEvent, name: NameLookup) -> str | None:
         return event.text
     if isinstance(event, CharacterEvent):
         who = name(event.character)
-        words = _health(event, who, name) or _condition(event, who) or _medicine(event, who, name)
+        words = _health(event, who, name) or _medicine(event, who, name)
+        words = words or _condition(event, who) or _sheet(event, who)
     else:
         words = _campaign(event)
     return f"{words}." if words else None
@@ -60,6 +76,15 @@ def result(roll: Roll) -> str:
         return roll.outcome.replace("-", " ")
     exceptional = ", exceptional" if roll.outcome == "exceptional" else ""
     return counted(roll.successes, "success", "successes") + exceptional
+
+
+def format_faces(dice: Iterable[Die]) -> str:
+    """Such as "8 10>9 3", where a 10 was thrown again and gave a 9."""
+    return " ".join(">".join(map(str, die)) for die in dice)
+
+
+def cause_of_death(cause: str) -> str:
+    return _CAUSES_OF_DEATH.get(cause, cause)
 
 
 def treatment_title(kind: str) -> str:
@@ -91,6 +116,20 @@ def _health(event: CharacterEvent, who: str, name: NameLookup) -> str | None:
             return f"{who}: {event.amount} {event.was} turns {event.now}{_because(event.cause)}"
         case character.Died():
             return f"{who} dies{_because(event.cause)}"
+    return None
+
+
+def _sheet(event: CharacterEvent, who: str) -> str | None:
+    is_added = event.entry == entry_that_added(event.character)
+    match event:
+        case character.RoleChanged() | character.HealingModeChanged() if is_added:
+            return None  # the options of the `add` say it once for all whom it adds
+        case character.RoleChanged():
+            return f"{who} {_ROLES[event.role]}"
+        case character.HealingModeChanged(mode="manual"):
+            return f"{who} makes no healing rolls from now on, and a full track is not Dying"
+        case character.HealingModeChanged():
+            return f"{who} heals naturally from now on"
         case character.CharacterAdded():
             return f"{event.name} joins, with {event.track.boxes} Health"
         case character.SheetEdited():
@@ -118,6 +157,10 @@ def _condition(event: CharacterEvent, who: str) -> str | None:
         case conditions.ConditionResolved(condition=condition):
             words = _RESOLVED.get(condition, f"loses {titled(condition)}")
             return f"{who} {words}{_because(event.cause)}"
+        case conditions.ConditionTimed(condition=condition, due_in=int(seconds)):
+            return f"{who} has {titled(condition)} for {format_duration(seconds)}"
+        case conditions.ConditionTimed(condition=condition):
+            return f"{who} has {titled(condition)} until it is resolved"
         case conditions.BleedingScheduled(spared=True):
             return f"{who} does not bleed this minute"
         case conditions.PoisonTaken():

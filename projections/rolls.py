@@ -11,7 +11,7 @@ from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.sheet import TRAITS
 from projections.command_text import NameLookup
 from projections.corrections import CorrectionIndex
-from projections.narration import result
+from projections.narration import format_faces, result
 
 
 class PoolTerm(TypedDict):
@@ -28,6 +28,7 @@ class ExplainedTerm(PoolTerm):
 class EarlierRoll(TypedDict):
     id: str
     faces: list[int]
+    dice: list[Die]
     result: str
 
 
@@ -39,6 +40,7 @@ class RollRecord:
     typed: for each of the dice, how many of its faces were typed.
     rethrow_of: the voided roll that this is another try at.
     remarks: the corrections in words, with their authors and reasons.
+    secret: the players' chart and recap leave it out.
     """
 
     id: str
@@ -66,6 +68,7 @@ class RollRecord:
     replaces: str | None
     rethrow_of: EarlierRoll | None
     remarks: list[str]
+    secret: bool
 
 
 def roll_record(
@@ -79,11 +82,13 @@ def roll_record(
     check, throw, pool = roll.check, roll.throw, roll.check.pool
     void = corrections.voided(roll.id)
     rethrow_of, remarks = None, []
-    if roll.id in corrections.rethrows:
-        earlier = find(corrections.rethrows[roll.id]).roll
-        faces = list(in_typed_order(earlier.throw.dice))
-        rethrow_of = EarlierRoll(id=earlier.id, faces=faces, result=result(earlier))
-        shown = ",".join(map(str, faces)) or "a called count"
+    if earlier_id := corrections.rethrows.found.get(roll.id):
+        earlier = find(earlier_id).roll
+        dice = list(earlier.throw.dice)
+        rethrow_of = EarlierRoll(
+            id=earlier.id, faces=list(in_typed_order(dice)), dice=dice, result=result(earlier)
+        )
+        shown = format_faces(dice) or "a called count"
         remarks.append(f"a rethrow of {earlier.id}, which was {shown}: {result(earlier)}")
     if roll.replaces:
         remarks.append(f"replaces {roll.replaces}")
@@ -116,6 +121,7 @@ def roll_record(
         replaces=roll.replaces,
         rethrow_of=rethrow_of,
         remarks=remarks,
+        secret=check.secret,
     )
 
 
@@ -127,13 +133,14 @@ _RULES = {
     ),
     **dict.fromkeys([*tables.FIELD.penalties, *tables.WARD.penalties], "a listed penalty"),
     **dict.fromkeys(tables.DISTRACTIONS, "the worst distraction"),
-    **dict.fromkeys(map(tables.activity_term, tables.ACTIVITY), "the interval's hardest activity"),
+    **dict.fromkeys(map(tables.activity_term, tables.ACTIVITY), "the activity that counted"),
     "unskilled": "no dots in Medicine",
     "self-treatment": "the medic is the patient",
     "specialty": "a specialty adds a die",
     "modifier": "the Storyteller's modifier",
     "willpower": "a point spent before the roll",
     "wound-penalty": "wounds hinder actions",
+    "iron-stamina": "each dot cancels a point of wound penalty",
     "pain": "Health Crisis: 6 less Stamina",
     "care": "the carer's successes, up to Stamina",
     "pool": "as the Storyteller named it",

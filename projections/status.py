@@ -3,7 +3,7 @@
 The fields of the results are the JSON keys, which docs/commands.md explains.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self, TypedDict, TypeVar, cast
@@ -11,9 +11,10 @@ from typing import Self, TypedDict, TypeVar, cast
 from pydantic import Field
 
 from ledger.domain.campaign import Campaign
-from ledger.domain.character import Character
+from ledger.domain.character import Character, HealingMode, Role
 from ledger.domain.events.base import CampaignEvent, CharacterEvent, Event
 from ledger.domain.events.character import Rolled
+from ledger.domain.own_rolls import next_healing_check
 from ledger.domain.rolls import Roller
 from ledger.domain.state import CampaignState
 from ledger.errors import Damaged
@@ -22,6 +23,8 @@ from ledger.rules.settings import Settings
 from ledger.rules.tables import Severity
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
+from projections.deaths import Death
+from projections.narration import cause_of_death
 from projections.projection import Projection, RecordProjection
 
 T = TypeVar("T")
@@ -98,6 +101,16 @@ class TreatmentStatus(TypedDict):
     lands_at: int
 
 
+class DeathStatus(TypedDict):
+    """The fields are as in Death. `text` is the cause in words."""
+
+    entry: int
+    clock: int
+    cause: str
+    text: str
+    roll: str | None
+
+
 @dataclass(slots=True)
 class CharacterStatus:
     """One character's health and Conditions.
@@ -105,6 +118,9 @@ class CharacterStatus:
     conditions: the number of stacks of each.
     dies_at: when a Dying character dies if nobody helps.
     barred: emergency care is not allowed, after a dramatic failure in it.
+    next_healing_pool: the dice of the next healing roll, before care adds any.
+    condition_ends: when each Condition ends, for those that end by themselves.
+    death: when and why the character died. Only the `status` query looks it up.
     """
 
     name: str
@@ -128,6 +144,11 @@ class CharacterStatus:
     barred: bool
     max_willpower: int
     sheet: dict[str, int]
+    role: Role
+    healing_mode: HealingMode
+    next_healing_pool: int | None
+    condition_ends: dict[str, int]
+    death: DeathStatus | None
 
     @property
     def track(self) -> Track:
@@ -146,18 +167,25 @@ class Status:
     settings: dict[str, str | int]
 
 
-def status(projection: StatusProjection, entry: int, only: Iterable[int] | None = None) -> Status:
-    campaign = projection.campaign
-    wanted = set(campaign.roster if only is None else only)
-    characters = [character_status(projection, id) for id in projection.present() if id in wanted]
+def status(
+    projection: StatusProjection,
+    entry: int,
+    only: Iterable[int] | None = None,
+    deaths: Mapping[int, Death] = {},
+) -> Status:
+    campaign, ids = projection.campaign, projection.present() if only is None else only
+    characters = [character_status(projection, id, deaths.get(id)) for id in dict.fromkeys(ids)]
     return Status(
         entry, campaign.clock, characters, campaign.title, campaign.start, campaign.settings.named()
     )
 
 
-def character_status(projection: StatusProjection, id: int) -> CharacterStatus:
+def character_status(
+    projection: StatusProjection, id: int, death: Death | None = None
+) -> CharacterStatus:
     character, settings = projection.characters[id], projection.campaign.settings
     healing, care, name = character.healing, character.care, projection.name
+    next_roll = next_healing_check(character, settings)
     return CharacterStatus(
         character.name,
         *character.track,
@@ -188,6 +216,11 @@ def character_status(projection: StatusProjection, id: int) -> CharacterStatus:
         barred=character.barred,
         max_willpower=character.sheet.willpower,
         sheet=dict(character.sheet),
+        role=character.role,
+        healing_mode=character.healing_mode,
+        next_healing_pool=next_roll.pool.size if next_roll else None,
+        condition_ends=dict(sorted(character.condition_ends.items())),
+        death=_death(death) if death else None,
     )
 
 
@@ -195,6 +228,13 @@ def _dies_at(character: Character) -> int | None:
     if character.bleeds_at is None:
         return None
     return character.bleeds_at + (character.track.bleedings_to_death() - 1) * MINUTE
+
+
+def _death(death: Death) -> DeathStatus:
+    text = cause_of_death(death.cause)
+    return DeathStatus(
+        entry=death.entry, clock=death.at, cause=death.cause, text=text, roll=death.roll
+    )
 
 
 def _select(shape: type[T], model: Frozen, **others: object) -> T:

@@ -16,7 +16,7 @@ from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
 from projections.command_text import format_command
-from projections.history import History, HistoryEntry
+from projections.history import History, HistoryEntry, summarised
 from projections.rolls import RollRecord
 from projections.status import CharacterStatus, StatusProjection, character_status
 
@@ -90,17 +90,40 @@ class Outcome:
             or (waited and character.track.marked and not character.dead)
         ]
 
-    def history(self) -> Iterator[HistoryEntry]:
-        """Each entry, with its events."""
+    @property
+    def in_danger(self) -> list[CharacterStatus]:
+        """The other player characters who are Dying, Poisoned or in a Health Crisis."""
+        involved = {character.name for character in self.characters}
+        return [
+            character_status(self._after, id)
+            for id, character in sorted(self._after.characters.items())
+            if character.role == "pc" and character.name not in involved
+            if character.dying or character.poison or character.in_crisis
+        ]
+
+    def history(self, brief: bool = False) -> Iterator[HistoryEntry]:
+        """Each entry, with its events.
+
+        If `brief`, the routine rolls of a character who is neither a player's nor named in the
+        command are summed up in one event.
+        """
         records = {record.id: record for record in self.rolls}
         history = History(self.name, lambda rolled: records[rolled.roll.id])
         for number, entry in self._entries.items():
             command = format_command(entry.command, entry.dice, self.name)
             events = game_events_in(entry.events)
             start = entry.clock - Span.of(number, events).seconds
-            yield HistoryEntry(
-                number, start, command, entry.note, False, [], history.describe(events)
-            )
+            described = history.describe(events)
+            if brief:
+                described = summarised(described, self._in_the_background(entry))
+            yield HistoryEntry(number, start, command, entry.note, False, [], described)
+
+    def _in_the_background(self, entry: PendingEntry) -> set[str]:
+        return {
+            character.name
+            for id, character in self._after.characters.items()
+            if character.role != "pc" and id not in entry.command.characters_named
+        }
 
 
 def describe(

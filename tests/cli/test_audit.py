@@ -97,3 +97,72 @@ def test_a_character_named_nurses_is_not_the_staff(table):
         ("nurses", 2),
         ("nurses (staff)", 0),
     ]
+
+
+BEGUN = "add Bo\ninjure Bo 3 lethal\ntreat first-aid Bo --staff nurses --begin --dice 8,1,2,3"
+
+
+def later_rolls(table, subject):
+    found = table.json(f"audit {subject}")["later_rolls"]
+    return [(audit["roll"]["id"], audit["roll"]["voided"]) for audit in found]
+
+
+def test_the_audit_of_a_begun_treatment_leads_to_its_roll(table):
+    table.play(f"{BEGUN}\nadvance 1m")
+    assert later_rolls(table, 4) == []
+    table.play("advance 5m")
+    assert later_rolls(table, 4) == [("6.1", False)]
+    assert "Roll 6.1: nurses, first aid on Bo" in table.ok("audit 4")
+    table.play("undo\nadvance 2m")
+    assert later_rolls(table, 4) == [("6.1", True), ("8.1", False)]
+
+
+def test_the_audit_of_a_replaced_roll_leads_to_the_one_that_stands(table):
+    table.play("""
+        add Bo
+        roll Bo 4 --dice 8,1,2,9
+        amend 3 --reason fewer -- roll Bo 3
+        amend 3 --reason fewer -- roll Bo 2
+    """)
+    assert later_rolls(table, "3.1") == later_rolls(table, 3) == [("5.1", False)]
+    assert "The roll that stands now is 5.1" in table.ok("audit 3.1")
+    assert later_rolls(table, "5.1") == []
+    table.play("undo")
+    assert later_rolls(table, "3.1") == [("4.1", False)]
+
+
+def test_the_audit_of_an_entry_leads_to_a_roll_that_a_correction_gave_it(table):
+    table.play("add Bo\nadvance 15m\ninsert --before 3 --reason forgot --yes -- injure Bo 1 b")
+    assert later_rolls(table, 3) == [("4.1", False)]
+
+
+def test_rolls_are_searched_and_limited(table):
+    table.play("""
+        add Bo
+        add Cy
+        roll Bo 2 --for Climbing --dice 1,2
+        roll Cy 2 --for shooting --dice 8,2 --note ambush
+        injure Bo 4 bashing
+        advance 45m --roll Bo:healing=0s --roll Bo:healing=1s
+    """)
+
+    def ids(options):
+        return [roll["id"] for roll in table.json(f"rolls {options}")["rolls"]]
+
+    assert ids("-n 3") == ["5.1", "7.1", "7.2"]
+    assert ids("Bo -n 1") == ["7.2"]
+    assert ids("--grep CLIMB") == ["4.1"]
+    assert ids("--grep ambush") == ["5.1"]
+    assert ids("--grep failure -n 1") == ["7.1"]
+    assert "No roll matches" in table.ok("rolls --grep swimming")
+    assert "leave out -n" in table.refused("rolls --stats -n 1", 2)
+
+
+def test_a_roll_is_listed_at_its_time_in_the_corrected_history(table):
+    table.play("add Bo\nroll Bo 2\ninsert --before 3 --reason forgot --yes -- advance 1h")
+    assert [roll["clock"] for roll in table.json("rolls")["rolls"]] == [3600]
+
+
+def test_a_rethrow_shows_the_earlier_dice_with_their_own_rethrows(table):
+    table.play("add Bo\nroll Bo 2 --again 9 --dice 9,3,9,2\nundo\nroll Bo 2 --dice 1,1")
+    assert "A rethrow of 3.1, which was 9>9>2 3: 2 successes" in table.ok("audit 5.1")

@@ -1,7 +1,7 @@
 """The audit of a roll or an entry. The fields of the results are the JSON keys."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -9,7 +9,9 @@ from ledger.application.queries.history import recorded_entry
 from ledger.application.queries.reader import CampaignReader, checked_number
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
-from ledger.domain.events.record import Entry, rolls_in
+from ledger.domain.events.record import Entry, event_groups_in, rolls_in
+from ledger.domain.events.treatment import TreatmentBegun
+from ledger.domain.rolls import entry_of
 from ledger.errors import Invalid
 from ledger.rules import odds
 from ledger.rules.dice import RollOutcome
@@ -32,11 +34,18 @@ class RollAudit:
 
 @dataclass(slots=True)
 class Audit:
-    """`events` is empty if one roll was asked for."""
+    """The audit of an entry, or of one of its rolls.
+
+    rolls: those that the entry recorded.
+    events: the entry's. It is empty if one roll was asked for.
+    later_rolls: those that later entries recorded for it: the roll of a treatment that it began,
+        and the rolls that a correction put in the place of its own.
+    """
 
     entry: LogEntry
     rolls: list[RollAudit]
     events: list[HistoryEvent]
+    later_rolls: list[RollAudit]
 
 
 def audit(reader: CampaignReader, subject: str | int) -> Audit:
@@ -50,27 +59,65 @@ def audit(reader: CampaignReader, subject: str | int) -> Audit:
     entry = reader.repository.entry(int(found[1]))
     line = reader.log_entry(entry.seal)
     if found[2]:
-        id = reader.find_roll(f"{line.entry}.{int(found[2])}").roll.id
-        return Audit(line, list(roll_audits(reader, entry, only=id)), [])
-    history = History(reader.name, reader.roll_record)
-    events = recorded_entry(reader, entry, history).moments
-    return Audit(line, list(roll_audits(reader, entry)), events)
+        own, events = [reader.find_roll(f"{line.entry}.{int(found[2])}").roll.id], []
+        caused = []
+    else:
+        own = [rolled.roll.id for rolled in rolls_in(entry.events, line.entry)]
+        events = recorded_entry(reader, entry, History(reader.name, reader.roll_record)).moments
+        caused = _caused_later(reader, entry)
+    later = {*caused, *(_last_replacement(reader, id) for id in (*own, *caused))} - {*own}
+    in_order = sorted(later, key=lambda id: tuple(map(int, id.split("."))))
+    return Audit(
+        line,
+        [audit_by_id(reader, id) for id in own],
+        events,
+        [audit_by_id(reader, id) for id in in_order],
+    )
 
 
-def roll_audits(
-    reader: CampaignReader, entry: Entry, only: str | None = None
-) -> Iterator[RollAudit]:
-    """Audits the rolls that an entry recorded, each with its effects in the corrected history."""
-    for rolled in rolls_in(entry.events, entry.seal.entry):
-        if only in (None, id := rolled.roll.id):
-            retold = reader.corrections.retold(id)
-            found = reader.rolls_stored_in(retold.by if retold else entry)[id]
-            audit = audit_roll(reader, found.rolled, found.events[found.position + 1 :])
-            if retold and not audit.roll.voided:
-                audit.roll.remarks.append(
-                    f"the same roll, in the story as corrected by #{retold.by}"
-                )
-            yield audit
+def _last_replacement(reader: CampaignReader, id: str) -> str:
+    seen = {id}
+    while (mark := reader.corrections.voided(id)) and mark.detail and mark.detail not in seen:
+        seen.add(id := mark.detail)
+    return id
+
+
+def _caused_later(reader: CampaignReader, entry: Entry) -> list[str]:
+    """The rolls that a correction gave the entry, and those of a treatment that it began."""
+    number, retold = entry.seal.entry, reader.corrections.retold(entry.seal.entry)
+    stored = [entry, *([reader.repository.entry(retold.by)] if retold else [])]
+    events = [
+        event
+        for source in stored
+        for group in event_groups_in(source.events)
+        for event in group
+        if event.entry == number
+    ]
+    rolls = [event.roll for event in events if type(event) is Rolled]
+    began = any(type(event) is TreatmentBegun for event in events)
+    if began and (retold or not any(roll.check.begun == number for roll in rolls)):
+        rolls += [
+            rolled.roll
+            for later in reader.repository.entries(number, reader.head.entry)
+            for rolled in rolls_in(later.events, later.seal.entry)
+            if rolled.roll.check.begun == number
+        ]
+    return [roll.id for roll in rolls]
+
+
+def audit_by_id(reader: CampaignReader, id: str) -> RollAudit:
+    """With the roll's effects in the corrected history."""
+    retold = reader.corrections.retold(id)
+    found = reader.rolls_stored_in(retold.by if retold else entry_of(id))[id]
+    later = (found.events[index] for index in range(found.position + 1, len(found.events)))
+    audit = audit_roll(reader, found.rolled, later)
+    if retold and not audit.roll.voided:
+        audit.roll.remarks.append(f"the same roll, in the story as corrected by #{retold.by}")
+    return audit
+
+
+def roll_audits(reader: CampaignReader, entry: Entry) -> list[RollAudit]:  # SHIM
+    return [audit_by_id(reader, r.roll.id) for r in rolls_in(entry.events, entry.seal.entry)]
 
 
 def audit_roll(reader: CampaignReader, rolled: Rolled, later: Iterable[GameEvent]) -> RollAudit:

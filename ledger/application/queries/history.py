@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import TypeVar
 
 from ledger.application.queries.reader import CampaignReader, checked_number
 from ledger.domain.events.record import Entry, game_events_in, rolls_in
@@ -11,7 +12,7 @@ from projections.command_text import format_command
 from projections.history import History, HistoryEntry, LogEntry
 from projections.story import as_typed
 
-PAGE = 25  # entries
+T = TypeVar("T")
 
 
 def log(
@@ -28,8 +29,14 @@ def log(
 
     if limit is None:
         return matching(reader.entries())
-    entries = matching(_newest_first(reader, whole=id is not None))
-    return reversed(list(islice(entries, checked_number(limit, "A limit", least=1))))
+    # Only a name needs the events, so without one the seals are enough.
+    seals = (Entry(reader.seal(number), ()) for number in range(reader.head.entry, 0, -1))
+    return newest(matching(seals if id is None else reader.newest_first()), limit)
+
+
+def newest(newest_first: Iterator[T], limit: int) -> Iterator[T]:
+    """The first `limit` items, oldest first."""
+    return reversed(list(islice(newest_first, checked_number(limit, "A limit", least=1))))
 
 
 def text_filter(grep: str | None) -> Callable[[list[str]], bool]:
@@ -38,16 +45,6 @@ def text_filter(grep: str | None) -> Callable[[list[str]], bool]:
         return lambda texts: True
     wanted = casefolded(grep)
     return lambda texts: wanted in casefolded(" ".join(texts))
-
-
-def _newest_first(reader: CampaignReader, whole: bool) -> Iterator[Entry]:
-    """Unless `whole`, the entries come without their events."""
-    for through in range(reader.head.entry, 0, -PAGE):
-        after = max(0, through - PAGE)
-        if whole:
-            yield from reversed(list(reader.repository.entries(after, through)))
-        else:
-            yield from (Entry(reader.repository.seal(n), ()) for n in range(through, after, -1))
 
 
 def replay(

@@ -22,6 +22,7 @@ from projections.status import StatusProjection
 from projections.story import CorrectedEntry
 
 LARGEST_NUMBER = 10**18
+PAGE = 25  # entries
 
 
 class RollInEntry(NamedTuple):
@@ -64,7 +65,7 @@ class CampaignReader:
     def identify(self, name: Who, then: StatusProjection | None = None) -> int:
         """By a present name, or else by a name in use `then` or before an `add` was voided."""
         former = then.present() if then else self.current.names
-        return identify(name, [*former.items(), *self.current.present().items()])
+        return identify(name, [*former.items(), *self.current.present().items()], self._short_names)
 
     def seal(self, entry: int) -> Sealed:
         """Checks a number that a user gave."""
@@ -72,6 +73,10 @@ class CampaignReader:
 
     def entries(self, through: int | None = None) -> Iterator[Entry]:
         return self.repository.entries(0, through or self.head.entry)
+
+    def newest_first(self) -> Iterator[Entry]:
+        for through in range(self.head.entry, 0, -PAGE):
+            yield from reversed(list(self.repository.entries(max(0, through - PAGE), through)))
 
     def corrected_entries(self) -> Iterator[CorrectedEntry]:
         return self.repository.corrected_entries(self.head.entry)

@@ -7,11 +7,12 @@ from ledger.application.repository import CampaignRepository
 from ledger.domain.medic import Who
 from ledger.errors import Invalid, Refused
 from ledger.rules.time import format_duration
+from projections.deaths import Deaths
 from projections.status import Status, StatusProjection, status
 
 
 def current_status(repository: CampaignRepository) -> Status:
-    """Everyone, from the loaded aggregates. It is quick to call again and again."""
+    """Everyone, from the loaded aggregates. It is quick to repeat, and leaves `death` empty."""
     head, state = repository.load()
     return status(StatusProjection.of(state), head.entry)
 
@@ -22,12 +23,13 @@ def status_of(
     """With no names, everyone."""
     if at is not None and at_time is not None:
         raise Invalid("An entry and a time were both given.", "Give one of them.")
-    if at is not None:
-        then, entry = reader.repository.project(StatusProjection, reader.seal(at)), at
-    elif at_time is not None:
-        then, entry = _at_time(reader, checked_number(at_time, "A time"))
+    deaths: Deaths | None = None
+    seal = reader.head if at is None else reader.seal(at)
+    if at_time is None:
+        then = reader.current if at is None else reader.repository.project(StatusProjection, seal)
+        entry = seal.entry
     else:
-        then, entry = reader.current, reader.head.entry
+        then, deaths, entry = _at_time(reader, checked_number(at_time, "A time"))
     ids = [reader.identify(name, then) for name in names]
     for name, id in zip(names, ids, strict=True):
         if id not in then.characters:
@@ -36,16 +38,19 @@ def status_of(
                 "The log shows when each character was added.",
                 "not-in-story",
             )
-    return status(then, entry, ids or None)
+    ids = ids or list(then.present())
+    if deaths is None and any(then.characters[id].dead for id in ids):
+        deaths = reader.repository.project(Deaths, seal)
+    return status(then, entry, ids, deaths.deaths if deaths else {})
 
 
-def _at_time(reader: CampaignReader, time: int) -> tuple[StatusProjection, int]:
+def _at_time(reader: CampaignReader, time: int) -> tuple[StatusProjection, Deaths, int]:
     if not 0 <= time <= reader.head.clock:
         raise Refused(
             f"The story runs from its start to {format_duration(reader.head.clock)} after it.",
             "Name a time in between. For a later time, ask for a forecast.",
         )
-    then, last = StatusProjection(), 1
+    then, deaths, last = StatusProjection(), Deaths(), 1
     for entry in reader.corrected_entries():
         if entry.start > time:
             break
@@ -53,5 +58,6 @@ def _at_time(reader: CampaignReader, time: int) -> tuple[StatusProjection, int]:
         for event in entry.events:
             if event.at <= time:
                 then.apply(event)
+                deaths.apply(event)
     then.campaign = then.campaign.replace(clock=time)
-    return then, last
+    return then, deaths, last

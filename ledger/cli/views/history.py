@@ -11,7 +11,7 @@ from projections.rolls import RollRecord
 
 _SOURCES = {"ledger": "Ledger dice", "typed": "Table dice", "mixed": "Table and ledger* dice"}
 _COLOURS = {"exceptional": "green", "success": "green", "dramatic-failure": "red"}
-_CHANGE_THE_TRACK = {"injured", "healed", "wounds-converted", "sheet-edited"}
+_CHANGE_THE_TRACK = {"injured", "healed", "wounds-converted", "sheet-edited", "summary"}
 _DANGERS = ("is Dying.", "Health Crisis.")
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from ledger.application.queries.audit import Audit, RollAudit
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.history import show_event, thrown
+from ledger.domain.text import counted
 from ledger.rules.time import format_time
 from projections.luck import FEWEST_FACES, SUSPICIOUS, Luck
 from projections.rolls import RollRecord
@@ -27,7 +28,7 @@ def show_rolls(rolls: Iterable[RollRecord], start: datetime | None) -> None:
         for remark in roll.remarks:
             say(remark, 8, fg="yellow")
     if roll is None:
-        say("No rolls yet.")
+        say("No roll matches.")
 
 
 def show_luck(groups: list[Luck]) -> None:
@@ -65,22 +66,35 @@ def show_audit(audit: Audit, start: datetime | None) -> None:
         say("It recorded no roll.", 2)
         for event in audit.events[:IN_BRIEF]:
             show_event(event, every_track=False)
-    elif len(audit.rolls) <= IN_FULL:
-        for found in audit.rolls:
-            say()
-            _show_in_full(found, start)
-    else:
-        for roll in (found.roll for found in audit.rolls[:IN_BRIEF]):
-            marked = " (voided)" if roll.voided else " (a rethrow)" if roll.rethrow_of else ""
-            say(
-                _clipped(f"{roll.id} {roll.title}{marked}. Pool {roll.pool}. {thrown(roll)}", 120),
-                2,
-            )
-        more = f"{len(audit.rolls) - IN_BRIEF:,} more rolls follow. " * (
-            len(audit.rolls) > IN_BRIEF
-        )
-        say(f"{more}For one in full: woundbook audit {audit.rolls[0].roll.id}", 2)
+    in_full = len(audit.rolls) + len(audit.later_rolls) <= IN_FULL
+    in_brief = IN_BRIEF // 2 if audit.rolls and audit.later_rolls else IN_BRIEF
+    _show_rolls(audit.rolls, start, in_full, in_brief)
+    if audit.later_rolls:
+        say()
+        say(_lead_to(audit.later_rolls), fg="cyan")
+        _show_rolls(audit.later_rolls, start, in_full, in_brief)
     say(f"Receipt {entry.receipt}", dim=True)
+
+
+def _lead_to(later: list[RollAudit]) -> str:
+    standing = [found.roll.id for found in later if not found.roll.voided]
+    if len(standing) == 1:
+        return f"The roll that stands now is {standing[0]}, which a later entry recorded."
+    return "Later entries recorded these rolls for it:"
+
+
+def _show_rolls(audits: list[RollAudit], start: datetime | None, in_full: bool, most: int) -> None:
+    if in_full:
+        for audit in audits:
+            say()
+            _show_in_full(audit, start)
+    elif audits:
+        for roll in (audit.roll for audit in audits[:most]):
+            marked = " (voided)" if roll.voided else " (a rethrow)" if roll.rethrow_of else ""
+            line = f"{roll.id} {roll.title}{marked}. Pool {roll.pool}. {thrown(roll)}"
+            say(_clipped(line, 120), 2)
+        more = f"{counted(len(audits) - most, 'more roll')} not shown. " * (len(audits) > most)
+        say(f"{more}For one in full: woundbook audit {audits[0].roll.id}", 2)
 
 
 def _show_in_full(audit: RollAudit, start: datetime | None) -> None:

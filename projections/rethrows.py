@@ -1,0 +1,108 @@
+"""Finds rethrows: a roll that is another try at a roll that was voided.
+
+The two must be for the same thing and the same patient, whoever rolls. They must also be for the
+same wounds: the patient has no injury or poisoning since, or the track and the time are the same.
+A free roll has no wounds, so it must have the same roller, description and time.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import ClassVar, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from ledger.domain.events.base import Event
+from ledger.domain.events.character import Injured, Rolled
+from ledger.domain.events.conditions import PoisonTaken
+from ledger.domain.events.record import EntryUndone, RollRef, SlotRetold, StoryPatched
+from ledger.domain.rolls import entry_of
+from ledger.domain.text import casefolded
+from ledger.rules.track import Track
+
+RECENT_ROLLS = 100
+
+IsVoided = Callable[[str], bool]  # whether a roll is voided, and no other roll has its dice
+
+
+class Situation(NamedTuple):
+    """When a roll was made, the patient's track then, and a free roll's description."""
+
+    at: int
+    track: Track | None
+    about: str
+
+
+class Rethrows(BaseModel):
+    """A part of the CorrectionIndex.
+
+    found: for each rethrow, the id of the earlier roll.
+    waiting: the voided rolls that have no rethrow yet, by what they were for.
+    injured_in: for each character, the last entry with an injury or a poisoning.
+    recent: the situations of the last rolls, by id.
+    """
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    reads: ClassVar[frozenset[type[Event]]] = frozenset(
+        {Rolled, Injured, PoisonTaken, EntryUndone, StoryPatched, SlotRetold}
+    )
+
+    found: dict[str, str] = {}
+    waiting: dict[str, list[str]] = {}
+    injured_in: dict[int, int] = {}
+    recent: dict[str, Situation] = {}
+
+    def apply(self, event: Event, is_voided: IsVoided) -> None:
+        match event:
+            case Rolled():
+                self._rolled(event, is_voided, inserted=False)
+            case Injured(cause="injury") | PoisonTaken():
+                self.injured_in[event.character] = event.entry
+            case EntryUndone():
+                self._wait_for(event.rolls_voided)
+            case StoryPatched():
+                # A shorter recovery can leave many rolls unused. Only the first can be tried again.
+                first = {_subject(roll): roll for roll in reversed(event.rolls_voided)}
+                self._wait_for(first.values())
+            case SlotRetold(slot=slot):
+                inserted = slot.number == event.entry
+                for fact in slot.facts:
+                    if type(fact) is Rolled and entry_of(fact.roll.id) == event.entry:
+                        self._rolled(fact, is_voided, inserted)
+
+    def _wait_for(self, voided: Iterable[RollRef]) -> None:
+        ids: dict[str, list[str]] = {}
+        for roll in voided:
+            ids.setdefault(_subject(roll), []).append(roll.id)
+        for subject, new in ids.items():
+            self.waiting[subject] = list(dict.fromkeys([*new, *self.waiting.get(subject, ())]))
+
+    def _rolled(self, rolled: Rolled, is_voided: IsVoided, inserted: bool) -> None:
+        roll, patient = rolled.roll, rolled.roll.check.patient
+        track = None if patient is None else rolled.track
+        situation = Situation(rolled.at, track, roll.check.about and casefolded(roll.check.about))
+        if roll.replaces in self.found:  # a correction must not hide a rethrow
+            self.found[roll.id] = self.found[roll.replaces]
+        elif not roll.replaces and self.waiting:
+            # An inserted entry's number does not tell which injuries came before it.
+            injured_in = None if patient is None or inserted else self.injured_in.get(patient, 0)
+            subject = _subject(RollRef.to(roll))
+            waiting = self.waiting.pop(subject, [])
+            for id in waiting:
+                same_wounds = injured_in is not None and injured_in < min(
+                    entry_of(id), rolled.entry
+                )
+                if (same_wounds or self.recent.get(id) == situation) and is_voided(id):
+                    self.found[roll.id] = id
+                    waiting.remove(id)
+                    break
+            else:
+                waiting = [id for id in waiting if id in self.recent]
+            if waiting:
+                self.waiting[subject] = waiting
+        self.recent[roll.id] = situation
+        if len(self.recent) > RECENT_ROLLS:
+            del self.recent[next(iter(self.recent))]
+
+
+def _subject(roll: RollRef) -> str:
+    return f"{roll.roller if roll.patient is None else roll.patient} {roll.purpose} {roll.healing}"

@@ -1,47 +1,111 @@
-"""The state of characters, and what happens to them next."""
+"""The details of a character: the state, and what happens next."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 
 from ledger.cli.screen import boxes, say
+from ledger.cli.views.board import heading
 from ledger.domain.text import counted, titled
+from ledger.rules.dice import format_pool
 from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, care_hours_needed
 from ledger.rules.time import format_duration, format_time
 from projections.command_text import quoted
 from projections.narration import treatment_title
-from projections.status import CharacterStatus, Status
+from projections.status import CharacterStatus, DeathStatus, Status
+
+_ROLES = {"pc": "", "npc": " (NPC)", "retired": " (retired)"}
 
 
-def show_status(status: Status, with_sheets: bool) -> None:
-    clock = f"Clock {format_time(status.clock, status.start)}, entry {status.entry}"
-    say(f"{status.title}. {clock}" if status.title else clock, bold=True)
+def show_details(status: Status) -> None:
+    say(heading(status), bold=True)
     for character in status.characters:
         say()
         show_character(character, status.clock, status.start)
-        if with_sheets:
-            say(
-                ", ".join(f"{titled(k)} {n}" for k, n in character.sheet.items() if n),
-                2,
-                dim=True,
-            )
-    if not status.characters:
-        say("There are no characters yet. Add one: woundbook add Bo --stamina 3")
+        traits = (f"{titled(trait)} {dots}" for trait, dots in character.sheet.items() if dots)
+        say(", ".join(traits), 2, dim=True)
 
 
 def show_character(character: CharacterStatus, clock: int, start: datetime | None) -> None:
-    def soon(time: int) -> str:
-        return f"in {format_duration(time - clock)}" if time > clock else "as the aid lands"
-
     state = "DEAD" if character.dead else character.track.describe()
-    say(f"{character.name}  {boxes(character.track)}  {state}", bold=True)
+    say(f"{character.name}{_ROLES[character.role]}  {boxes(character.track)}  {state}", bold=True)
+    if character.death:
+        say(_death(character.death, start), 2)
     if character.dead:
         return
-    say(", ".join(_standing(character)), 2)
-    for danger in _dangers(character, soon):
+    say(", ".join(_standing(character, clock)), 2)
+    for danger in _dangers(character, clock):
         say(danger, 2, fg="red")
-    if character.care and (character.care["hours"] or 24) < (
-        needed := care_hours_needed(character.track)
-    ):
+    _show_treatment(character, clock)
+    if (due := character.next_healing_at) is not None:
+        when = f"{_until(due, clock)} (at {format_time(due, start)})"
+        say(f"Next healing roll: {character.healing_type}, {when}, {_pool(character)}.", 2)
+
+
+def conditions(character: CharacterStatus, skip: tuple[str, ...] = ()) -> list[str]:
+    return [_stacked(name, n) for name, n in character.conditions.items() if name not in skip]
+
+
+def care(character: CharacterStatus) -> str:
+    if not character.care:
+        return "no care"
+    medic, hours = character.care["medic"], character.care["hours"]
+    return f"care by {medic} ({counted(hours, 'hour')} a day)" if hours else f"care by {medic}"
+
+
+def _stacked(condition: str, stacks: int) -> str:
+    return titled(condition) + (f" x{stacks}" if stacks > 1 else "")
+
+
+def _until(time: int, clock: int) -> str:
+    return f"in {format_duration(time - clock)}" if time > clock else "as the aid lands"
+
+
+def _pool(character: CharacterStatus) -> str:
+    pool = format_pool(character.next_healing_pool or 0)
+    return f"{pool} before care" if character.care else pool
+
+
+def _death(death: DeathStatus, start: datetime | None) -> str:
+    source = f"entry {death['entry']}" + (f", roll {death['roll']}" if death["roll"] else "")
+    return f"Died at {format_time(death['clock'], start)} {death['text']} ({source})."
+
+
+def _standing(character: CharacterStatus, clock: int) -> Iterator[str]:
+    yield f"Willpower {character.willpower}/{character.max_willpower}"
+    if character.wound_penalty:
+        yield f"wound penalty {character.wound_penalty}"
+    yield "bed rest" if character.activity == "bed-rest" else f"{character.activity} activity"
+    if character.healing_mode == "manual":
+        yield "manual healing"
+    elif character.track.marked:
+        yield care(character)
+    for name, stacks in character.conditions.items():
+        if (ends := character.condition_ends.get(name)) is not None:
+            yield f"{titled(name)} for {format_duration(ends - clock)}"
+        elif name not in (DYING, POISONED, HEALTH_CRISIS):
+            yield _stacked(name, stacks)
+    if character.barred:
+        yield "barred from emergency care"
+
+
+def _dangers(character: CharacterStatus, clock: int) -> Iterator[str]:
+    if character.bleeds_at is not None and character.dies_at is not None:
+        bleeds, dies = _until(character.bleeds_at, clock), _until(character.dies_at, clock)
+        yield f"DYING: bleeds {bleeds}, and dies {dies} without help."
+    if poison := character.poison:
+        needed = poison["wears_off"]
+        resisted = f", resisted {poison['resisted']} of {needed}" if needed else ""
+        dose = _until(poison["due"], clock)
+        yield f"Poisoned ({poison['severity']}): next dose {dose}{resisted}."
+    if HEALTH_CRISIS in character.conditions:
+        yield "Health Crisis: nothing heals until `treat crisis` ends it."
+    if character.track.full and character.bashing:
+        yield "Full track: roll Stamina each turn to stay conscious."
+
+
+def _show_treatment(character: CharacterStatus, clock: int) -> None:
+    needed = care_hours_needed(character.track)
+    if character.care and (character.care["hours"] or 24) < needed:
         say(f"That care adds no dice: these wounds need {needed} hours a day.", 2, fg="yellow")
     for test in character.tests:
         tally = f"{test['successes']} of {test['target']} successes"
@@ -51,47 +115,8 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
             say(f"It failed. Treat again to press on (Frustrated), or `{stop}`.", 2, fg="yellow")
     for begun in character.treatments:
         what = f"{treatment_title(begun['kind'])} ({begun['medic']}, pool {begun['pool']})"
-        say(f"Under way: {what}, landing {soon(begun['lands_at'])}.", 2)
-    if (due := character.next_healing_at) is not None:
-        when = f"{soon(due)} (at {format_time(due, start)})"
-        say(f"Next healing roll: {character.healing_type}, {when}.", 2)
+        say(f"Under way: {what}, landing {_until(begun['lands_at'], clock)}.", 2)
 
 
-def conditions(character: CharacterStatus, skip: tuple[str, ...] = ()) -> list[str]:
-    stacked = (item for item in character.conditions.items() if item[0] not in skip)
-    return [titled(name) + (f" x{stacks}" if stacks > 1 else "") for name, stacks in stacked]
-
-
-def care(character: CharacterStatus) -> str:
-    if not character.care:
-        return "no care"
-    hours = (
-        f" ({counted(character.care['hours'], 'hour')} a day)" if character.care["hours"] else ""
-    )
-    return f"care by {character.care['medic']}{hours}"
-
-
-def _standing(character: CharacterStatus) -> Iterator[str]:
-    yield f"Willpower {character.willpower}/{character.max_willpower}"
-    if character.wound_penalty:
-        yield f"wound penalty {character.wound_penalty}"
-    yield "bed rest" if character.activity == "bed-rest" else f"{character.activity} activity"
-    if character.track.marked:
-        yield care(character)
-    yield from conditions(character, skip=(DYING, POISONED, HEALTH_CRISIS))
-    if character.barred:
-        yield "barred from emergency care"
-
-
-def _dangers(character: CharacterStatus, soon: Callable[[int], str]) -> Iterator[str]:
-    if character.bleeds_at is not None and character.dies_at is not None:
-        bleeds, dies = soon(character.bleeds_at), soon(character.dies_at)
-        yield f"DYING: bleeds {bleeds}, and dies {dies} without help."
-    if poison := character.poison:
-        needed = poison["wears_off"]
-        resisted = f", resisted {poison['resisted']} of {needed}" if needed else ""
-        yield f"Poisoned ({poison['severity']}): next dose {soon(poison['due'])}{resisted}."
-    if HEALTH_CRISIS in character.conditions:
-        yield "Health Crisis: nothing heals until `treat crisis` ends it."
-    if character.track.full and character.bashing:
-        yield "Full track: roll Stamina each turn to stay conscious."
+def show_status(status: Status, with_sheets: bool) -> None:  # SHIM for commands/reading.py
+    show_details(status)

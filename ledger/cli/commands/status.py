@@ -1,0 +1,88 @@
+"""`status` and `forecast`: how characters are, and how they are likely to recover."""
+
+from typing import Any
+
+import click
+
+from ledger.cli import options, screen
+from ledger.cli.session import Session
+from ledger.cli.views.board import show_board
+from ledger.cli.views.status import show_details
+from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
+
+
+@click.command()
+@options.character("names", nargs=-1, metavar="[NAME]...")
+@click.option("--all", "everyone", is_flag=True, help="Include retired characters and dead NPCs.")
+@click.option("--at", type=int, metavar="ENTRY", help="Show it as it was just after this entry.")
+@click.option("--at-time", metavar="TIME", help="Show the corrected history at this date or time.")
+@options.as_json()
+@click.pass_obj
+def status(
+    session: Session,
+    names: tuple[str, ...],
+    everyone: bool,
+    at: int | None,
+    at_time: str | None,
+    as_json: bool,
+) -> None:
+    """Show the board, or the details of the named characters.
+
+    The board has one line for each character: the track, the wound penalty, Willpower (WP),
+    Conditions and the most urgent timer. --json always lists everyone.
+
+    \b
+    Examples:
+      woundbook status
+      woundbook status Bo Ana --at 4
+    """
+    time = None if at_time is None else session.time(at_time)
+    found = session.book.status(*names, at=at, at_time=time)
+    if as_json:
+        screen.emit(screen.fields_of(found))
+    elif names:
+        show_details(found)
+    else:
+        show_board(found, everyone)
+
+
+@click.command()
+@options.character()
+@click.option(
+    "--activity",
+    type=options.Choice(ACTIVITY),
+    metavar="ACTIVITY",
+    help=f"Assume this activity level: {', '.join(ACTIVITY)}.",
+)
+@options.medic(WARD, if_dying=FIELD)
+@options.number("--hours", "Hours of care a day, 1 to 24.")
+@options.as_json()
+@click.pass_obj
+def forecast(
+    session: Session,
+    /,
+    name: str,
+    activity: Activity | None,
+    hours: int | None,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Estimate when a character will have healed, under several plans.
+
+    The odds are exact, and nothing is recorded. The options add a what-if plan. The medic
+    gives extended care or, if the character is Dying, aid.
+
+    \b
+    Examples:
+      woundbook forecast Bo
+      woundbook forecast Bo --activity bed-rest --by Ana --penalty home-care
+      woundbook forecast Bo --staff doctor --with field-kit
+    """
+    from ledger.cli.views.forecast import show_forecast
+
+    medic = options.take_medic(rest)
+    result = session.book.forecast(name, activity=activity, medic=medic, hours=hours)
+    if as_json:
+        screen.emit(screen.fields_of(result))
+    else:
+        show_forecast(result)

@@ -3,8 +3,8 @@
 import pytest
 
 HURT = "add Bo --stamina 3\nadd Cy\ninjure Bo 3 lethal\ninjure Cy 3 lethal"  # entries 2 to 5
-FAILS = "treat emergency Bo --staff doctor --successes 0"
-AGAIN = "treat emergency Bo --staff doctor --successes 2"
+FAILS = "treat first-aid Bo --staff doctor --successes 0"
+AGAIN = "treat first-aid Bo --staff doctor --successes 2"
 
 
 def rethrows(table, script):
@@ -17,8 +17,8 @@ def rethrows(table, script):
     "script",
     [
         f"undo\n{AGAIN}",
-        "undo\ntreat emergency Bo --staff nurses --pool 5 --successes 2",
-        "undo\ntreat emergency Bo --by Cy --successes 2",
+        "undo\ntreat first-aid Bo --staff nurses --pool 5 --successes 2",
+        "undo\ntreat first-aid Bo --by Cy --successes 1",
         f"undo\nadvance 1m\ninjure Cy 1 bashing\n{AGAIN}",
         f"advance 1m\nundo 6 --reason oops --yes\n{AGAIN}",
         f"undo\nundo\nundo\ninjure Bo 3 lethal\n{AGAIN}",
@@ -37,8 +37,8 @@ def test_another_try_is_marked(table, script):
     [
         AGAIN,
         f"undo\nredo\n{AGAIN}",
-        "undo\ntreat emergency Cy --staff doctor --successes 2",
-        "undo\ntreat first-aid Bo --staff doctor --successes 2",
+        "undo\ntreat first-aid Cy --staff doctor --successes 2",
+        "undo\ntreat emergency Bo --staff doctor --successes 2",
         f"undo\ninjure Bo 2 lethal\n{AGAIN}",
         f"undo\nheal Bo 3 lethal\nadvance 1h\ninjure Bo 3 lethal\n{AGAIN}",
         f"heal Bo 3 lethal\ninjure Bo 3 lethal\nadvance 1m\nundo 6 --reason old --yes\n{AGAIN}",
@@ -59,6 +59,12 @@ def test_a_roll_for_a_new_wound_days_later_is_not_marked(table):
         recover Bo --dice 8,2,3
     """
     assert rethrows(table, script) == {}
+
+
+def test_another_medic_with_the_same_pool_does_not_hide_a_rethrow(table):
+    first, second = "--staff doctor --successes 0", "--staff nurses --pool 5 --successes 2"
+    script = f"{HURT}\ntreat emergency Bo {first}\nundo\ntreat emergency Bo {second}"
+    assert rethrows(table, script) == {"8.1": "6.1"}
 
 
 def test_a_bleeding_does_not_make_new_wounds(table):

@@ -8,23 +8,23 @@ import re
 import shlex
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
-from operator import attrgetter
 from typing import Literal, NamedTuple, get_args
 
 from ledger.domain import commands as c
 from ledger.domain import corrections
+from ledger.domain.character import HealingMode
 from ledger.domain.medic import Medic
 from ledger.domain.rolls import Roller
 from ledger.rules import tables
+from ledger.rules.dice import NO_AGAIN
 from ledger.rules.model import Frozen
 from ledger.rules.settings import CHOICES
 from ledger.rules.sheet import TRAITS
 from ledger.rules.tables import STAFF, TREATMENTS, Circumstances
 from ledger.rules.time import format_duration
-from ledger.rules.track import LIGHTEST_FIRST
 
 NameLookup = Callable[[Roller], str]
-Kind = Literal["character", "number", "text", "duration", "date", "switch"]
+Kind = Literal["character", "number", "text", "duration", "date", "switch", "again", "hit"]
 
 
 class Parameter(NamedTuple):
@@ -35,6 +35,7 @@ class Parameter(NamedTuple):
     label: what stands for the value in help.
     flags: an option's spellings, of which the first is written. An argument has none.
     many: it takes several values.
+    value: what a switch sets its field to.
     """
 
     field: str
@@ -43,6 +44,7 @@ class Parameter(NamedTuple):
     flags: str = ""
     help: str = ""
     many: bool = False
+    value: object = True
 
 
 Syntax = tuple[str, Sequence[Parameter]]
@@ -63,8 +65,10 @@ def _switch(field: str, flags: str, help: str) -> Parameter:
 
 def _traits(owner: str) -> Iterator[Parameter]:
     for trait in TRAITS.values():
-        flag = f"--{trait.name.replace('_', '-')}"
-        yield _number(owner + trait.name, flag, f"{trait.allowed}. It starts at {trait.default}.")
+        flags = " ".join(
+            f"--{name.replace('_', '-')}" for name in (trait.name, trait.short) if name
+        )
+        yield _number(owner + trait.name, flags, f"{trait.allowed}. It starts at {trait.default}.")
 
 
 def medic_parameters(
@@ -106,7 +110,24 @@ def treatment_parameters(kind: str) -> list[Parameter]:
 
 NAME = Parameter("character", "character", "NAME")
 PATIENT = Parameter("character", "character", "PATIENT")
-HIT = [Parameter("amount", "number", "AMOUNT"), Parameter("type", LIGHTEST_FIRST, "TYPE")]
+NAMES = NAME._replace(many=True)  # several names make a Several
+HITS = Parameter("hits", "hit", "HIT", many=True)  # and so do several hits
+ROLES = [
+    Parameter("role", "switch", "", f"--{role}", help, value=role)
+    for role, help in (
+        ("pc", "A player character, as each is at first."),
+        ("npc", "An NPC, who never stops the clock or causes a question."),
+        ("retired", "Out of play, and off the board."),
+    )
+]
+HEALING = Parameter(
+    "healing",
+    get_args(HealingMode),
+    "MODE",
+    "--healing",
+    "natural, as at first, or manual: no healing rolls, and a full track does not start Dying.",
+)
+AGAIN = {"8": 8, "9": 9, "10": 10, "none": NO_AGAIN}
 CONDITION = Parameter("condition", "text", "CONDITION")
 TREATMENT = Parameter("kind", TREATMENTS, "TREATMENT")
 BOON = Parameter(
@@ -118,7 +139,7 @@ BOON = Parameter(
 )
 EFFORT = [
     _switch("willpower", "--willpower", "Spend a point of Willpower for 3 dice."),
-    _number("again", "--again", "The lowest face that is thrown again: 8, 9 or 10."),
+    Parameter("again", "again", "N", "--again", "Rethrow from 8, 9 or 10 (the default), or none."),
     _switch("rote", "--rote", "Throw each failed die once more."),
 ]
 GAIN = _number("amount", "--gain", "Regain this many points, up to the maximum.")
@@ -151,12 +172,27 @@ GRAMMAR: dict[type[c.Command], Syntax] = {
         Parameter("title", "text", "TEXT", "--title", "The chronicle's name."),
         Parameter("start", "date", "DATE", "--start", "When the story begins, to show dates."),
     ),
-    c.Add: _syntax("add", Parameter("name", "text", "NAME"), *_traits("sheet.")),
-    c.Edit: _syntax(
-        "edit", NAME, *_traits(""), Parameter("name", "text", "NEW", "--name", "A new name.")
+    c.Add: _syntax(
+        "add",
+        Parameter("name", "text", "NAME"),
+        *_traits("sheet."),
+        _number("count", "--count", "Add this many, numbered: Thug1, Thug2 and so on."),
+        *ROLES,
+        HEALING,
     ),
-    c.Injure: _syntax("injure", NAME, *HIT),
-    c.Heal: _syntax("heal", NAME, *HIT),
+    c.Edit: _syntax(
+        "edit",
+        NAME,
+        *_traits(""),
+        Parameter("name", "text", "NEW", "--name", "A new name."),
+        *ROLES,
+        HEALING,
+    ),
+    c.Retire: _syntax("retire", NAMES),
+    c.Injure: _syntax("injure", NAMES, HITS),
+    c.Heal: _syntax("heal", NAMES, HITS),
+    c.HealAll: _syntax("heal", NAMES, HITS),
+    c.Kill: _syntax("kill", NAMES),
     c.Poison: _syntax(
         "poison",
         NAME,
@@ -164,10 +200,15 @@ GRAMMAR: dict[type[c.Command], Syntax] = {
         Parameter("every", "duration", "DURATION", "--every", "Between doses (default 1m)."),
         _number("wears_off", "--wears-off", "It ends after this many resistance successes."),
     ),
-    c.AddCondition: _syntax("condition add", NAME, CONDITION),
-    c.ResolveCondition: _syntax("condition resolve", NAME, CONDITION),
-    c.GainWillpower: _syntax("willpower", NAME, GAIN),
-    c.SpendWillpower: _syntax("willpower", NAME, SPEND),
+    c.AddCondition: _syntax(
+        "condition add",
+        NAMES,
+        CONDITION,
+        Parameter("seconds", "duration", "DURATION", "--for", "It ends by itself after this."),
+    ),
+    c.ResolveCondition: _syntax("condition resolve", NAMES, CONDITION),
+    c.GainWillpower: _syntax("willpower", NAMES, GAIN),
+    c.SpendWillpower: _syntax("willpower", NAMES, SPEND),
     c.Treat: _syntax("treat", TREATMENT, *treatment_parameters("emergency")),
     c.StopTreatment: _syntax("treat stop", PATIENT, TREATMENT),
     c.BeginCare: _syntax(
@@ -195,6 +236,7 @@ GRAMMAR: dict[type[c.Command], Syntax] = {
         Parameter("about", "text", "TEXT", "--for", "What the roll is for."),
         _switch("reflexive", "--reflexive", "Apply no wound, pain or Frustrated penalty."),
         *EFFORT,
+        _switch("secret", "--secret", "Leave it out of the players' chart and recap."),
     ),
     c.Note: _syntax("note", Parameter("text", "text", "TEXT", many=True)),
     c.SetRule: _syntax("rules", SETTING, VALUE),
@@ -208,13 +250,20 @@ GRAMMAR: dict[type[c.Command], Syntax] = {
 
 
 def format_command(command: c.Command, dice: Sequence[c.Dice], name: NameLookup) -> str:
-    verb, parameters = GRAMMAR[type(command)]
+    parts: Sequence[c.Command] = [command]
+    if isinstance(command, c.Several):  # every character gets the same as the first
+        parts = command.commands_for(command.characters_named[0])
+    verb, parameters = GRAMMAR[type(parts[0])]
     arguments, options = [], []
     for parameter in parameters:
         if parameter.flags:
-            options += _option(parameter, command, name)
+            options += _option(parameter, parts[0], name)
+        elif parameter is NAMES:
+            arguments += _words(parameter, command.characters_named, name)
+        elif parameter is HITS:
+            arguments += map(_hit, parts)
         else:
-            arguments += _words(parameter, attrgetter(parameter.field)(command), name)
+            arguments += _words(parameter, getattr(parts[0], parameter.field), name)
     for index, given in enumerate(dice):
         # The own roll of `recover` is stored as its patient's first healing dice.
         first = index == 0 and given.purpose == "healing"
@@ -231,7 +280,7 @@ def format_command(command: c.Command, dice: Sequence[c.Dice], name: NameLookup)
 
 
 def format_dice(dice: c.Dice, name: NameLookup) -> str:
-    faces = ",".join(map(str, dice.faces))
+    faces = ",".join([*map(str, dice.faces), *(">".join(map(str, die)) for die in dice.thrown)])
     if dice.character is None or (dice.dramatic and dice.successes != 0):
         written = dice.replace(faces=faces or ())
         return " ".join(word for option in OWN_ROLL for word in _option(option, written, name))
@@ -256,7 +305,7 @@ def _option(option: Parameter, command: Frozen, name: NameLookup) -> list[str]:
     if value is None or value == _default(owner, field):
         return []
     if option.kind == "switch":
-        return [flag]
+        return [flag] if value == option.value else []
     words = _words(option, value, name)
     return [f"{flag}{'=' if _like_an_option(word) else ' '}{word}" for word in words]
 
@@ -271,6 +320,13 @@ def _default(owner: Frozen, field: str) -> object:
     return "glowing" if field == BOON.field else type(owner).model_fields[field].default
 
 
+def _hit(command: c.Command) -> str:
+    if isinstance(command, c.HealAll):
+        return f"all {command.type}" if command.type else "all"
+    assert isinstance(command, c.Injure | c.Heal)
+    return f"{command.amount} {command.type}"
+
+
 def _words(parameter: Parameter, value: object, name: NameLookup) -> list[str]:
     values = value if isinstance(value, tuple) else [value]
     return [quoted(_text(parameter, each, name)) for each in values]
@@ -282,6 +338,8 @@ def _text(parameter: Parameter, value: object, name: NameLookup) -> str:
             return name(value)
         case "duration", int():
             return format_duration(value)
+        case "again", int() if value == NO_AGAIN:
+            return "none"
         case "date", datetime():
             return value.isoformat(" ").removesuffix(":00")
     return str(value)

@@ -34,8 +34,13 @@ HINTS = {
         "opened as it is, with -f."
     ),
     "not-in-story": "`woundbook log` shows when each character was added.",
+    "not-utf-8": (
+        'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8"). If it came from '
+        "Windows, try --encoding cp1252."
+    ),
     "one-face": "Give every face. For a count, use --successes 2, or 2s at a prompt or in --roll.",
     "one-medic": "Give --by NAME, or --staff ROLE.",
+    "player-dice": "Give its dice with --dice, --successes or --roll, or use --ask.",
     "poisoned-already": "End the first with `woundbook condition resolve`, then record the worse.",
     "raced": "Look at `woundbook log`, then give the command again.",
     "staff-pool": "--pool is for staff. Give a character a --modifier instead.",
@@ -46,6 +51,8 @@ HINTS = {
     "under-way": "Finish it with `woundbook advance next`, or use `woundbook treat stop`.",
     "unknown-event": "If a newer Woundbook wrote it, upgrade. If not, run `woundbook verify`.",
     "use-advance": "To pass time, use `woundbook advance`.",
+    "use-heal": "To remove damage without a roll, use `woundbook heal`.",
+    "use-kill": "To record a death, use `woundbook kill NAME`.",
     "use-poison": "Use `woundbook poison NAME moderate|grave`.",
 }
 

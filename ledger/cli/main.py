@@ -1,23 +1,28 @@
-"""The `woundbook` command, which finds the subcommand."""
+"""The `woundbook` command, which finds the subcommand, and the same for one typed line."""
 
+import os
+from collections.abc import Callable
 from importlib import import_module
 from keyword import iskeyword
 from typing import Any
 
 import click
 
-from ledger.cli import screen
-from ledger.cli.failures import reporting_failures
+from ledger.cli import parsing, screen
+from ledger.cli.failures import DONE, reporting_failures
 from ledger.cli.options import Group
 from ledger.cli.session import DEFAULT_FILE, Session
+from ledger.cli.shorthand import with_command
+from ledger.errors import Invalid
 
 # Section, module, commands. A module is imported only when one of its commands runs.
 COMMANDS = (
     ("Starting", "campaign", "init"),
     ("Starting", "demo", "demo"),
-    ("Starting", "characters", "add edit"),
+    ("Starting", "characters", "add edit retire"),
     ("Starting", "importing", "import"),
-    ("Recording", "characters", "injure heal poison condition willpower treat care"),
+    ("Recording", "characters", "injure heal kill poison condition willpower treat care"),
+    ("Recording", "campaign", "turn"),
     ("Recording", "time", "activity advance recover"),
     ("Recording", "campaign", "roll note rules"),
     ("Recording", "run", "run"),
@@ -29,6 +34,7 @@ COMMANDS = (
 )
 _MODULES = {name: module for _, module, names in COMMANDS for name in names.split()}
 _LISTINGS = ("log", "replay", "rolls")  # they can be long, and change nothing
+_ONLY_IN_A_SHELL = ("init", "demo", "restore", "play")  # each opens a campaign of its own
 
 
 class RootGroup(Group):
@@ -54,6 +60,12 @@ class RootGroup(Group):
                 formatter.write_dl(rows)
 
     def main(self, *args: Any, **settings: Any) -> Any:
+        if "_WOUNDBOOK_COMPLETE" in os.environ:
+            from click.shell_completion import add_completion_class
+
+            from ledger.cli.completion import QuotingBashComplete
+
+            add_completion_class(QuotingBashComplete)
         with screen.using(screen.Screen()):
             # On Windows, click would expand ~, %NAME% and wildcards, even in a quoted note.
             return super().main(*args, windows_expand_args=False, **settings)
@@ -94,5 +106,59 @@ def woundbook(ctx: click.Context, file: str) -> None:
     session: Session = ctx.obj
     session.location = file
     ctx.call_on_close(session.close)
+    _prepare_screen(ctx.invoked_subcommand)
+
+
+def _prepare_screen(command: str | None) -> None:
     screen.PROGRESS.restart()
-    screen.current().stop_if_closed = ctx.invoked_subcommand in _LISTINGS
+    screen.current().stop_if_closed = command in _LISTINGS
+
+
+def run_line(
+    session: Session, line: str, check: Callable[[click.Context], None] | None = None
+) -> int:
+    """Runs one typed line on the session's campaign, prints its result, and gives its exit code.
+
+    `check` sees the parsed command before it runs, and may raise an error to refuse it.
+    """
+    session.begin_command()
+    root = click.Context(woundbook, info_name="woundbook", obj=session, help_option_names=[])
+    try:
+        with reporting_failures(session), root:
+            words = with_command(root, parsing.split(line))
+            before_text = words[: words.index("--")] if "--" in words else words
+            if words[:1] == ["help"] or {"-h", "--help"} & {*before_text}:
+                _show_help(root, [word for word in words if word != "help"])
+            elif words:
+                _run(root, words, check)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    finally:
+        screen.PROGRESS.clear()
+        screen.current().stop_if_closed = False
+    return DONE
+
+
+def _run(
+    root: click.Context, words: list[str], check: Callable[[click.Context], None] | None
+) -> None:
+    if words[0].startswith("-"):
+        raise Invalid("A line starts with a command or a name.", "`help` lists the commands.")
+    name, command, words = woundbook.resolve_command(root, words)
+    assert command
+    if name in _ONLY_IN_A_SHELL:
+        raise Invalid(f"A campaign is open already, so `{name}` cannot run.", "Use it in a shell.")
+    _prepare_screen(name)
+    with command.make_context(name, words, root) as ctx:
+        if check:
+            check(ctx)
+        command.invoke(ctx)
+
+
+def _show_help(ctx: click.Context, words: list[str]) -> None:
+    ctx.terminal_width = screen.width() - 2
+    while words and isinstance(ctx.command, click.Group) and not words[0].startswith("-"):
+        name, command, words = ctx.command.resolve_command(ctx, words)
+        assert command
+        ctx = click.Context(command, ctx, name)
+    screen.current().write(f"{ctx.get_help()}\n")

@@ -1,21 +1,19 @@
 """Arguments and options: those made from the grammar, and those that commands share."""
 
-from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, MutableMapping
 from typing import Any, TypeVar
 
 import click
 
-from ledger.api import Dice, Medic, Woundbook, WoundbookError
+from ledger.api import Dice, Medic
 from ledger.cli import parsing
-from ledger.cli.session import DEFAULT_FILE
-from ledger.domain.text import casefolded, hyphenated
+from ledger.cli.session import Session
+from ledger.domain.text import hyphenated
 from ledger.rules.tables import Circumstances
-from projections.command_text import OTHER_ROLLS, OWN_ROLL, Parameter, medic_parameters
+from projections.command_text import AGAIN, OTHER_ROLLS, OWN_ROLL, Parameter, medic_parameters
 
 F = TypeVar("F", bound=Callable[..., Any])
 Given = MutableMapping[str, Any]  # a command's values by name, as click passes them
-
-_SHORT_CHOICES = {"b": "bashing", "l": "lethal", "a": "aggravated", "agg": "aggravated"}
 
 
 class Group(click.Group):
@@ -47,8 +45,7 @@ class Choice(click.Choice[str]):
         super().__init__(list(choices))
 
     def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
-        word = hyphenated(str(choice))
-        return _SHORT_CHOICES.get(word, word)
+        return hyphenated(str(choice))
 
 
 def declare(*parameters: Parameter) -> Callable[[F], F]:
@@ -58,17 +55,22 @@ def declare(*parameters: Parameter) -> Callable[[F], F]:
 
 def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F], F]:
     name = name or source.field.rpartition(".")[2]
-    types: Mapping[str, object] = {"number": int, "date": parsing.date}
-    if not isinstance(source.kind, str):
-        settings["type"] = Choice(source.kind)
-    elif source.kind == "character":
-        settings["shell_complete"] = _complete_name
-    elif source.kind == "duration":
-        settings["type"] = parsing.duration
-    elif source.kind in types:
-        settings["type"] = types[source.kind]
-    if source.kind == "switch":
-        return click.option(*source.flags.split(), name, is_flag=True, help=source.help)
+    match source.kind:
+        case "switch":  # where several set one field, each is passed by the name of its value
+            name = source.value if isinstance(source.value, str) else name
+            return click.option(source.flags, name, is_flag=True, help=source.help)
+        case "character":
+            settings["shell_complete"] = _complete_name
+        case "number":
+            settings["type"] = int
+        case "date":
+            settings["type"] = parsing.date
+        case "duration":
+            settings["callback"] = _seconds
+        case "again":
+            settings |= {"type": Choice(AGAIN), "callback": lambda _, __, word: AGAIN.get(word)}
+        case choices if not isinstance(choices, str):
+            settings["type"] = Choice(choices)
     if source.flags:
         settings |= {"multiple": source.many, "metavar": source.label, "help": source.help}
         if source.field == "medic.equipment":
@@ -78,19 +80,21 @@ def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F
     return click.argument(name, **{"required": True, **shape, **settings})
 
 
+def _seconds(ctx: click.Context, _: click.Parameter, text: str | None) -> int | None:
+    session: Session = ctx.ensure_object(Session)
+    return None if text is None else session.duration(text)
+
+
 def _only_one_kit(_ctx: click.Context, _: click.Parameter, kits: tuple[str, ...]) -> str | None:
     if len(set(kits)) > 1:
         raise click.BadParameter("Equipment does not add up: name the best that is at hand.")
     return kits[0] if kits else None
 
 
-def _complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    try:
-        with Woundbook.open(ctx.find_root().params["file"] or DEFAULT_FILE) as book:
-            names = [character.name for character in book.status().characters]
-    except WoundbookError:
-        return []
-    return [name for name in names if casefolded(name).startswith(casefolded(typed))]
+def _complete_name(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from ledger.cli.completion import complete_name
+
+    return complete_name(ctx, parameter, typed)
 
 
 def character(name: str = "name", **settings: Any) -> Callable[[F], F]:

@@ -10,7 +10,7 @@ from ledger.api import Invalid, Order
 from ledger.application.results import Outcome
 from ledger.cli import options
 from ledger.cli.session import Session
-from ledger.cli.views.outcome import show_outcome
+from ledger.cli.shorthand import with_command
 from ledger.domain.commands import Command
 from projections.command_text import GRAMMAR
 
@@ -51,11 +51,11 @@ class Recorder(click.Command):
                 note=order.note,
                 yes=yes or order.yes,
                 dry_run=ctx.params["dry_run"],
-                ask=session.ask if ctx.params.get("ask") else None,
+                ask=session.asker(ctx.params.get("ask", False), ctx.params["dry_run"]),
                 after=after,
             )
 
-        show_outcome(session.confirmed(attempt, as_json), as_json)
+        session.show(session.confirmed(attempt, as_json), as_json)
 
 
 def recorder(
@@ -74,10 +74,9 @@ def recorder(
 
 def parse_order(ctx: click.Context, words: Sequence[str]) -> tuple[Order, options.Given]:
     """Reads a recording command inside another. Also gives the options that were typed with it."""
-    ctx, args = ctx.find_root(), list(words)
+    ctx = ctx.find_root()
     command: click.Command | None = ctx.command
-    if args[:1] == ["woundbook"]:
-        del args[0]
+    args = with_command(ctx, words)
     while isinstance(command, click.Group) and args:
         name, command, args = command.resolve_command(ctx, args)
         if isinstance(command, Recorder):

@@ -39,6 +39,7 @@ class Screen:
     colour: None means only on a terminal, unless NO_COLOR is set.
     read_answer: asks a question, in place of standard input. It may raise EOFError.
     interactive: whether somebody can answer. None means if standard input is a terminal.
+    board: the characters and the clock are always in view, so a result does not repeat them.
     closed: the reader of `out` has gone. Output is then dropped and the command goes on, so that
         what it records and its exit code never depend on the reader.
     stop_if_closed: raise BrokenPipeError instead, for a command that only lists.
@@ -50,6 +51,7 @@ class Screen:
     colour: bool | None = None
     read_answer: Callable[[str], str] | None = None
     interactive: bool | None = None
+    board: bool = False
     closed: bool = False
     stop_if_closed: bool = False
 

@@ -10,7 +10,10 @@ from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, W
 from ledger.application.results import Outcome
 from ledger.application.woundbook import repository_of
 from ledger.cli import parsing, screen
-from ledger.domain.table_dice import PendingRoll
+from ledger.cli.views.outcome import show_outcome
+from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import Ask, PendingRoll
+from ledger.domain.text import casefolded, counted
 from ledger.rules.time import format_time
 
 DEFAULT_FILE = "campaign.woundbook"
@@ -19,28 +22,38 @@ DEFAULT_FILE = "campaign.woundbook"
 class Session:
     """One campaign, opened when first needed, and the progress of the command that is running.
 
+    receipt: of the last entry that a command recorded.
     committing: the last entry of the command, once its commit has begun.
     recorded: the command's commit has finished.
+    warnings: about how the command's words were read, to be shown with its result.
     """
 
     def __init__(self, location: str = DEFAULT_FILE) -> None:
         self.location = location
         self.open_book: Woundbook | None = None
+        self.receipt: str | None = None
+        self.begin_command()
+
+    def begin_command(self) -> None:
+        """Forgets the command before, for a session that runs several."""
         self.committing: int | None = None
         self.recorded = False
+        self.warnings: list[str] = []
         self._interrupted = False
+        with suppress(AttributeError):
+            del self.start
 
     @property
     def book(self) -> Woundbook:
         if self.open_book is None:
-            self.book = Woundbook.open(self.location)
+            self.book = Woundbook.open(self.location, short_names=True)
+            self.book.on_progress(screen.PROGRESS.show)
             return self.book
         return self.open_book
 
     @book.setter
     def book(self, book: Woundbook) -> None:
         self.open_book = book
-        book.on_progress(screen.PROGRESS.show)
         repository_of(book).on_commit(self.begin_commit)
 
     def close(self) -> None:
@@ -59,7 +72,15 @@ class Session:
 
     @cached_property
     def start(self) -> datetime | None:
-        return self.book.status().start
+        return self._state().campaign.start
+
+    def _state(self) -> CampaignState:
+        _, state = repository_of(self.book).load()
+        return state
+
+    def has_character(self, name: str) -> bool:
+        """Whether this is a character's whole name."""
+        return any(casefolded(name) == casefolded(other.name) for other in self._state().everyone())
 
     def check_vacant(self) -> None:
         """For the dry run of a command that would start a campaign."""
@@ -69,8 +90,25 @@ class Session:
         if taken:
             raise Refused(f"{self.location} exists already.", "Choose another name.")
 
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def duration(self, text: str) -> int:
+        for warning in parsing.duration_warnings(text):
+            self.warn(warning)
+        return parsing.duration(text)
+
     def time(self, text: str) -> int:
+        for warning in parsing.duration_warnings(text):
+            self.warn(warning)
         return parsing.time(text, self.start)
+
+    def show(self, outcome: Outcome, as_json: bool) -> None:
+        """Prints the result of a command that records or corrects."""
+        self.recorded = outcome.entry is not None
+        self.receipt = outcome.receipt or self.receipt
+        show_outcome(outcome, as_json, self.warnings)
 
     def confirmed(self, attempt: Callable[[bool, int | None], Outcome], as_json: bool) -> Outcome:
         """Calls `attempt(yes, after)`. If that needs confirmation, asks, and calls it again."""
@@ -90,12 +128,28 @@ class Session:
         self.recorded = outcome.entry is not None
         return outcome
 
+    def asker(self, ask: bool, dry_run: bool) -> Ask | None:
+        """Who asks for dice: for every roll with --ask, or else for those that players must throw."""
+        if ask:
+            return self.ask
+        if dry_run or not screen.interactive():
+            return None
+        settings = self._state().campaign.settings
+        if settings.player_dice == "off":
+            return None
+        return lambda roll: self.ask(roll) if roll.player_dice else None
+
     def ask(self, roll: PendingRoll) -> Dice | None:
         """Shows a pool, and reads what the table rolled. None lets the ledger throw."""
         with screen.on_stderr():
             screen.beside(f"At {format_time(roll.clock, self.start)}: {roll.title}", roll.track, 0)
             screen.say(roll.arithmetic, 2, bold=True)
+            if roll.warning:
+                screen.say(roll.warning, 2, fg="red")
         question = "Faces, a count (2s), dramatic, or Enter to let the ledger throw:"
+        if roll.recorded:
+            more = counted(roll.lacks, "more die", "more dice")
+            question = f"It needs {more}. Faces, or Enter to let the ledger throw:"
         while answer := screen.prompt(question):
             try:
                 dice = parsing.dice(answer)

@@ -75,7 +75,7 @@ def test_ctrl_c_at_or_after_the_commit_still_gives_the_receipt(table, function, 
 
 
 def test_a_second_ctrl_c_stops_the_output_and_says_what_was_recorded(table):
-    result = interrupted(table, "ledger.cli.recorder.show_outcome", "before", 2)
+    result = interrupted(table, "ledger.cli.session.show_outcome", "before", 2)
     assert (result.returncode, table.json("status")["entry"]) == (0, 2)
     assert "entry 2 was recorded" in result.stderr
 

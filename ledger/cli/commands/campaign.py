@@ -1,10 +1,10 @@
-"""init, note, rules and roll."""
+"""Commands about the whole campaign: init, note, rules and turn. Also the free roll."""
 
 from typing import Any
 
 import click
 
-from ledger.api import FreeRoll, Invalid, Note, SetRule, Woundbook
+from ledger.api import Advance, FreeRoll, Invalid, Note, SetRule, Woundbook
 from ledger.application.results import Outcome
 from ledger.cli import options, screen
 from ledger.cli.recorder import recorder
@@ -13,6 +13,7 @@ from ledger.cli.views.outcome import outcome_fields
 from ledger.domain.commands import Init
 from ledger.domain.text import hyphenated
 from ledger.rules.settings import CHOICES
+from ledger.rules.time import TURN
 from projections.command_text import GRAMMAR, SETTING, VALUE
 
 
@@ -88,6 +89,20 @@ def _list_settings(session: Session, as_json: bool) -> None:
 
 
 rules.show_instead = _list_settings
+
+
+@recorder()
+@click.argument("turns", type=click.IntRange(1, 1000), default=1, metavar="[N]")
+@options.rolls_on_the_way()
+@options.asking()
+def turn(turns: int) -> Advance:
+    """Move the clock by one turn of three seconds, or by N turns.
+
+    \b
+    Example:
+      woundbook turn
+    """
+    return Advance(seconds=turns * TURN)
 
 
 @recorder(FreeRoll)

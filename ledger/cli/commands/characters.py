@@ -1,5 +1,6 @@
 """The commands about characters: their sheets, wounds, Conditions and treatment."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -8,53 +9,123 @@ from ledger import api
 from ledger.cli import options
 from ledger.cli.options import take_medic, typed
 from ledger.cli.recorder import Recorder, recorder
+from ledger.cli.session import Session
+from ledger.cli.shorthand import read_hits
+from ledger.domain.commands import CharacterCommand, Command
+from ledger.rules.sheet import TRAITS
 from ledger.rules.tables import TREATMENTS
-from projections.command_text import GAIN, NAME, SPEND, treatment_parameters
+from projections.command_text import GAIN, HITS, NAMES, ROLES, SPEND, treatment_parameters
+
+# Click cannot tell where the names end and the hits begin, so it passes them together.
+_names_and_hits = options.parameter(NAMES, "words", metavar=f"{NAMES.label}... {HITS.label}...")
+
+
+def _one_entry(commands: Iterable[CharacterCommand]) -> Command:
+    first, *others = commands
+    return api.Several(commands=(first, *others)) if others else first
+
+
+def _for_each(kind: type[CharacterCommand], character: Iterable[str], **given: Any) -> Command:
+    return _one_entry(kind(character=name, **typed(given)) for name in dict.fromkeys(character))
+
+
+def _with_role(given: options.Given) -> options.Given:
+    roles = [role.value for role in ROLES if given.pop(str(role.value))]
+    if len(roles) > 1:
+        raise click.UsageError(f"Give either --{roles[0]} or --{roles[1]}.")
+    return typed({**given, "role": roles[0] if roles else None})
 
 
 @recorder(api.Add)
-def add(name: str, **traits: Any) -> api.Add:
+def add(**given: Any) -> api.Add:
     """Add a character. Health is Stamina + Size + extra Health.
 
     \b
     Examples:
       woundbook add Cy --stamina 3 --quick-healer 2
-      woundbook add "Dr. Vale" --dexterity 3 --wits 3 --medicine 3
+      woundbook add "Dr. Vale" --dex 3 --wits 3 --med 3
+      woundbook add Thug --count 6 --npc
     """
-    return api.Add(name=name, sheet=api.Sheet(**typed(traits)))
+    sheet = api.Sheet(**typed({trait: given.pop(trait) for trait in TRAITS}))
+    return api.Add(sheet=sheet, **_with_role(given))
 
 
 @recorder(api.Edit)
 def edit(**given: Any) -> api.Edit:
-    """Change a character's sheet or name from now on.
+    """Change a character's sheet, name or role from now on.
 
     \b
     Example:
       woundbook edit Bo --stamina 4
     """
-    return api.Edit(**typed(given))
+    return api.Edit(**_with_role(given))
 
 
-@recorder(api.Injure)
-def injure(**given: Any) -> api.Injure:
-    """Mark damage. TYPE is bashing, lethal or aggravated (b, l, a).
+@recorder(api.Retire)
+def retire(**given: Any) -> Command:
+    """Take characters off the board.
+
+    The rules still run for them. `edit --pc` or `edit --npc` brings one back.
 
     \b
     Example:
-      woundbook injure Bo 3 lethal
+      woundbook retire Thug3 Thug4
     """
-    return api.Injure(**given)
+    return _for_each(api.Retire, **given)
 
 
-@recorder(api.Heal)
-def heal(**given: Any) -> api.Heal:
+@recorder()
+@_names_and_hits
+@click.pass_obj
+def injure(session: Session, words: tuple[str, ...]) -> Command:
+    """Mark damage on one character or several.
+
+    A HIT is an amount of bashing, lethal or aggravated: 2b, 3L, 1agg, 3 lethal or lethal 3.
+    Each character takes every hit.
+
+    \b
+    Examples:
+      woundbook injure Bo 3 lethal
+      woundbook injure Thug1 Thug2 1L 2b
+    """
+    names, hits = read_hits(words, session.has_character)
+    if any(amount is None for amount, _ in hits):
+        raise click.UsageError("Give the damage as a number. Only `heal` takes `all`.")
+    return _one_entry(api.Injure(character=name, **hit._asdict()) for name in names for hit in hits)
+
+
+@recorder()
+@_names_and_hits
+@click.pass_obj
+def heal(session: Session, words: tuple[str, ...]) -> Command:
     """Heal damage without a roll, as magic would. It ends Dying.
 
+    A HIT is written as for `injure`, or as `all` with or without a type.
+
+    \b
+    Examples:
+      woundbook heal Bo 1 lethal --note "the witch's salve"
+      woundbook heal Luka all b 2L
+    """
+    names, hits = read_hits(words, session.has_character)
+    return _one_entry(
+        api.HealAll(character=name, type=hit.type)
+        if hit.amount is None
+        else api.Heal(character=name, **hit._asdict())
+        for name in names
+        for hit in hits
+    )
+
+
+@recorder(api.Kill)
+def kill(**given: Any) -> Command:
+    """Record a death, whatever the track shows.
+
     \b
     Example:
-      woundbook heal Bo 1 lethal --note "the witch's salve"
+      woundbook kill Thug1 Thug2
     """
-    return api.Heal(**given)
+    return _for_each(api.Kill, **given)
 
 
 @recorder(api.Poison)
@@ -71,25 +142,26 @@ def poison(**given: Any) -> api.Poison:
 
 
 @recorder(api.AddCondition)
-def _add_condition(**given: Any) -> api.AddCondition:
+def _add_condition(**given: Any) -> Command:
     """Give a Condition or Tilt. One that has no rules here is only listed.
 
     \b
-    Example:
+    Examples:
       woundbook condition add Bo "Leg Wrack"
+      woundbook condition add Bo Ana Stunned --for 2t
     """
-    return api.AddCondition(**given)
+    return _for_each(api.AddCondition, **given)
 
 
 @recorder(api.ResolveCondition)
-def _resolve_condition(**given: Any) -> api.ResolveCondition:
+def _resolve_condition(**given: Any) -> Command:
     """End a Condition or Tilt, with all its stacks.
 
     \b
     Example:
       woundbook condition resolve Bo glowing-health
     """
-    return api.ResolveCondition(**given)
+    return _for_each(api.ResolveCondition, **given)
 
 
 condition = options.Group(
@@ -98,12 +170,10 @@ condition = options.Group(
 
 
 @recorder()
-@options.parameter(NAME)
+@options.parameter(NAMES)
 @options.parameter(GAIN, "gain")
 @options.parameter(SPEND, "spend")
-def willpower(
-    character: str, gain: int | None, spend: int | None
-) -> api.GainWillpower | api.SpendWillpower:
+def willpower(character: tuple[str, ...], gain: int | None, spend: int | None) -> Command:
     """Regain Willpower, or spend it outside a roll.
 
     \b
@@ -111,9 +181,9 @@ def willpower(
       woundbook willpower Bo --spend 1
     """
     if gain is not None and spend is None:
-        return api.GainWillpower(character=character, amount=gain)
+        return _for_each(api.GainWillpower, character, amount=gain)
     if spend is not None and gain is None:
-        return api.SpendWillpower(character=character, amount=spend)
+        return _for_each(api.SpendWillpower, character, amount=spend)
     raise click.UsageError("Give either --gain N or --spend N.")
 
 

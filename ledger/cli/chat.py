@@ -1,0 +1,84 @@
+"""For chat bots: runs a typed line, and gives the text that the command line would print.
+
+`reply` and `Reply` are public: see docs/api.md.
+"""
+
+from dataclasses import dataclass
+from io import StringIO
+
+import click
+
+from ledger.api import Refused, Woundbook
+from ledger.cli import screen
+from ledger.cli.main import run_line
+from ledger.cli.session import Session
+
+# The commands that need nothing but the open campaign.
+ALLOWED = [
+    "add",
+    "edit",
+    "retire",
+    "injure",
+    "heal",
+    "kill",
+    "poison",
+    "condition",
+    "willpower",
+    "treat",
+    "care",
+    "turn",
+    "activity",
+    "advance",
+    "recover",
+    "roll",
+    "note",
+    "rules",
+    "dice",
+    "undo",
+    "redo",
+    "amend",
+    "insert",
+    "move",
+    "status",
+    "log",
+    "replay",
+    "rolls",
+    "audit",
+    "forecast",
+    "recap",
+    "verify",
+]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a line did.
+
+    text: all that the command line would print, errors included, with no colour.
+    exit_code: as on the command line. Only 0 records anything.
+    receipt: of the entry that was recorded, if one was.
+    """
+
+    text: str
+    exit_code: int
+    receipt: str | None
+
+
+def reply(book: Woundbook, line: str, *, width: int = 80) -> Reply:
+    """Runs one line, as typed at the `play` prompt. It reaches no file and no other campaign."""
+    session, text = Session(book.label), StringIO()
+    session.book = book
+    chat = screen.Screen(text, text, max(40, width), False, _no_answer, interactive=False)
+    with screen.using(chat):
+        exit_code = run_line(session, line, _check_allowed)
+    return Reply(text.getvalue(), exit_code, session.receipt)
+
+
+def _check_allowed(ctx: click.Context) -> None:
+    paths = (given.name for given in ctx.command.params if isinstance(given.type, click.Path))
+    if ctx.info_name not in ALLOWED or any(ctx.params[name or ""] is not None for name in paths):
+        raise Refused("A chat line can use only the open campaign, and no file.", "Use a shell.")
+
+
+def _no_answer(_question: str) -> str:
+    raise Refused("A chat line cannot ask for dice.", "Give them with --dice or --roll.")

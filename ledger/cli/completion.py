@@ -1,0 +1,85 @@
+"""Completes commands, options, names and Conditions, for a shell or the prompt."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+
+import click
+from click.shell_completion import BashComplete, CompletionItem, ShellComplete
+
+from ledger.api import WoundbookError
+from ledger.application.queries.status import current_status
+from ledger.application.woundbook import repository_of
+from ledger.cli.main import woundbook
+from ledger.cli.session import DEFAULT_FILE, Session
+from ledger.domain.text import casefolded, titled
+from ledger.rules.tables import DYING, FRUSTRATED, GLOWING_HEALTH, HEALTH_CRISIS
+from projections.command_text import CONDITION, quoted
+from projections.status import CharacterStatus
+
+# Offered beside those that somebody has. Any other name may be typed.
+_USUAL_CONDITIONS = (
+    *("arm-wrack", "beaten-down", "blinded", "deafened", "immobilized", "knocked-down"),
+    *("leg-wrack", "stunned", DYING, FRUSTRATED, GLOWING_HEALTH, HEALTH_CRISIS),
+)
+
+
+def complete(session: Session, words: Sequence[str], incomplete: str) -> list[str]:
+    """What the word after `words` could be, in a line that `run_line` will run. Unquoted."""
+    root = click.Context(woundbook, obj=session)
+    names = [character.name for character in _characters(root)]
+    if words and casefolded(words[0]) not in woundbook.list_commands(root):
+        words = words[1:] if words[0] in ("help", "woundbook") else ["injure", *words]
+    completer = ShellComplete(woundbook, {"obj": session}, "woundbook", "")
+    found = [item.value for item in completer.get_completions(list(words), incomplete)]
+    return [*filter(None, found), *([] if words else _matching(names, incomplete))]
+
+
+def complete_name(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    """Names and, once a list of them has begun, whatever may follow the list."""
+    characters = _characters(ctx)
+    found = _matching((character.name for character in characters), typed)
+    arguments = [other for other in ctx.command.params if isinstance(other, click.Argument)]
+    last = arguments[-1]
+    if parameter.nargs != -1 or last is parameter or not ctx.params.get(last.name or ""):
+        return found
+    if last.name != CONDITION.field:
+        return [*found, *(item.value for item in last.shell_complete(ctx, typed))]
+    conditions = [condition for character in characters for condition in character.conditions]
+    if ctx.command.name == "add":
+        conditions += _USUAL_CONDITIONS
+    return [*_matching(map(titled, dict.fromkeys(conditions)), typed), *found]
+
+
+def _characters(ctx: click.Context) -> list[CharacterStatus]:
+    session: Session = ctx.obj
+    try:
+        if session.open_book:
+            return current_status(repository_of(session.book)).characters
+        with closing(Session(ctx.find_root().params.get("file") or DEFAULT_FILE)) as session:
+            return session.book.status().characters
+    except WoundbookError:
+        return []
+
+
+def _matching(names: Iterable[str], typed: str) -> list[str]:
+    """Those that start with what is typed or, failing that, have a later word that does."""
+    start, names = casefolded(typed), list(names)
+    first = [name for name in names if casefolded(name).startswith(start)]
+    return first or [name for name in names if f" {start}" in casefolded(name)]
+
+
+class QuotingBashComplete(BashComplete):
+    """Bash inserts a completion as it is, so one with a space in it must come quoted."""
+
+    def format_completion(self, item: CompletionItem) -> str:
+        word = str(item.value)
+        typed = os.environ["COMP_WORDS"].split("\n")[int(os.environ["COMP_CWORD"]) :]
+        if item.type == "plain" and typed and typed[0].startswith('"'):
+            word = '"' + re.sub(r'([$`"\\])', r"\\\1", word) + '"'
+        elif item.type == "plain" and quoted(word) != word:
+            word = shlex.quote(word)
+        word = word.replace("\\", "\\\\")  # click's script reads the line without -r
+        return f"{item.type},{word}"

@@ -1,0 +1,99 @@
+"""Reads damage as it is said in a fight: `thug1 thug2 4L`, or `bo takes 3 lethal`."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import click
+
+from ledger.api import Invalid
+from ledger.cli.session import Session
+from ledger.domain.text import hyphenated
+from ledger.rules.track import LIGHTEST_FIRST, Damage
+
+_TYPES: dict[str, Damage] = {
+    word: type for type in LIGHTEST_FIRST for word in (type, type[0], type[:3], type[:4])
+}
+_AMOUNT = r"-?[0-9]{1,18}"
+_FILLERS = ("takes", "take", "and", "damage")
+_EXAMPLES = "Give names and then hits: Bo 3 lethal, or Bo Cy 1L 2b."
+
+
+class Hit(NamedTuple):
+    """An amount of damage. None stands for all of it, or for every type."""
+
+    amount: int | None
+    type: Damage | None
+
+
+def read_hits(typed: Sequence[str], is_name: Callable[[str], bool]) -> tuple[list[str], list[Hit]]:
+    """The names, and the hits after them.
+
+    The first word is always a name and the last is part of a hit. In between, a word that is a
+    character's whole name is never read as anything else.
+    """
+    words = [word for index, word in enumerate(typed) if not index or _counts(word, is_name)]
+    words = [word if word[-1:] != "," or is_name(word) else word[:-1] for word in words]
+    hits: list[Hit] = []
+    while found := _last_hit(words[1:][-2:]):
+        hit, length = found
+        if hits and length == 1 and is_name(words[-1]):
+            break
+        hits.insert(0, hit)
+        del words[-length:]
+    if not hits:
+        raise Invalid(_why_no_hit(words), _EXAMPLES)
+    return list(dict.fromkeys(words)), hits
+
+
+def _counts(word: str, is_name: Callable[[str], bool]) -> bool:
+    return word.lower() not in _FILLERS or is_name(word)
+
+
+def _last_hit(words: Sequence[str]) -> tuple[Hit, int] | None:
+    """The hit that these words end with, and how many of them it takes."""
+    before, last = ["", "", *map(str.lower, words)][-2:]
+    if (joined := re.fullmatch(f"({_AMOUNT}) ?([a-z]+)", last)) and joined[2] in _TYPES:
+        return Hit(int(joined[1]), _TYPES[joined[2]]), 1
+    for amount, type in ((before, last), (last, before)):
+        if type in _TYPES and re.fullmatch(_AMOUNT, amount):
+            return Hit(int(amount), _TYPES[type]), 2
+    if before == "all" and last in _TYPES:
+        return Hit(None, _TYPES[last]), 2
+    return (Hit(None, None), 1) if last == "all" else None
+
+
+def _why_no_hit(words: Sequence[str]) -> str:
+    *before, last = (word[:40] for word in words)
+    if not before:
+        return "A name and some damage are both needed."
+    if last.lower() in _TYPES and len(before) > 1:
+        return f"{before[-1]!r} is not a valid integer, so the amount is missing."
+    if last.lower() in _TYPES:
+        return "The amount of damage is missing."
+    if re.fullmatch(_AMOUNT, last):
+        return "The type of damage is missing."
+    return f"{last.lstrip('0123456789') or last!r} is not one of {repr(LIGHTEST_FIRST)[1:-1]}."
+
+
+def with_command(root: click.Context, typed: Sequence[str]) -> list[str]:
+    """A line's words, with `injure` put in front if it starts with a name.
+
+    A command's name wins over a character's. A word that is neither is left for the caller to
+    refuse, unless a hit follows: then it is more likely a misspelt name, or one not yet added.
+    """
+    assert isinstance(root.command, click.Group)
+    words = list(typed[1:] if list(typed[:1]) == ["woundbook"] else typed)
+    commands = [*root.command.list_commands(root), "help"]
+    if not words or words[0].startswith("-") or hyphenated(words[0]) in commands:
+        return words
+    session: Session = root.obj
+    if session.has_character(words[0]):
+        return ["injure", *words]
+    from difflib import get_close_matches
+
+    misspelt = get_close_matches(words[0][:40].lower(), ["injure", "heal"], cutoff=0.75)
+    if misspelt and words[1:] and session.has_character(words[1]):
+        return words
+    return ["injure", *words] if any(map(_last_hit, pairwise(["", *words[1:]]))) else words

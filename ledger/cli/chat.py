@@ -10,44 +10,16 @@ import click
 
 from ledger.api import Refused, Woundbook
 from ledger.cli import screen
-from ledger.cli.main import run_line
+from ledger.cli.main import COMMANDS, run_line
 from ledger.cli.session import Session
 
-# The commands that need nothing but the open campaign.
-ALLOWED = [
-    "add",
-    "edit",
-    "retire",
-    "injure",
-    "heal",
-    "kill",
-    "poison",
-    "condition",
-    "willpower",
-    "treat",
-    "care",
-    "turn",
-    "activity",
-    "advance",
-    "recover",
-    "roll",
-    "note",
-    "rules",
-    "dice",
-    "undo",
-    "redo",
-    "amend",
-    "insert",
-    "move",
-    "status",
-    "log",
-    "replay",
-    "rolls",
-    "audit",
-    "forecast",
-    "recap",
-    "verify",
-]
+# Any other command, and any use of a file, is refused.
+_ALLOWED = {"add", "edit", "retire", "verify"} | {
+    name
+    for section, _, names in COMMANDS
+    if section in ("Recording", "Correcting", "Reading")
+    for name in names.split()
+}
 
 
 @dataclass(frozen=True)
@@ -76,7 +48,7 @@ def reply(book: Woundbook, line: str, *, width: int = 80) -> Reply:
 
 def _check_allowed(ctx: click.Context) -> None:
     paths = (given.name for given in ctx.command.params if isinstance(given.type, click.Path))
-    if ctx.info_name not in ALLOWED or any(ctx.params[name or ""] is not None for name in paths):
+    if ctx.info_name not in _ALLOWED or any(ctx.params[name or ""] is not None for name in paths):
         raise Refused("A chat line can use only the open campaign, and no file.", "Use a shell.")
 
 

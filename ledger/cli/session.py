@@ -129,7 +129,7 @@ class Session:
         return outcome
 
     def asker(self, ask: bool, dry_run: bool) -> Ask | None:
-        """Who asks for dice: for every roll with --ask, or else for those that players must throw."""
+        """Asks for every roll with --ask, or else for those that players must throw."""
         if ask:
             return self.ask
         if dry_run or not screen.interactive():

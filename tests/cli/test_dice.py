@@ -84,3 +84,25 @@ def test_each_question_shows_the_time_and_the_track_as_they_then_stand(table):
 def test_care_of_too_few_hours_is_called_out_at_once(table):
     assert "need 4 hours a day" in table.ok("care begin Bo --staff nurses --hours 3")
     assert "adds no dice" not in table.ok("care begin Bo --staff nurses --hours 4")
+
+
+def test_a_players_roll_is_refused_with_its_pool_where_nobody_can_be_asked(table):
+    message = table.play("rules player-dice on").refused("recover Bo")
+    assert "= 3 dice" in message and "--dice" in message
+    assert only_roll(table.json("recover Bo --dice 8,1,1"))[0] == "typed"
+
+
+def test_a_terminal_asks_for_players_rolls_and_no_others(table, monkeypatch):
+    table.play("rules player-dice on\nadd Thug --npc\ninjure Thug 4L\ncare begin Bo --staff nurses")
+    monkeypatch.setattr(screen, "interactive", lambda: True)
+    result = table.run("advance 3d", input="1s\n\n")
+    assert result.exit_code == 0 and result.stderr.count("Enter to let the ledger throw") == 2
+    rolls = table.json("rolls")["rolls"]
+    assert [roll["source"] for roll in rolls if roll["roller"] == "Bo"] == ["called", "ledger"]
+    assert "Enter" not in table.run("advance 1w --dry-run").stderr
+
+
+def test_a_roll_that_only_an_exceptional_success_survives_is_announced_first(table):
+    table.play("add Cy\ninjure Cy 6a 1L")
+    asked = table.run("treat dying Cy --staff doctor --ask", input="5s\n").stderr
+    assert asked.index("Only an exceptional success") < asked.index("Faces")

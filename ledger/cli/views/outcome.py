@@ -24,7 +24,7 @@ def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) 
 
         show_changes(outcome)
     else:
-        show_history(outcome.history(), outcome.start, every_track=False)
+        show_history(outcome.history(brief=True), outcome.start, every_track=False)
     _show_remarks(outcome)
     if not outcome.pending:
         for character in outcome.patients:

@@ -5,7 +5,7 @@ import shlex
 from datetime import datetime
 
 from ledger.api import Dice, Invalid
-from ledger.domain.text import counted, hyphenated
+from ledger.domain.text import hyphenated
 from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, TURN, WEEK, YEAR
 
 _UNITS = {
@@ -60,14 +60,6 @@ def duration(text: str) -> int:
     if seconds > END_OF_TIME:
         raise Invalid(f"{_shown(text)} is past the clock's 1,000 years.", "Give a shorter time.")
     return seconds
-
-
-def duration_warnings(text: str) -> list[str]:
-    """Other programs take a capital M for a month."""
-    return [
-        f"{count}M is read as {counted(int(count), 'minute')}. A month is 1mo."
-        for count in re.findall(r"(?<![0-9])([0-9]{1,15})\s*M(?![A-Za-z])", text)
-    ]
 
 
 def date(text: str) -> datetime:

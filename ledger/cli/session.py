@@ -95,13 +95,9 @@ class Session:
             self.warnings.append(warning)
 
     def duration(self, text: str) -> int:
-        for warning in parsing.duration_warnings(text):
-            self.warn(warning)
         return parsing.duration(text)
 
     def time(self, text: str) -> int:
-        for warning in parsing.duration_warnings(text):
-            self.warn(warning)
         return parsing.time(text, self.start)
 
     def show(self, outcome: Outcome, as_json: bool) -> None:

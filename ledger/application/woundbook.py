@@ -17,6 +17,7 @@ from ledger.domain.commands import Command, Dice, Init
 from ledger.domain.medic import Medic
 from ledger.domain.table_dice import Ask
 from ledger.errors import Invalid
+from ledger.rules.dice import Again
 from ledger.rules.tables import Activity
 from ledger.store.database import Location, as_path
 from ledger.store.store import Progress, no_progress
@@ -240,9 +241,11 @@ class Woundbook:
         return history.replay(self._reader(), name, first, last, as_recorded)
 
     @checking_arguments
-    def rolls(self, name: str | None = None) -> Iterator[RollRecord]:
-        """Every roll that was recorded, the voided ones too."""
-        return rolls.rolls(self._reader(), name)
+    def rolls(
+        self, name: str | None = None, *, limit: int | None = None, grep: str | None = None
+    ) -> Iterator[RollRecord]:
+        """The newest rolls that match, the voided ones too, oldest first."""
+        return rolls.rolls(self._reader(), name, limit, grep)
 
     @checking_arguments
     def luck(self, name: str | None = None) -> list[Luck]:
@@ -261,13 +264,16 @@ class Woundbook:
         activity: Activity | None = None,
         medic: Medic | None = None,
         hours: int | None = None,
+        again: Again = 10,
     ) -> "Forecast":
         """Estimates recovery, or rescue if Dying. The options say what to assume."""
         from ledger.forecast.forecast import forecast_in
 
         _, state = self._repository.load()
         find = partial(identify, names=names_in(state), short_names=self._short_names)
-        return forecast_in(state, find(name), activity, medic and medic.resolved(find), hours)
+        return forecast_in(
+            state, find(name), activity, medic and medic.resolved(find), hours, again
+        )
 
     @checking_arguments
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":

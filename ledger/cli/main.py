@@ -135,6 +135,7 @@ def run_line(
     except click.exceptions.Exit as stop:
         return stop.exit_code
     finally:
+        session.committing = None  # so that Ctrl-C acts at once while no line is running
         screen.PROGRESS.clear()
         screen.current().stop_if_closed = False
     return DONE

@@ -25,6 +25,7 @@ class Session:
     receipt: of the last entry that a command recorded.
     committing: the last entry of the command, once its commit has begun.
     recorded: the command's commit has finished.
+    interrupted: Ctrl-C was pressed during the command.
     warnings: about how the command's words were read, to be shown with its result.
     """
 
@@ -39,7 +40,7 @@ class Session:
         self.committing: int | None = None
         self.recorded = False
         self.warnings: list[str] = []
-        self._interrupted = False
+        self.interrupted = False
         with suppress(AttributeError):
             del self.start
 
@@ -66,9 +67,9 @@ class Session:
 
     def interrupt(self) -> None:
         """Handles Ctrl-C. Once a commit has begun, the first press lets the command finish."""
-        if self.committing is None or self._interrupted:
+        again, self.interrupted = self.interrupted, True
+        if self.committing is None or again:
             raise KeyboardInterrupt
-        self._interrupted = True
 
     @cached_property
     def start(self) -> datetime | None:

@@ -46,6 +46,11 @@ class CorrectionIndex(RecordProjection):
         undo = self.undone.get(entry_of(id))
         return self._latest([*self.voids.get(id, ()), *([CorrectionMark(undo)] if undo else [])])
 
+    def replacement(self, roll: str) -> str | None:
+        """The roll that a correction gave this roll's dice to."""
+        mark = self.voided(roll)
+        return mark.detail if mark else None
+
     def amended(self, entry: int) -> CorrectionMark | None:
         return self._latest(self.amendments.get(str(entry), ()))
 
@@ -77,8 +82,7 @@ class CorrectionIndex(RecordProjection):
 
     def _is_thrown_away(self, roll: str) -> bool:
         """Whether a roll is voided, and no other roll has its dice."""
-        mark = self.voided(roll)
-        return mark is not None and mark.detail is None
+        return bool(self.voided(roll)) and not self.replacement(roll)
 
     def _patched(self, patch: StoryPatched) -> None:
         def mark(

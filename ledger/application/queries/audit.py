@@ -77,8 +77,8 @@ def audit(reader: CampaignReader, subject: str | int) -> Audit:
 
 def _last_replacement(reader: CampaignReader, id: str) -> str:
     seen = {id}
-    while (mark := reader.corrections.voided(id)) and mark.detail and mark.detail not in seen:
-        seen.add(id := mark.detail)
+    while (following := reader.corrections.replacement(id)) and following not in seen:
+        seen.add(id := following)
     return id
 
 
@@ -96,12 +96,8 @@ def _caused_later(reader: CampaignReader, entry: Entry) -> list[str]:
     rolls = [event.roll for event in events if type(event) is Rolled]
     began = any(type(event) is TreatmentBegun for event in events)
     if began and (retold or not any(roll.check.begun == number for roll in rolls)):
-        rolls += [
-            rolled.roll
-            for later in reader.repository.entries(number, reader.head.entry)
-            for rolled in rolls_in(later.events, later.seal.entry)
-            if rolled.roll.check.begun == number
-        ]
+        later = (rolled.roll for rolled in reader.recorded_rolls(after=number))
+        rolls += [roll for roll in later if roll.check.begun == number]
     return [roll.id for roll in rolls]
 
 

@@ -31,7 +31,8 @@ def log(
         return matching(reader.entries())
     # Only a name needs the events, so without one the seals are enough.
     seals = (Entry(reader.seal(number), ()) for number in range(reader.head.entry, 0, -1))
-    return newest(matching(seals if id is None else reader.newest_first()), limit)
+    entries = seals if id is None else reader.newest_first(reader.repository.entries)
+    return newest(matching(entries), limit)
 
 
 def newest(newest_first: Iterator[T], limit: int) -> Iterator[T]:

@@ -1,15 +1,15 @@
 """What every query needs: names, corrections and rolls, as of one entry."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeVar
 
 from ledger.application.orders import identify
 from ledger.application.repository import CampaignRepository
 from ledger.domain.corrections import Correction, Redo, Undo, entry_corrected_by
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
-from ledger.domain.events.record import Entry, Sealed, event_groups_in
+from ledger.domain.events.record import Entry, Sealed, SlotRetold, event_groups_in, rolls_in
 from ledger.domain.medic import Who
 from ledger.domain.rolls import Roller, entry_of
 from ledger.errors import Invalid, Refused
@@ -20,6 +20,8 @@ from projections.narration import sentence
 from projections.rolls import RollRecord, roll_record
 from projections.status import StatusProjection
 from projections.story import CorrectedEntry
+
+T = TypeVar("T")
 
 LARGEST_NUMBER = 10**18
 PAGE = 25  # entries
@@ -45,6 +47,7 @@ class CampaignReader:
     ) -> None:
         self.repository = repository
         self._head, self._current, self._short_names = head, current, short_names
+        self._seal = lru_cache(50)(repository.seal)
         self._rolls_by_entry: dict[int, dict[str, RollInEntry]] = {}
 
     @cached_property
@@ -69,14 +72,23 @@ class CampaignReader:
 
     def seal(self, entry: int) -> Sealed:
         """Checks a number that a user gave."""
-        return self.repository.seal(checked_number(entry, "An entry's number"))
+        return self._seal(checked_number(entry, "An entry's number"))
 
     def entries(self, through: int | None = None) -> Iterator[Entry]:
         return self.repository.entries(0, through or self.head.entry)
 
-    def newest_first(self) -> Iterator[Entry]:
+    def newest_first(self, read: Callable[[int, int], Iterable[T]]) -> Iterator[T]:
+        """Reverses `read(after, through)`, a few entries at a time."""
         for through in range(self.head.entry, 0, -PAGE):
-            yield from reversed(list(self.repository.entries(max(0, through - PAGE), through)))
+            yield from reversed(list(read(max(0, through - PAGE), through)))
+
+    def recorded_rolls(self, after: int = 0, through: int | None = None) -> Iterator[Rolled]:
+        """It reads event by event, because one correction can hold the whole history."""
+        for event in self.repository.events(after, through or self.head.entry):
+            if type(event) is Rolled:
+                yield event
+            elif type(event) is SlotRetold:
+                yield from rolls_in([event], event.entry)
 
     def corrected_entries(self) -> Iterator[CorrectedEntry]:
         return self.repository.corrected_entries(self.head.entry)
@@ -84,7 +96,7 @@ class CampaignReader:
     def involves(self, entry: Entry, id: int) -> bool:
         commands = [entry.seal.command]
         if (target := entry_corrected_by(entry.seal.command)) is not None:
-            commands.append(self.repository.seal(target).command)
+            commands.append(self._seal(target).command)
         return any(id in command.characters_named for command in commands) or any(
             id in event.characters for events in event_groups_in(entry.events) for event in events
         )
@@ -126,7 +138,7 @@ class CampaignReader:
 
     def attribution(self, correction: int) -> str:
         """Such as "by #9 (author: reason)"."""
-        seal = self.repository.seal(correction)
+        seal = self._seal(correction)
         reason = getattr(seal.command, "reason", "")
         return f"by #{correction} ({seal.by}{': ' if reason else ''}{reason})"
 
@@ -142,13 +154,12 @@ class CampaignReader:
             raise Refused(f"There is no roll {id}.", "Look it up in the list of rolls.", "no-roll")
         return rolls[id].rolled
 
-    def rolls_stored_in(self, entry: Entry | int) -> dict[str, RollInEntry]:
+    def rolls_stored_in(self, number: int) -> dict[str, RollInEntry]:
         """By id. A correction also stores the unchanged rolls of each entry that it changed."""
-        number = entry if isinstance(entry, int) else entry.seal.entry
         if number not in self._rolls_by_entry:
             if len(self._rolls_by_entry) > 50:
                 self._rolls_by_entry.clear()
-            stored = self.repository.entry(entry) if isinstance(entry, int) else entry
+            stored = self.repository.entry(number)
             self._rolls_by_entry[number] = {
                 event.roll.id: RollInEntry(event, events, position)
                 for events in event_groups_in(stored.events)

@@ -1,4 +1,4 @@
-"""status, log, replay, rolls and audit."""
+"""log, replay, rolls and audit."""
 
 import click
 
@@ -6,31 +6,6 @@ from ledger.cli import options, screen
 from ledger.cli.session import Session
 from ledger.cli.views import history
 from ledger.cli.views import rolls as roll_views
-from ledger.cli.views.status import show_status
-
-
-@click.command()
-@options.character(required=False)
-@click.option("--at", type=int, metavar="ENTRY", help="Show it as it was just after this entry.")
-@click.option("--at-time", metavar="TIME", help="Show the corrected history at this date or time.")
-@options.as_json()
-@click.pass_obj
-def status(
-    session: Session, name: str | None, at: int | None, at_time: str | None, as_json: bool
-) -> None:
-    """Show health, Conditions and timers.
-
-    \b
-    Examples:
-      woundbook status
-      woundbook status Bo --at 4
-    """
-    time = None if at_time is None else session.time(at_time)
-    found = session.book.status(name, at=at, at_time=time)
-    if as_json:
-        screen.emit(screen.fields_of(found))
-    else:
-        show_status(found, with_sheets=name is not None)
 
 
 @click.command()

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.application import handlers
-from tests.rules.looking import rolled, under_way
+from tests.rules.helpers import rolled, under_way
 
 
 def test_a_turn_is_3_seconds(play):
@@ -37,7 +37,7 @@ def test_at_one_instant_treatments_land_as_begun_and_then_each_character_as_adde
     ]
 
 
-def test_she_bleeds_before_she_takes_her_dose(play):
+def test_bleeding_comes_before_a_dose(play):
     play("""
         condition add Bo dying
         poison Bo grave
@@ -52,7 +52,7 @@ def test_a_command_settles_what_is_due_at_the_present_instant(play):
         advance 1410m
         treat emergency Bo --staff doctor --successes 0
     """)
-    assert rolled(table) == ["emergency"]  # the crisis came just as her interval was served
+    assert rolled(table) == ["emergency"]  # the crisis came just as the interval was served
     play("condition resolve Bo health-crisis")
     assert rolled(table, "purpose", "clock") == [("healing", 86400)]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.looking import rolled
+from tests.rules.helpers import rolled
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_exertion_makes_a_poison_three_dice_harder_to_resist(play, activity, poo
     """)
 
 
-def test_a_poison_wears_off_when_her_successes_add_up(play):
+def test_a_poison_wears_off_when_the_successes_add_up(play):
     play("""
         poison Bo grave --wears-off 3
         advance 2m --roll Bo:resistance=2s --roll Bo:resistance=0s
@@ -164,7 +164,7 @@ def test_a_treatment_clears_frustrated_as_it_begins(play):
     """)
 
 
-def test_frustrated_stays_while_the_test_in_which_she_pressed_on_is_open(play):
+def test_frustrated_stays_while_the_test_in_which_the_medic_pressed_on_is_open(play):
     play("""
         injure Bo 8 lethal
         treat dying Bo --by Ana --successes 0
@@ -179,7 +179,7 @@ def test_frustrated_stays_while_the_test_in_which_she_pressed_on_is_open(play):
     """)
 
 
-def test_an_open_test_in_which_she_has_not_pressed_on_keeps_no_frustration(play):
+def test_an_open_test_in_which_the_medic_has_not_pressed_on_keeps_no_frustration(play):
     play("""
         injure Bo 8 lethal
         treat dying Bo --by Ana --successes 1

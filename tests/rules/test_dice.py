@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.looking import rolled
+from tests.rules.helpers import rolled
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.looking import durations, waits
+from tests.rules.helpers import durations, waits
 
 AID = "treat emergency Bo --by Ana --successes"
 
@@ -60,7 +60,7 @@ def test_the_boon_can_be_amended_afterwards(play):
     ],
     ids=["a crisis", "no wounds to treat", "another medic"],
 )
-def test_faster_ends_when_she_no_longer_qualifies_or_another_medic_begins(play, end):
+def test_faster_ends_when_the_patient_no_longer_qualifies_or_another_medic_begins(play, end):
     table = play(f"injure Bo 6 aggravated\n{AID} 5 --boon faster\n{end}")
     assert waits(table, f"{AID} 1", 1) == durations("30m")
 
@@ -74,7 +74,7 @@ def test_faster_is_for_that_medic_alone(play):
     """)
 
 
-def test_an_accident_bars_emergency_care_by_anyone_until_her_track_is_empty(play):
+def test_an_accident_bars_emergency_care_by_anyone_until_the_track_is_empty(play):
     play(f"""
         injure Bo 1 lethal
         injure Bo 1 aggravated

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.looking import rolled
+from tests.rules.helpers import rolled
 
 CARE = "care begin Bo --by Ana"
 MISHAP = "recover Bo --roll Bo:care=dramatic --successes 0"
@@ -16,7 +16,7 @@ MISHAP = "recover Bo --roll Bo:care=dramatic --successes 0"
         pytest.param("dramatic", 4, "0/1/1", id="dramatic failure"),
     ],
 )
-def test_each_outcome_of_the_roll_just_before_hers(play, roll, pool, after):
+def test_each_outcome_of_the_roll_just_before_the_healing_roll(play, roll, pool, after):
     table = play(f"""
         injure Bo 2 lethal
         activity Bo bed-rest
@@ -27,7 +27,7 @@ def test_each_outcome_of_the_roll_just_before_hers(play, roll, pool, after):
     assert rolled(table, "purpose", "pool") == [("care", 7), ("healing", pool)]
 
 
-def test_care_is_for_the_wounded_and_ends_when_her_track_is_empty(play):
+def test_care_is_for_the_wounded_and_ends_when_the_track_is_empty(play):
     table = play(f"""
         ! {CARE}
         injure Bo 1 lethal
@@ -60,7 +60,7 @@ def test_new_care_replaces_the_old_with_no_break(play):
     ("wounds", "hours"),
     [("1 aggravated, 1 bashing", 24), ("2 lethal, 3 bashing", 5), ("30 lethal", 24)],
 )
-def test_the_hours_must_be_enough_for_her_wounds(play, wounds, hours):
+def test_the_hours_must_be_enough_for_the_wounds(play, wounds, hours):
     play("edit Bo --size 30\n" + "\n".join(f"injure Bo {it}" for it in wounds.split(",")))
     assert "care" not in rolled(play(f"{CARE} --hours {hours - 1}\nrecover Bo --successes 0"))
     assert "care" in rolled(play(f"{CARE} --hours {hours}\nrecover Bo"))
@@ -70,7 +70,7 @@ def test_an_hour_is_enough_for_any_bashing(play):
     assert "care" in rolled(play(f"injure Bo 7 bashing\n{CARE} --hours 1\nrecover Bo"))
 
 
-def test_the_hours_are_measured_against_her_wounds_at_the_roll(play):
+def test_the_hours_are_measured_against_the_wounds_at_the_roll(play):
     table = play(f"""
         injure Bo 3 lethal
         {CARE} --hours 2
@@ -122,7 +122,7 @@ def test_a_mishap_changes_nothing_with_only_aggravated(play):
     """)
 
 
-def test_a_mishap_is_new_damage_and_if_she_is_dying_the_interval_is_spent_unrolled(play):
+def test_a_mishap_is_new_damage_and_if_the_patient_is_dying_the_interval_is_spent_unrolled(play):
     table = play(f"""
         injure Bo 8 lethal
         condition resolve Bo dying
@@ -158,6 +158,6 @@ def test_a_mishap_can_kill(play):
     assert rolled(table) == ["care"]
 
 
-def test_a_care_roll_takes_the_carer_as_she_is_then_and_clears_her_frustration(play):
+def test_a_care_roll_takes_the_carers_state_at_that_time_and_clears_the_frustration(play):
     play(f"injure Bo 1 lethal\n{CARE}\nedit Ana --medicine 5\ncondition add Ana frustrated")
     assert rolled(play("recover Bo\n= Ana 0/0/0"), "pool")[0] == (8,)

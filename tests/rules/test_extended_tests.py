@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.looking import durations, rolled, tally, waits
+from tests.rules.helpers import durations, rolled, tally, waits
 
 BOUTS = {
     "dying": "injure Bo 8 lethal",
@@ -230,7 +230,7 @@ def test_exceptional_aid_spares_only_one_bleeding(play):
 
 
 @pytest.mark.parametrize(("last", "after"), [(4, "0/0/8 dead"), (5, "0/1/7")])
-def test_the_roll_that_saves_her_costs_that_minutes_wound_unless_it_is_exceptional(
+def test_the_roll_that_saves_the_patient_costs_that_minutes_wound_unless_it_is_exceptional(
     play, last, after
 ):
     play(f"""

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.looking import tally
+from tests.rules.helpers import tally
 
 
 def test_the_defaults(table):
@@ -11,6 +11,8 @@ def test_the_defaults(table):
         "mishap": "one-wound",
         "first-aid": "unlimited",
         "roll-limit": "none",
+        "activity": "hardest",
+        "player-dice": "off",
     }
 
 
@@ -90,7 +92,7 @@ def test_the_first_box_is_no_pain_box(play):
 
 
 @pytest.mark.parametrize("bonus", [1, 5])
-def test_a_glowing_bonus_goes_on_her_next_healing_roll_which_resolves_it(play, bonus):
+def test_a_glowing_bonus_goes_on_the_next_healing_roll_which_resolves_it(play, bonus):
     play(f"""
         rules glowing-bonus {bonus}
         injure Bo 2 lethal

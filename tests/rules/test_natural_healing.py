@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.looking import durations, rolled, waits
+from tests.rules.helpers import durations, rolled, waits
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def test_quick_healer_lowers_the_again_of_healing_rolls_only(play, dots, again):
     ]
 
 
-def test_recover_follows_her_next_roll_if_it_shifts(play):
+def test_recover_follows_the_next_roll_if_it_shifts(play):
     play("""
         injure Bo 1 lethal
         poison Bo moderate --every 1h --wears-off 1
@@ -197,7 +197,7 @@ def test_recover_follows_her_next_roll_if_it_shifts(play):
     """)
 
 
-def test_recover_fully_goes_on_until_she_is_well_or_cannot_heal(play):
+def test_recover_fully_goes_on_until_the_patient_is_well_or_cannot_heal(play):
     play("""
         injure Bo 2 lethal
         recover Bo --fully --roll Bo:healing=1s --roll Bo:healing=1s

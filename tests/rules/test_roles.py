@@ -82,8 +82,10 @@ def test_hits_after_a_fatal_one_are_dropped(play):
 
 
 def test_in_a_corrected_history_it_holds_for_those_who_are_left(play):
-    table = play("injure Bo Ana 2L\ninsert 4 --reason missed --yes -- kill Ana\n= Bo 0/2/0")
-    assert table.last["changes"]["impossible"] == []
+    table = play(
+        "injure Bo Ana 2L\ninsert --before 4 --reason missed --yes -- kill Ana\n= Bo 0/2/0"
+    )
+    assert "impossible" not in table.ok("log")
     assert table.json("verify --rules")["ok"]
 
 

@@ -4,7 +4,7 @@ import pytest
 def test_a_trait_left_out_is_2_with_medicine_0_and_size_5(table):
     character = table.play("add Cy").character("Cy")
     attributes = ["stamina", "dexterity", "wits", "intelligence", "resolve", "composure"]
-    others = {"medicine": 0, "size": 5, "extra_health": 0, "quick_healer": 0}
+    others = {"medicine": 0, "size": 5, "extra_health": 0, "quick_healer": 0, "iron_stamina": 0}
     assert character["sheet"] == dict.fromkeys(attributes, 2) | others
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.rules.track import LIGHTEST_FIRST, Track
-from tests.rules.looking import under_way
+from tests.rules.helpers import under_way
 from tests.table import unwrapped
 
 

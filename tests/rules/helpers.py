@@ -13,7 +13,7 @@ def rolled(table, *keys):
 
 
 def tally(table, name="Bo"):
-    """Her open tests, as successes and target."""
+    """The open tests, as successes and target."""
     return [(test["successes"], test["target"]) for test in table.character(name)["tests"]]
 
 

@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 from ledger.api import Invalid
 from ledger.cli import parsing
 from ledger.cli.parsing import split
-from ledger.rules.time import END_OF_TIME, format_duration
+from ledger.rules.time import DAY, END_OF_TIME, format_duration
 from projections.command_text import quoted
 
 # Near misses find more than arbitrary text does, so both are tried.
 typed = st.text() | st.text("0123456789dhmswty :,=-./TZ+²٣'\"\\#Bo", max_size=30)
+PIECES = "March 4 2014 0 31 99999999999 9 pm am noon : / - . , EST +5 mo y ( ) [ ] > ! ** nan inf e"
+typed |= st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=9).map("".join)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +34,7 @@ def test_a_printed_duration_can_be_typed_back(seconds):
 
 
 def test_zero_means_ten_and_spaces_serve_as_commas():
-    assert parsing.faces("8 0, 10,3") == (8, 10, 10, 3)
+    assert parsing.faces("8 0, 10,3").faces == (8, 10, 10, 3)
 
 
 @given(typed)
@@ -42,7 +44,10 @@ def test_any_text_is_read_or_refused(text):
     with suppress(Invalid):
         assert 0 <= parsing.time(text, datetime(2014, 3, 2)) <= END_OF_TIME
     with suppress(Invalid):
-        assert set(parsing.faces(text)) <= set(range(1, 11))
+        dice = parsing.faces(text)
+        assert set(dice.faces).union(*dice.thrown) <= set(range(1, 11))
+    with suppress(Invalid):
+        assert 0 <= (parsing.time_of_day(text) or 0) < DAY
     with suppress(Invalid):
         assert parsing.supplied_roll(f"Bo:care={text}").purpose == "care"
     with suppress(Invalid):

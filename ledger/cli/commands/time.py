@@ -2,10 +2,11 @@
 
 import click
 
-from ledger.api import Advance, AdvanceTo, Recover, SetActivity
+from ledger.api import AdvanceTo, Invalid, Recover, SetActivity
 from ledger.cli import options, parsing
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
+from ledger.domain.commands import Command
 
 
 @recorder(SetActivity)
@@ -24,28 +25,41 @@ def activity(**given: object) -> SetActivity:
 
 @recorder()
 @click.argument("duration", nargs=-1, metavar="[DURATION|next]")
-@click.option("--to", metavar="TIME", help="A story date, or a duration from the start.")
+@click.option(
+    "--to", metavar="TIME", help="A time of day, a story date, or a duration from the start."
+)
 @options.rolls_on_the_way()
 @options.asking()
 @click.pass_obj
-def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Advance | AdvanceTo:
+def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Command:
     """Move the clock forward, and make the rolls that fall due.
 
-    `next` moves it to the next timer. The clock stops early if a character begins Dying or enters
-    a Health Crisis.
+    DURATION is such as 90s, 1h30m, 2d, 1w, 2mo, 1y or "2 turns". `next` moves the clock to the
+    next timer. It stops early if a player character begins Dying or enters a Health Crisis.
 
     \b
     Examples:
       woundbook advance 3d
       woundbook advance next
+      woundbook advance --to 9pm
+      woundbook advance --to "March 4, 2014"
       woundbook advance 1d --roll Bo:care=2s --roll Bo:healing=8,3,4,4,1
     """
     if bool(duration) == (to is not None):
         raise click.UsageError("Give one of DURATION, next, or --to TIME.")
     if to is not None:
-        return AdvanceTo(clock=session.time(to))
+        seconds = parsing.time_of_day(to)
+        return (
+            AdvanceTo(clock=session.time(to)) if seconds is None else AdvanceTo(time_of_day=seconds)
+        )
     text = " ".join(duration)
-    return AdvanceTo() if text.lower() == "next" else Advance(seconds=parsing.duration(text))
+    if text.lower() == "next":
+        return AdvanceTo()
+    if parsing.is_date(text) and not text.replace(":", "").isdigit():
+        raise Invalid(f"{text[:40]!r} is not a duration.", "Give a date or a time with --to.")
+    for warning in parsing.duration_warnings(text):
+        session.warn(warning)
+    return parsing.advance(text)
 
 
 @recorder(Recover)

@@ -4,7 +4,7 @@ import io
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -14,22 +14,26 @@ MOST_BYTES = 20_000_000
 MOST_LINES = 100_000
 
 
-def read_text(source: str | BinaryIO, label: str) -> str:
-    """UTF-8, with or without a byte-order mark. Every line ending becomes a line feed."""
+def read_text(source: str | BinaryIO, label: str, encoding: str | None = None) -> str:
+    """UTF-8 unless `encoding` names another. Every line ending becomes a line feed."""
     try:
-        with Path(source).open("rb") if isinstance(source, str) else source as file:
+        with Path(source).open("rb") if isinstance(source, str) else nullcontext(source) as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise Refused(f"{label} cannot be read: {error.strerror}.", "Check the name.") from None
     if len(data) > MOST_BYTES:
         raise Invalid(f"{label} is larger than the limit of 20 MB.", "Split it up.")
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
-    except UnicodeDecodeError:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read().removeprefix("\ufeff")
+    except UnicodeError:
         raise Refused(
-            f"{label} is not UTF-8 text.",
+            f"{label} is not {encoding or 'UTF-8'} text.",
             'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8").',
+            "" if encoding else "not-utf-8",
         ) from None
+    except (LookupError, ValueError):
+        cause = f"There is no text encoding named {str(encoding)[:40]!r}."
+        raise Invalid(cause, "Give a name such as cp1252, mac-roman or utf-16.") from None
     if text.rstrip("\n").count("\n") >= MOST_LINES:
         raise Invalid(f"{label} has more than the limit of 100,000 lines.", "Split it up.")
     return text

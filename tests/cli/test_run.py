@@ -93,3 +93,9 @@ WORDS = """add edit injure heal treat care begin stop first-aid roll advance rec
 def test_any_line_is_run_or_refused(table, line):
     script = f"add Bo\n{' '.join(line)}".encode(errors="replace")
     assert table.run("run - --dry-run", input=script).exit_code in (0, 1, 2)
+
+
+def test_encoding_names_how_the_file_is_decoded(table):
+    Path("fight.txt").write_bytes("add Zo\u00eb".encode("cp1252"))
+    assert "--encoding cp1252" in table.refused("run fight.txt")
+    table.play("run fight.txt --encoding cp1252\n= Zo\u00eb 0/0/0")

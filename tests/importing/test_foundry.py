@@ -53,6 +53,11 @@ def tilts(*names):
     return {"items": [{"type": "tilt", "name": name} for name in names]}
 
 
+def with_effect(target, value, type="merit", **switch):
+    system = {"effects": [{"name": target, "value": value}], **(switch or {"effectsActive": True})}
+    return {"type": type, "name": "Boon", "system": system}
+
+
 def merit(name, rating):
     return {"type": "merit", "name": name, "system": {"rating": rating}}
 
@@ -76,6 +81,7 @@ def test_an_actor_arrives_with_its_sheet_wounds_willpower_and_items(table, rewri
     assert table.character("Bo")["sheet"] == {
         **{"stamina": 3, "dexterity": 4, "intelligence": 5, "wits": 1, "resolve": 2},
         **{"composure": 6, "medicine": 7, "size": 5, "extra_health": 0, "quick_healer": 4},
+        "iron_stamina": 0,
     }
     assert (done["warnings"], done["files"][0]["ignored"]) == ([], ["Resources", "firearm items"])
     assert table.json("verify --rules")["faults"] == []
@@ -105,6 +111,8 @@ def test_size_is_five_and_its_modifier(table):
             "is dreaming",
         ),
         ({"system.willpower.value": 9}, "willpower Bo 8", "is 9, but Resolve + Composure is 8"),
+        ({"system.willpower.value": 0}, "willpower Bo 0", "what Foundry gives a new actor"),
+        ({"system.characterType": "Vampire"}, "Bo 3/2/1", "woundbook edit Bo --healing manual"),
         ({"items": MISSING}, "Bo 3/2/1", "items is missing"),
         (tilts("Poisoned"), "Bo 3/2/1", "woundbook poison Bo moderate"),
         (tilts("Poisoned (Nightshade)"), "Bo 3/2/1", "does not say moderate or grave"),
@@ -124,6 +132,56 @@ def test_what_needs_a_second_look_is_imported_with_a_warning(table, changes, sta
 def test_a_poison_takes_its_severity_from_its_name(table, name, severity):
     table.ok(exported(tilts(name)))
     assert table.character("Bo")["poison"]["severity"] == severity
+
+
+MOD = "system.derivedTraits.health.mod"
+
+
+@pytest.mark.parametrize(
+    ("changes", "boxes", "state"),
+    [
+        ({MOD: 1, **health(9, 9, 1, 1)}, 9, "0/8/0"),
+        ({MOD: 1, **health(8, 8, 0, 0)}, 9, "0/8/0"),
+        ({MOD: -1, **health(7, 7, 0, 0)}, 7, "0/7/0 dying"),
+        ({"items": [with_effect("derivedTraits.size", 1)], **health(9, 9, 0, 0)}, 9, "0/9/0 dying"),
+        (
+            {"items": [with_effect("derivedTraits.size", -1)], **health(7, 7, 0, 0)},
+            7,
+            "0/7/0 dying",
+        ),
+        ({"items": [with_effect("derivedTraits.health", "2")] * 2, MOD: -1}, 11, "3/2/1"),
+        ({"items": [with_effect("attributes_physical.stamina", 2)]}, 10, "3/2/1"),
+        ({"items": [with_effect("derivedTraits.size", 1, "armor", equipped=True)]}, 9, "3/2/1"),
+        ({"items": [with_effect("derivedTraits.size", 1, effectsActive=False)]}, 8, "3/2/1"),
+    ],
+    ids=["mod", "stale max", "less", "larger", "smaller", "added up", "stamina", "worn", "off"],
+)
+def test_health_counts_its_modifier_and_the_effects_in_use(table, changes, boxes, state):
+    table.play(f"{exported(changes)}\n= Bo {state}")
+    assert table.character("Bo")["health"] == boxes
+
+
+def test_effects_on_the_sheet_are_applied_and_the_rest_are_listed(table):
+    items = [with_effect("skills_mental.medicine", 2), with_effect("derivedTraits.speed", 3)]
+    line = exported({"items": [*items, with_effect("attributes_mental.wits", -2)]})
+    assert "Boon gives Medicine +2." in table.ok(f"{line} --dry-run")
+    done = table.json(line)
+    assert "the effect of Boon on derivedTraits.speed" in done["files"][0]["ignored"]
+    assert done["warnings"] == ["bo.json: Effects make Wits -1, so 1 is used."]
+    assert table.character("Bo")["sheet"].items() >= {"medicine": 9, "wits": 1}.items()
+
+
+def test_iron_stamina_is_read_for_a_mortal_with_no_warning(table):
+    changes = {"items": [merit("Iron Stamina (••)", 2)], "system.characterType": "Mortal"}
+    assert table.json(exported(changes))["warnings"] == []
+    assert table.character("Bo")["sheet"]["iron_stamina"] == 2
+
+
+def test_iron_stamina_that_the_rules_refuse_is_ignored_with_a_warning(table):
+    changes = {"items": [merit("Iron Stamina", 2)], "system.attributes_physical.stamina.value": 2}
+    [warning] = table.json(exported(changes | health(7, 7, 7, 7)))["warnings"]
+    assert "Iron Stamina was ignored: Iron Stamina needs Stamina 3" in warning
+    assert table.character("Bo")["sheet"]["iron_stamina"] == 0
 
 
 def test_only_frustrated_stacks(table):
@@ -158,6 +216,7 @@ def test_a_missing_field_is_named(table, path):
         (health(8, 8, 8, -1), 2, "value -1"),
         (health(10, 10, 10, 1), 1, "Bo has 9 wounds, and only 8 Health boxes"),
         ({"items": [{"name": "Blinded"}]}, 2, "items[0].type is missing"),
+        ({"items": [with_effect("derivedTraits.size", "big")]}, 2, "effects[0].value is 'big'"),
         ({"items": {}}, 2, "items is not a list"),
         (tilts("Blinded", " "), 2, "items[1].name is ' '"),
         ({"items": [merit("Quick Healer", 3)]}, 2, "items[0].system.rating) must be 0, 2 or 4"),
@@ -189,5 +248,7 @@ ODD = [None, True, -1, 10**30, 2.5, float("nan"), "", "\ud800", [[]], {"value": 
 @given(st.sampled_from([*FIELDS, "system", "system.health"]), st.sampled_from(ODD), st.booleans())
 def test_no_value_gives_a_traceback(table, path, value, in_items):
     items = [merit(value, 2), merit("Quick Healer", value), {"type": value}]
+    items += [with_effect("derivedTraits.size", value), with_effect(value, 1)]
+    items += [{"type": "armor", "system": {"equipped": True, "effects": value}}]
     result = table.run(exported({"items": items} if in_items else {path: value}) + " --dry-run")
     assert ("Nothing was imported" if result.exit_code else "Dry run") in result.output

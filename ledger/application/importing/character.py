@@ -2,29 +2,41 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from reprlib import repr as shown
 
 from pydantic import ValidationError
 
 from ledger.domain import commands
+from ledger.domain.character import HealingMode, Role
 from ledger.errors import Invalid, WoundbookError
 from ledger.rules.sheet import TRAITS, Sheet
-from ledger.rules.tables import Severity
+from ledger.rules.tables import FRUSTRATED, POISON_DAMAGE, Severity
 from ledger.rules.track import WORST_FIRST, Damage, Track
 
 _NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]00?)?")  # a spreadsheet may write 3 as 3.0 or 3,00
-_DOTS = re.compile(r"([•●⬤⚫]*)[○◦◯⚪]*")
+_DOTS = re.compile(r"([•●⬤⚫*]*)[○◦◯⚪]*")
+_SPECIALTY = re.compile(r"\([^\W\d][^()]*\)$")
+_POISONED = re.compile(r"poisoned(?:-?[(\[:].*)?|\W*(?:(?:poisoned|poison|moderate|grave)\W*){2}")
 
 
 def whole_number(value: object) -> int | None:
-    """3, "3", "3.0" and "●●●○○" are all 3. Anything that needs a guess is None."""
+    """3, "3.0", "3 (Pharmacy)", "***" and "●●●○○" are all 3. Anything doubtful is None."""
     text = str(value).strip() if isinstance(value, str | int | float) else ""
+    text = _SPECIALTY.sub("", text).strip()
     if number := _NUMBER.fullmatch(text):
         return int(number[1])
     dots = _DOTS.fullmatch("".join(text.split()))
     return len(dots[1]) if dots and text else None
+
+
+def condition_key(name: object) -> str | None:
+    """A Condition's name as it is stored, or None if it cannot be one."""
+    try:
+        return commands.AddCondition.model_validate({"character": 0, "condition": name}).condition
+    except ValidationError:
+        return None
 
 
 def label_key(label: str) -> str:
@@ -37,20 +49,31 @@ class ImportedCharacter:
     """Filled in by a reader. Errors are collected, not raised, so that one run lists them all.
 
     line: the roster's line, or None for an actor.
+    role: None if the file does not say.
+    count: how many alike to add, each with a number after the name.
     traits: only those that the file gives.
+    notes: how a trait was worked out.
     warnings: each text has a code, by which a user interface can add its own advice.
+    alternatives: the same character without some optional part of the file, and that part's name.
+        They are tried in order if the rules refuse this one.
     """
 
     file: str
     line: int | None = None
     name: str = ""
+    role: Role | None = None
+    healing: HealingMode = "natural"
+    count: int = 1
     traits: dict[str, int] = field(default_factory=dict)
     wounds: dict[Damage, int] = field(default_factory=dict)
     willpower_spent: int = 0
     conditions: list[str] = field(default_factory=list)
     poison: Severity | None = None
+    dead: bool = False
+    notes: list[str] = field(default_factory=list)
     warnings: list[tuple[str, str]] = field(default_factory=list)
     errors: list[WoundbookError] = field(default_factory=list)
+    alternatives: Iterable[tuple["ImportedCharacter", str]] = ()
 
     @property
     def where(self) -> str:
@@ -93,6 +116,51 @@ class ImportedCharacter:
         else:
             self.add_error(f"{label} must be {TRAITS[trait].allowed}, not {dots}.")
 
+    def set_health(self, label: str, boxes: int | None) -> None:
+        """Adds extra Health, or takes from it and then from Size, to give that many boxes."""
+        sheet = self.sheet
+        if boxes is None or boxes == sheet.health:
+            return
+        size = min(sheet.size, boxes - sheet.stamina)
+        extra = boxes - sheet.stamina - size
+        if size not in TRAITS["size"].values or extra not in TRAITS["extra_health"].values:
+            self.add_error(f"{label} is {boxes}, which Stamina {sheet.stamina} cannot give.")
+            return
+        self.traits |= {"size": size, "extra_health": extra}
+        change = f"Size is {size}" if size < sheet.size else f"extra Health is {extra}"
+        self.add_warning(f"{label} is {boxes} and not {sheet.health}, so {change}.")
+
+    def set_willpower(self, label: str, left: int | None) -> None:
+        most = self.sheet.willpower
+        if left is None:
+            return
+        if left < 0:
+            self.add_error(f"{label} is {left}, which is below 0.")
+        elif left > most:
+            self.add_warning(
+                f"{label} is {left}, but Resolve + Composure is {most}, so that is used."
+            )
+        else:
+            self.willpower_spent = most - left
+
+    def add_condition(self, name: str, key: str) -> None:
+        """`key` is from `condition_key`. Death and poison have commands of their own."""
+        if key == "dead":
+            self.dead = True
+        elif _POISONED.fullmatch(key):
+            self._add_poison(name, [each for each in POISON_DAMAGE if each in re.split(r"\W", key)])
+        elif key == FRUSTRATED or key not in self.conditions:
+            self.conditions.append(key)
+
+    def _add_poison(self, name: str, severities: list[Severity]) -> None:
+        if self.poison:
+            self.add_warning(f"{shown(name)} was left out: one poison is tracked at a time.")
+        elif len(severities) == 1:
+            [self.poison] = severities
+        else:
+            warning = f"{shown(name)} does not say moderate or grave, so it was left out."
+            self.add_warning(warning, "poison")
+
     def set_wounds(self, type: Damage, label: str, points: int | None) -> None:
         if points and points < 0:
             self.add_error(f"{label} must be 0 or more, not {points}.")
@@ -101,7 +169,9 @@ class ImportedCharacter:
 
     def commands(self) -> Iterator[commands.Command]:
         name = self.name
-        yield commands.Add(name=name, sheet=self.sheet)
+        yield commands.Add(
+            name=name, sheet=self.sheet, role=self.role or "pc", healing=self.healing
+        )
         if self.willpower_spent:
             yield commands.SpendWillpower(character=name, amount=self.willpower_spent)
         for condition in self.conditions:
@@ -112,18 +182,22 @@ class ImportedCharacter:
         for type in WORST_FIRST:
             if type in self.wounds:
                 yield commands.Injure(character=name, amount=self.wounds[type], type=type)
+        if self.dead and not self.track.fatal:
+            yield commands.Kill(character=name)
 
 
 @dataclass
 class ImportedFile:
     """What was read from one file.
 
+    skipped: the names that the campaign has already, if those are to be skipped.
     ignored: the columns or items that were not used. It is a dict to keep their order.
     errors: those that stopped the file from being read.
     """
 
     path: str
     characters: list[ImportedCharacter] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
     ignored: dict[str, None] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     errors: list[WoundbookError] = field(default_factory=list)

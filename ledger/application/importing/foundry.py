@@ -2,18 +2,21 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from reprlib import repr as shown
 
-from pydantic import ValidationError
-
-from ledger.application.importing.character import ImportedCharacter, ImportedFile, label_key
-from ledger.domain.commands import AddCondition
+from ledger.application.importing.character import (
+    ImportedCharacter,
+    ImportedFile,
+    condition_key,
+    label_key,
+)
+from ledger.domain.text import titled
 from ledger.errors import Invalid
 from ledger.rules.sheet import TRAITS
-from ledger.rules.tables import FRUSTRATED, POISON_DAMAGE
 from ledger.rules.track import WORST_FIRST
 
 ATTRIBUTES = {
@@ -24,9 +27,15 @@ ATTRIBUTES = {
     "resolve": "attributes_mental",
     "composure": "attributes_social",
 }
+# An item's effect names the field that it changes.
+EFFECTS = {f"{group}.{trait}": trait for trait, group in ATTRIBUTES.items()} | {
+    "skills_mental.medicine": "medicine",
+    "derivedTraits.size": "size",
+    "derivedTraits.health": "health",
+}
+MERITS = {label_key(trait): trait for trait in TRAITS.keys() - {*EFFECTS.values(), "extra_health"}}
 BOXES_LEFT = ("max", "aggravated", "lethal", "value")  # each is the one before, less one type
 MOST_ITEMS = 2000
-_POISONED = re.compile(r"poisoned(?:-?[(\[:].*)?|\W*(?:(?:poisoned|poison|moderate|grave)\W*){2}")
 _EXPORT_AGAIN = "Correct the sheet in Foundry, and use Export Data on the actor again."
 
 
@@ -62,6 +71,13 @@ class Document:
             return None
         return self.character.read_number(self.label(path), value)
 
+    def flag(self, path: str) -> bool:
+        value = self.get(path)
+        word = value.strip().lower() if isinstance(value, str) else value
+        if word not in (True, "true", False, "false", "", None):
+            self.character.add_error(f"{self.label(path)} is {shown(value)}, not true or false.")
+        return word in (True, "true")
+
 
 def read_actor(text: str, file: ImportedFile) -> ImportedCharacter:
     character = ImportedCharacter(file.path)
@@ -73,11 +89,20 @@ def read_actor(text: str, file: ImportedFile) -> ImportedCharacter:
             "Add any other by hand.",
         )
     character.set_name(actor.json.get("name"))
+    _check_kind(actor, character)
     _read_traits(actor, character)
+    effects = Counter[str]()
+    for item in _items(actor, character):
+        unread, added = _read_item(item, character), _read_effects(item, character, file)
+        effects.update(added)
+        if unread and not added:
+            file.ignored[unread] = None
+    _apply_effects(actor, effects, character)
     _read_willpower(actor, character)
     _read_wounds(actor, character)
-    for item in _items(actor, character):
-        _read_item(item, character, file)
+    if character.traits.get("iron_stamina"):
+        without = replace(character, traits=character.traits | {"iron_stamina": 0})
+        character.alternatives = [(without, "Iron Stamina")]
     return character
 
 
@@ -95,6 +120,13 @@ def _parse(text: str) -> Mapping[str, object]:
     return actor
 
 
+def _check_kind(actor: Document, character: ImportedCharacter) -> None:
+    kind = actor.get("characterType")
+    if kind and label_key(str(kind)[:80]) != "mortal":
+        warning = f"The character type is {shown(kind)}, and these healing rules are for mortals."
+        character.add_warning(warning, "not-mortal")
+
+
 def _read_traits(actor: Document, character: ImportedCharacter) -> None:
     paths = {trait: f"{group}.{trait}.value" for trait, group in ATTRIBUTES.items()}
     if actor.type == "character":
@@ -110,25 +142,53 @@ def _read_traits(actor: Document, character: ImportedCharacter) -> None:
         character.set_trait("size", f"Size ({base} + {actor.label(path)})", base + mod)
 
 
-def _read_willpower(actor: Document, character: ImportedCharacter) -> None:
-    left, most = actor.number("willpower.value"), character.sheet.willpower
-    if left is None:
-        return
-    stated = f"{actor.label('willpower.value')} is {left}"
-    if left < 0:
-        character.add_error(f"{stated}, which is below 0.", _EXPORT_AGAIN)
-    elif left > most:
-        character.add_warning(f"{stated}, but Resolve + Composure is {most}, so that is used.")
+def _read_effects(item: Document, character: ImportedCharacter, file: ImportedFile) -> Counter[str]:
+    """What an item that is in use adds to each trait, and to Health."""
+    added, effects = Counter[str](), item.get("effects")
+    if not (effects and (item.flag("effectsActive") or item.flag("equipped"))):
+        return added
+    if isinstance(effects, dict):  # Foundry's forms can save a list as {"0": ..., "1": ...}
+        effects = list(effects.values())
+    if not isinstance(effects, list) or not all(isinstance(effect, dict) for effect in effects):
+        character.add_error(f"{item.label('effects')} is not a list of effects.", _EXPORT_AGAIN)
+        return added
+    source = str(item.json.get("name") or item.type)[:80]
+    for index, effect in enumerate(effects):
+        target, label = str(effect.get("name")).strip(), item.label(f"effects[{index}].value")
+        if target not in EFFECTS:
+            file.ignored[f"the effect of {source} on {target[:80]}"] = None
+        elif dots := character.read_number(label, effect.get("value")):
+            added[EFFECTS[target]] += dots
+            character.notes.append(f"{source} gives {titled(EFFECTS[target])} {dots:+}.")
+    return added
+
+
+def _apply_effects(actor: Document, effects: Counter[str], character: ImportedCharacter) -> None:
+    """Changes the traits, and then gives the Health that Foundry works out from them."""
+    sheet, path = character.sheet, "derivedTraits.health.mod"
+    mod = 0 if actor.get(path) is None else actor.number(path) or 0
+    health = sheet.health + mod + sum(effects[key] for key in ("stamina", "size", "health"))
+    for trait in filter(effects.get, TRAITS):
+        dots, values = sheet.dots(trait) + effects[trait], TRAITS[trait].values
+        character.traits[trait] = used = min(max(dots, values[0]), values[-1])
+        if used != dots:
+            character.add_warning(f"Effects make {titled(trait)} {dots}, so {used} is used.")
+    if (extra := health - character.sheet.health) in TRAITS["extra_health"].values:
+        character.traits["extra_health"] = extra
     else:
-        character.willpower_spent = most - left
+        character.set_health("Health, with its modifier and effects,", health)
+
+
+def _read_willpower(actor: Document, character: ImportedCharacter) -> None:
+    left = actor.number("willpower.value")
+    character.set_willpower(actor.label("willpower.value"), left)
+    if left == 0:
+        warning = "Willpower is 0, which is also what Foundry gives a new actor."
+        character.add_warning(warning, "no-willpower")
 
 
 def _read_wounds(actor: Document, character: ImportedCharacter) -> None:
-    dreaming = actor.get("isDreaming")
-    if dreaming not in (True, "true", False, "false", None):
-        character.add_error(f"{actor.label('isDreaming')} is {shown(dreaming)}, not true or false.")
-        return
-    track = "dream_health" if dreaming in (True, "true") else "health"
+    track = "dream_health" if actor.flag("isDreaming") else "health"
     if track != "health":
         character.add_warning(f"The actor is dreaming, so the wounds are {actor.label(track)}.")
     left = [n for key in BOXES_LEFT if (n := actor.number(f"{track}.{key}")) is not None]
@@ -146,8 +206,8 @@ def _read_wounds(actor: Document, character: ImportedCharacter) -> None:
         character.set_wounds(type, actor.label(track), before - after)
     if left[0] != (health := character.sheet.health):
         character.add_warning(
-            f"{actor.label(track)}.max is {left[0]}, but Stamina + Size is {health}, so that is "
-            "used.",
+            f"{actor.label(track)}.max is {left[0]}, but Stamina + Size is {health}, counting "
+            "modifiers and effects, so that is used.",
             "health",
         )
 
@@ -165,40 +225,23 @@ def _items(actor: Document, character: ImportedCharacter) -> list[Document]:
     return []
 
 
-def _read_item(item: Document, character: ImportedCharacter, file: ImportedFile) -> None:
+def _read_item(item: Document, character: ImportedCharacter) -> str | None:
+    """Reads a Merit, Condition or Tilt. Gives a label for any other item."""
     if not item.type:
         character.add_error(f"{item.path}type is missing, or not a word.", _EXPORT_AGAIN)
-        return
+        return None
     if item.type not in ("merit", "condition", "tilt"):
-        file.ignored[f"{item.type} items"] = None
-        return
+        return f"{item.type} items"
     name = item.json.get("name")
-    try:
-        key = AddCondition.model_validate({"character": 0, "condition": name}).condition
-    except ValidationError:
+    if (key := condition_key(name)) is None:
         character.add_error(f"{item.path}name is {shown(name)}, not a line of 1 to 80 characters.")
-        return
-    words = re.findall(r"[^\W\d]+", key)  # without the dots or brackets in "Poisoned (Grave)"
-    if item.type != "merit":
-        if _POISONED.fullmatch(key):
-            _read_poison(str(name), words, character)
-        elif key == FRUSTRATED or key not in character.conditions:
-            character.conditions.append(key)
-    elif label_key("".join(words)) != "quickhealer":
-        file.ignored[str(name)] = None
-    elif "quick_healer" in character.traits:
-        character.add_error("The Quick Healer Merit is there twice.", _EXPORT_AGAIN)
+    elif item.type != "merit":
+        character.add_condition(str(name), key)
+    elif not (trait := MERITS.get(re.sub(r"[\W\d]", "", key))):  # also "Quick Healer (••)"
+        return str(name)
+    elif trait in character.traits:
+        character.add_error(f"The {titled(trait)} Merit is there twice.", _EXPORT_AGAIN)
     else:
-        label = f"Quick Healer ({item.label('rating')})"
-        character.set_trait("quick_healer", label, item.number("rating"))
-
-
-def _read_poison(name: str, words: list[str], character: ImportedCharacter) -> None:
-    severities = [severity for severity in POISON_DAMAGE if severity in words]
-    if character.poison:
-        character.add_warning(f"{shown(name)} was left out: one poison is tracked at a time.")
-    elif len(severities) == 1:
-        [character.poison] = severities
-    else:
-        warning = f"{shown(name)} does not say moderate or grave, so it was left out."
-        character.add_warning(warning, "poison")
+        label = f"{titled(trait)} ({item.label('rating')})"
+        character.set_trait(trait, label, item.number("rating"))
+    return None

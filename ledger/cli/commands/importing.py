@@ -9,7 +9,11 @@ import click
 from ledger.api import Invalid, Order, Refused
 from ledger.application.importing.character import ImportedCharacter, ImportedFile
 from ledger.application.importing.files import read_files
+from ledger.application.results import Outcome, describe
+from ledger.application.woundbook import repository_of
 from ledger.cli import options
+from ledger.cli.commands.run import encoding_option
+from ledger.cli.hints import HINTS
 from ledger.cli.screen import boxes, emit, say
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
@@ -19,9 +23,12 @@ from ledger.rules.tables import POISONED
 from projections.command_text import quoted
 from projections.status import CharacterStatus
 
-# What to do about a warning, by its code.
+# What to do about a warning or an error, by its code.
 _ADVICE = {
+    "exists": "Rename it in the file, or add --skip-existing.",
     "dying": "If stable: `woundbook condition resolve {name} dying`.",
+    "no-willpower": "If none was spent: `woundbook willpower {name} --gain 20`.",
+    "not-mortal": "To turn natural healing off: `woundbook edit {name} --healing manual`.",
     "health": "`woundbook edit` changes Size or extra Health.",
     "poison": "Record it with `woundbook poison {name} moderate` or `grave`.",
 }
@@ -31,11 +38,17 @@ _ADVICE = {
 @click.argument(
     "patterns", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
 )
+@options.flag("--npc", "Add them as NPCs, unless a roster's row gives another role.")
+@options.flag("--skip-existing", "Skip the characters that the campaign has already.")
+@encoding_option
 @options.recording()
 @click.pass_obj
 def import_(
     session: Session,
     patterns: tuple[str, ...],
+    npc: bool,
+    skip_existing: bool,
+    encoding: str | None,
     note: str | None,
     yes: bool,  # every command that records takes it, but an import has nothing to confirm
     dry_run: bool,
@@ -43,30 +56,42 @@ def import_(
 ) -> None:
     """Add characters from rosters or Foundry VTT actors.
 
-    A roster is a CSV file with a name column. It may also have a column for any option of `add`,
-    and for bashing, lethal and aggravated. An actor is the file that Export Data saves. Either
-    every character is added, or none.
+    A roster is a CSV file or a Markdown table with a Name column. It may also have a column for
+    any option of `add`, and for Health, Willpower, Conditions, Bashing, Lethal and Aggravated. An
+    actor is the file that Export Data saves. Either every character is added, or none.
 
     \b
     Examples:
       woundbook import party.csv --dry-run
+      woundbook import thugs.md --npc --skip-existing
       woundbook import fvtt-Actor-*.json
     """
-    files = read_files(session.book, [path for pattern in patterns for path in _expand(pattern)])
+    files = read_files(
+        [path for pattern in patterns for path in _expand(pattern)],
+        [character.name for character in session.book.status().characters],
+        role="npc" if npc else "pc",
+        skip_existing=skip_existing,
+        encoding=encoding,
+    )
     _raise_errors(files)
     characters = [character for file in files for character in file.characters]
     orders = [Order(command=it, note=note) for each in characters for it in each.commands()]
-    outcome = session.book.record_all(orders, dry_run=dry_run)
-    session.recorded = not dry_run
+    outcome = session.book.record_all(orders, dry_run=dry_run) if orders else _no_change(session)
+    session.recorded = outcome.entry is not None
+    session.receipt = outcome.receipt or session.receipt
     if as_json:
         warnings = [warning for file in files for warning in _located_warnings(file)]
-        emit({**outcome_fields(outcome), "warnings": warnings, "files": map(_json, files)})
+        skipped = [name for file in files for name in file.skipped]
+        read = {"warnings": warnings, "files": map(_json, files), "skipped": skipped}
+        emit({**outcome_fields(outcome), **read})
         return
     statuses = {status.name: status for status in outcome.characters}
     for file in files:
         _show_file(file, statuses)
     count = counted(len(characters), "character")
-    if outcome.entry is None:
+    if not orders:
+        say("Nothing was recorded: the campaign has all these characters already.")
+    elif outcome.entry is None:
         say(f"Dry run: nothing was recorded. {count} would be imported.", bold=True)
     else:
         entries = f"entries {outcome.entry - len(orders) + 1} to" if orders[1:] else "entry"
@@ -81,6 +106,12 @@ def _expand(pattern: str) -> list[str]:
     return sorted(glob.glob(os.path.expanduser(pattern))) or [pattern]  # noqa: PTH111, PTH207
 
 
+def _no_change(session: Session) -> Outcome:
+    repository = repository_of(session.book)
+    head, state = repository.load()
+    return describe(repository, head, [], state)
+
+
 def _raise_errors(files: Sequence[ImportedFile]) -> None:
     """Raises one error with a line for each problem. A repeated hint is given once."""
     errors = []
@@ -91,8 +122,9 @@ def _raise_errors(files: Sequence[ImportedFile]) -> None:
         return
     lines, hints = [f"Nothing was imported: {counted(len(errors), 'problem')}."], set[str]()
     for where, error in errors:
-        lines.append(f"{where}: {error.cause if error.hint in hints else error}")
-        hints.add(error.hint)
+        hint = _ADVICE.get(error.code) or HINTS.get(error.code, error.hint)
+        lines.append(f"{where}: {error.cause} {'' if hint in hints else hint}".strip())
+        hints.add(hint)
     kind = Invalid if any(isinstance(error, Invalid) for _, error in errors) else Refused
     raise kind("\n".join(lines), "Fix these problems and run the import again.")
 
@@ -101,6 +133,8 @@ def _show_file(file: ImportedFile, statuses: dict[str, CharacterStatus]) -> None
     say(file.path, bold=True)
     for character in file.characters:
         _show_character(character, statuses[character.name])
+    if file.skipped:
+        say(f"Skipped, as already in the campaign: {', '.join(file.skipped)}.", 2)
     if file.ignored:
         say(f"Ignored: {', '.join(file.ignored)}.", 2)
     for warning in file.warnings:
@@ -114,9 +148,15 @@ def _show_character(character: ImportedCharacter, status: CharacterStatus) -> No
     state += conditions(status, skip=(POISONED,))
     state += [f"Poisoned ({character.poison})"] if status.poison else []
     say(f"{character.name}  {boxes(status.track)}  {', '.join(state)}", 2)
-    given = [(trait, dots) for trait, dots in character.sheet if dots and trait in character.traits]
-    traits = ", ".join(f"{titled(trait)} {dots}" for trait, dots in given)
-    say(traits or "Every trait at its default", 4, hang=0, dim=True)
+    sheet = [
+        f"{titled(trait)} {dots}"
+        for trait, dots in character.sheet
+        if dots and trait in character.traits
+    ]
+    sheet += {"npc": ["NPC"], "retired": ["retired"]}.get(character.role or "pc", [])
+    sheet += ["manual healing"] if character.healing == "manual" else []
+    for line in (", ".join(sheet) or "Every trait at its default", *character.notes):
+        say(line, 4, hang=0, dim=True)
     for warning in _warnings(character):
         say(warning, 4, fg="yellow")
 

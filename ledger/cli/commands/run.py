@@ -12,17 +12,22 @@ from ledger.application.validation_errors import as_invalid
 from ledger.cli import options, parsing, screen
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
-from ledger.cli.views.outcome import show_outcome
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The file's encoding, such as cp1252. The default is UTF-8."
+)
 
 
 @click.command()
 @click.argument("file", type=click.Path(allow_dash=True, readable=False))
+@encoding_option
 @options.asking()
 @options.recording()
 @click.pass_context
 def run(
     ctx: click.Context,
     file: str,
+    encoding: str | None,
     ask: bool,
     note: str | None,
     yes: bool,
@@ -42,15 +47,14 @@ def run(
       woundbook run gunfight.txt
     """
     session: Session = ctx.obj
-    text = read_text(sys.stdin.buffer, "The input") if file == "-" else read_text(file, file)
+    source, label = (sys.stdin.buffer, "The input") if file == "-" else (file, file)
+    text = read_text(source, label, encoding)
     note = checked_note(note)
     orders = [order.replace(note=order.note or note) for order in orders_in(ctx, text)]
     if not orders:
         raise Invalid("That file holds no command.", "Write one on each line: injure Bo 2 lethal")
-    asker = session.ask if ask else None
-    outcome = session.book.record_all(orders, yes=yes, dry_run=dry_run, ask=asker)
-    session.recorded = not dry_run
-    show_outcome(outcome, as_json)
+    asker = session.asker(ask, dry_run)
+    session.show(session.book.record_all(orders, yes=yes, dry_run=dry_run, ask=asker), as_json)
 
 
 def orders_in(ctx: click.Context, text: str) -> list[Order]:

@@ -28,5 +28,7 @@ def backup(repository: CampaignRepository, location: Location) -> str:
     head = repository.head()
     with CampaignRepository.creating(location) as copy:
         copy.copy_in(repository.rows(head.entry), repository.report_progress)
+        for commitment, secret in repository.secrets().items():
+            copy.keep_secret(commitment, secret)
     with closing(copy):
         return copy.head().receipt

@@ -197,6 +197,10 @@ class CampaignRepository:
         """The events of the entries in this range, one by one, seals included."""
         return map(self.store.decode, self.store.rows(after, through))
 
+    def events_on(self, id: str, entry: int) -> list[Event]:
+        """The events that one entry stored on one aggregate."""
+        return [self.store.decode(row) for row in self.store.rows(entry - 1, entry) if row[0] == id]
+
     def entries(self, after: int, through: int) -> Iterator[Entry]:
         """The entries in this range, as they were recorded."""
         events: list[Event] = []
@@ -233,6 +237,13 @@ class CampaignRepository:
         self.store.copy_in(rows)
         with suppress(Damaged, UnknownEvent):  # a damaged campaign is worth a backup too
             self.rebuild()
+
+    def secrets(self) -> dict[str, str]:
+        """The secrets of verifiable dice that this copy holds, by their commitments."""
+        return self.store.secrets()
+
+    def keep_secret(self, commitment: str, secret: str) -> None:
+        self.store.put_secret(commitment, secret)
 
     def project(self, kind: type[P], seal: Sealed) -> P:
         """A projection as of any seal. The caller may change it."""

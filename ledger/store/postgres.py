@@ -132,7 +132,12 @@ class PostgresSchema(Database):
             return cursor.fetchall() if cursor.description else []
 
     def tables(self) -> set[str]:
-        rows = self.query("SELECT tablename FROM pg_tables WHERE schemaname = ?", [self.schema])
+        # A player may be allowed to read everything but the secrets, and still makes backups.
+        rows = self.query(
+            "SELECT tablename FROM pg_tables WHERE schemaname = ? AND (tablename <> 'dice_secrets' "
+            "OR has_table_privilege(to_regclass('{schema}.dice_secrets'), 'SELECT'))",
+            [self.schema],
+        )
         return {name for (name,) in rows}
 
     def translating_errors(self) -> AbstractContextManager[None]:

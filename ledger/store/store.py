@@ -23,6 +23,7 @@ from ledger.store.mapper import E, Envelope, TableMapper
 from ledger.store.sqlite import SQLiteFile
 
 PAGE = 2000  # rows read at a time. A writer waits for no more than one page.
+_CREATE_SECRETS = "CREATE TABLE IF NOT EXISTS {schema}.dice_secrets (commitment TEXT, secret TEXT)"
 
 Progress = Callable[[int, int], None]  # is given the work done and the total
 
@@ -119,6 +120,7 @@ class Store(Application[str], Generic[E]):
         self._prepare_to_write()
         self._create_table_of(self.recorder)
         self.database.forbid_changes()
+        self.database.query(_CREATE_SECRETS)
         self._create_cache_tables()
 
     def _create_table_of(self, recorder: AggregateRecorder) -> None:
@@ -280,6 +282,21 @@ class Store(Application[str], Generic[E]):
             [id, position],
         )
         return rows[0][0] if rows and type(rows[0][0]) is int else 0
+
+    # The secrets of verifiable dice. They lie beside the record, so that no export holds them.
+
+    def secrets(self) -> dict[str, str]:
+        """By their commitments."""
+        if "dice_secrets" not in self.database.tables():  # another process may have just made it
+            return {}
+        rows = self.database.query("SELECT commitment, secret FROM {schema}.dice_secrets")
+        return {str(commitment): str(secret) for commitment, secret in rows}
+
+    def put_secret(self, commitment: str, secret: str) -> None:
+        self._prepare_to_write()
+        if "dice_secrets" not in self.database.tables():
+            self.database.query(_CREATE_SECRETS)
+        self.database.query("INSERT INTO {schema}.dice_secrets VALUES (?, ?)", [commitment, secret])
 
     # Caches
 

@@ -1,0 +1,89 @@
+"""dice commit, dice seed and dice reveal."""
+
+import click
+
+from ledger.application.verifiable_dice import DiceOutcome
+from ledger.cli import options, screen
+from ledger.cli.screen import say
+from ledger.cli.session import Session
+
+_options = options.together(
+    click.option("--note", default="", metavar="TEXT", help="A remark to store with the entry."),
+    options.as_json(),
+    click.pass_obj,
+)
+
+
+@click.group(cls=options.Group)
+def dice() -> None:
+    """Let the players check the dice that the ledger throws.
+
+    Commit to a secret and post the commitment. Let a player pick a seed. Play. Then reveal the
+    secret, and anyone can check each roll with SHA-256.
+
+    \b
+    Examples:
+      woundbook dice commit
+      woundbook dice seed marmalade
+      woundbook dice reveal
+    """
+
+
+@dice.command()
+@_options
+def commit(session: Session, note: str, as_json: bool) -> None:
+    """Make a secret for the ledger's dice, and record its hash.
+
+    \b
+    Example:
+      woundbook dice commit
+    """
+    outcome = session.book.commit_dice(note=note)
+    then = "Then ask a player for a word, and record it with `woundbook dice seed WORD`."
+    _show(session, outcome, as_json, "Post this commitment in the chat:", outcome.commitment, then)
+
+
+@dice.command()
+@click.argument("text", nargs=-1, required=True, metavar="TEXT...")
+@_options
+def seed(session: Session, text: tuple[str, ...], note: str, as_json: bool) -> None:
+    """Record a word that a player picked after seeing the commitment.
+
+    It replaces the earlier seed. Give a new one before any roll that matters.
+
+    \b
+    Example:
+      woundbook dice seed marmalade
+    """
+    outcome = session.book.seed_dice(" ".join(text), note=note)
+    _show(session, outcome, as_json, "The ledger's dice now come from the seed:", outcome.seed)
+
+
+@dice.command()
+@_options
+def reveal(session: Session, note: str, as_json: bool) -> None:
+    """Record the secret, so that anyone can check the dice.
+
+    The ledger's dice are then plain random, until the next commit.
+
+    \b
+    Example:
+      woundbook dice reveal
+    """
+    outcome = session.book.reveal_dice(note=note)
+    then = "`woundbook audit ROLL` shows what to hash, and `woundbook verify` checks every die."
+    _show(session, outcome, as_json, "Post this secret in the chat:", str(outcome.secret), then)
+
+
+def _show(
+    session: Session, outcome: DiceOutcome, as_json: bool, heading: str, value: str, then: str = ""
+) -> None:
+    session.recorded = True
+    if as_json:
+        screen.emit(screen.fields_of(outcome))
+        return
+    say(heading)
+    screen.current().write(f"{screen.styled(value, bold=True)}\n")  # unwrapped, to be copied
+    if then:
+        say(then)
+    say(f"Receipt {outcome.receipt}", dim=True)

@@ -1,0 +1,105 @@
+"""Verifiable dice: their commands, their events and their formula. docs/dice.md explains them.
+
+These events are about the record and not the game, so no correction ever changes them.
+"""
+
+from collections.abc import Iterator
+from hashlib import sha256
+
+from ledger.domain.commands import Command
+from ledger.domain.events.base import Event
+from ledger.domain.rolls import Check
+from ledger.domain.text import Remark
+
+DICE = "dice"
+
+
+class DiceCommand(Command):
+    """Changes how the ledger throws. Its entry is no part of the story."""
+
+
+class CommitDice(DiceCommand):
+    """Makes a secret, and records its hash."""
+
+
+class SeedDice(DiceCommand):
+    """Records a word that a player chose after seeing that hash."""
+
+    seed: Remark
+
+
+class RevealDice(DiceCommand):
+    """Records the secret, which ends its use."""
+
+
+class DiceEvent(Event):
+    """An event about verifiable dice."""
+
+    @property
+    def stream(self) -> str:
+        return DICE
+
+
+class DiceCommitted(DiceEvent):
+    """From here on the ledger's dice come from the secret whose SHA-256 is `commitment`."""
+
+    commitment: str
+
+
+class DiceSeeded(DiceEvent):
+    """`seed` replaces any earlier seed. Before the first, the seed is empty."""
+
+    seed: str
+
+
+class DiceRevealed(DiceEvent):
+    """The secret of the open commitment is public. The ledger's dice are plain random again."""
+
+    secret: str
+
+
+class DiceThrown(DiceEvent):
+    """The ledger threw from the secret. The faces are in the roll.
+
+    roll: the id of that roll, which is in the same entry.
+    character: the patient, or the roller of a free roll.
+    purpose: that of the roll.
+    number: counts the throws for this character and purpose since the commitment, from 1.
+    """
+
+    roll: str
+    character: int | str
+    purpose: str
+    number: int
+
+    def text(self, secret: str, seed: str) -> str:
+        """What is hashed to give the faces."""
+        return f"{secret}:{seed}:{self.character}:{self.purpose}:{self.number}"
+
+
+DICE_COMMANDS: dict[str, type[Command]] = {
+    "dice-commit.v1": CommitDice,
+    "dice-seed.v1": SeedDice,
+    "dice-reveal.v1": RevealDice,
+}
+DICE_EVENTS: dict[str, type[Event]] = {
+    "dice-committed.v1": DiceCommitted,
+    "dice-seeded.v1": DiceSeeded,
+    "dice-revealed.v1": DiceRevealed,
+    "dice-thrown.v1": DiceThrown,
+}
+
+
+def character_of(check: Check) -> int | str:
+    return check.roller if check.patient is None else check.patient
+
+
+def hex_digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def faces_from(text: str) -> Iterator[int]:
+    """The decimal digits of the hash, with 0 as 10, and then those of the hash's hash."""
+    while True:
+        text = hex_digest(text)
+        yield from (int(digit) or 10 for digit in text if digit.isdigit())

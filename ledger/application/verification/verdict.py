@@ -32,6 +32,13 @@ class CheckedReceipt(TypedDict):
     corrected: str | None
 
 
+class UnrevealedCommitment(TypedDict):
+    """A commitment of verifiable dice whose secret is not in the record. It is no fault."""
+
+    entry: int
+    commitment: str
+
+
 @dataclass(slots=True)
 class Verdict:
     """The checks that were run, how much they read, the last receipt, and what they found."""
@@ -42,6 +49,7 @@ class Verdict:
     receipt: str | None = None
     faults: list[Fault] = field(default_factory=list)
     receipts: list[CheckedReceipt] = field(default_factory=list)
+    unrevealed: list[UnrevealedCommitment] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:

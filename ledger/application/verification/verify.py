@@ -1,16 +1,20 @@
 """Runs every check in one pass over a campaign or an export."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from itertools import chain
 
 from ledger.application.caching import Replay
 from ledger.application.export_file import ExportFile, is_database
 from ledger.application.repository import CampaignRepository
+from ledger.application.verification.dice import DiceCheck
 from ledger.application.verification.history import HistoryCheck
 from ledger.application.verification.storage import CacheCheck, RowCheck, parse_receipt
 from ledger.application.verification.verdict import Verdict
-from ledger.domain.events.record import STORY
+from ledger.domain.events.base import Event
+from ledger.domain.events.record import STORY, Sealed
 from ledger.domain.events.topics import EVENTS
+from ledger.domain.verifiable_dice import DICE, DICE_EVENTS, DiceThrown
 from ledger.errors import Damaged, Unavailable
 from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
@@ -41,12 +45,9 @@ def verify_campaign(
     caches = CacheCheck(verdict, repository)
     caches.start(replay.projectors)
     end = store.end()
-    history = HistoryCheck(verdict, replay, _story_in(store.rows_of(STORY, end)), rules)
-    for entry in row_check.entries(store.rows_between(None, end)):
-        history.apply(entry)
-        caches.check(entry.seal, row_check.versions, replay)
-    history.finish()
-    row_check.check_receipts(replay.projection(CorrectionIndex, tuple))
+    ahead = chain(store.rows_of(STORY, end), store.rows_of(DICE, end))
+    for seal in _check(verdict, row_check, replay, rules, ahead, store.rows_between(None, end)):
+        caches.check(seal, row_check.versions, replay)
     caches.finish()
     if verdict.ok:
         # Commands find their events through the database's index, which the pass did not use.
@@ -62,12 +63,8 @@ def verify_campaign(
 def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool = False) -> Verdict:
     verdict, replay = _new_verdict(rules), Replay([CorrectionIndex])
     row_check = RowCheck(verdict, map(parse_receipt, receipts))
-    story = _story_in(row for row in export.rows() if row[0] == STORY)
-    history = HistoryCheck(verdict, replay, story, rules)
-    for entry in row_check.entries(export.rows()):
-        history.apply(entry)
-    history.finish()
-    row_check.check_receipts(replay.projection(CorrectionIndex, tuple))
+    for _ in _check(verdict, row_check, replay, rules, export.rows(), export.rows()):
+        pass  # an export has no caches to check
     for number in export.unreadable:
         what = f"line {number} cannot be read"
         verdict.fault(None, "export", what, "one event", "something else")
@@ -81,9 +78,31 @@ def _new_verdict(rules: bool) -> Verdict:
     return Verdict(["the chain", "gaps", "schemas", "the story", *["the rules"] * rules])
 
 
-def _story_in(rows: Iterable[EventRow]) -> Story:
-    mapper, events = TableMapper(EVENTS), []
-    for _, _, topic, payload in rows:
-        with suppress(Unavailable):  # RowCheck reports it
-            events.append(mapper.decode(topic, payload))
-    return Story(events)
+def _check(
+    verdict: Verdict,
+    row_check: RowCheck,
+    replay: Replay,
+    rules: bool,
+    ahead: Iterable[EventRow],
+    rows: Iterable[EventRow],
+) -> Iterator[Sealed]:
+    """Checks `rows`, and yields each seal once the replay has reached it.
+
+    Later corrections and reveals bear on earlier entries, so those in `ahead` are read first.
+    """
+    mapper = TableMapper(EVENTS)
+    later: dict[str, list[Event]] = {STORY: [], DICE: []}
+    for id, _, topic, payload in ahead:
+        if id in later and DICE_EVENTS.get(topic) is not DiceThrown:
+            with suppress(Unavailable):  # RowCheck reports it
+                later[id].append(mapper.decode(topic, payload))
+    history = HistoryCheck(verdict, replay, Story(later[STORY]), rules)
+    dice = DiceCheck.of(verdict, later[DICE], later[STORY])
+    verdict.checks += ["the dice"] if later[DICE] else []
+    for entry in row_check.entries(rows):
+        history.apply(entry)
+        dice.check(entry)
+        yield entry.seal
+    history.finish()
+    dice.finish()
+    row_check.check_receipts(replay.projection(CorrectionIndex, tuple))

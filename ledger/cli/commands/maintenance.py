@@ -165,6 +165,9 @@ def show_verdict(verdict: "Verdict") -> None:
             corrected = receipt["corrected"]
             since = f", but it has since been {corrected}" if corrected else ""
             say(f"The receipt for entry {receipt['entry']} is genuine{since}.", fg="green")
+    for unrevealed in verdict.unrevealed:
+        what = f"The commitment of entry {unrevealed['entry']} was never revealed"
+        say(f"{what}, so its dice cannot be checked: {unrevealed['commitment']}", fg="yellow")
     size = f"{counted(verdict.entries, 'entry', 'entries')} and {counted(verdict.events, 'event')}"
     if not verdict.ok:
         say(f"Checked {size}.")

@@ -1,0 +1,163 @@
+"""Checks verifiable dice: each secret, and every die that the ledger threw from one."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat, zip_longest
+from typing import Self
+
+from ledger.application.verification.verdict import Verdict
+from ledger.domain.events.base import Event
+from ledger.domain.events.character import Rolled
+from ledger.domain.events.record import Entry, event_groups_in
+from ledger.domain.rolls import Roll, Throw, entry_of
+from ledger.domain.verifiable_dice import (
+    CommitDice,
+    DiceCommand,
+    DiceCommitted,
+    DiceEvent,
+    DiceRevealed,
+    DiceSeeded,
+    DiceThrown,
+    RevealDice,
+    SeedDice,
+    faces_from,
+    hex_digest,
+)
+from ledger.rules.dice import Die
+from projections.verifiable_dice import Commitment, DiceCommitments
+
+Dice = tuple[Die, ...]
+
+
+class DiceCheck:
+    """It starts from the rolls, so that leaving out a throw's event hides no die.
+
+    secrets: those that the record reveals, by their hash. Each is needed before it is reached.
+    reused: the rolls that a correction stores again or replaces. Only their dice are remembered.
+    """
+
+    def __init__(self, verdict: Verdict, secrets: dict[str, str], reused: set[str]) -> None:
+        self._verdict, self._secrets, self._reused = verdict, secrets, reused
+        self._commitments = DiceCommitments()
+        self._dice: dict[str, Dice] = {}  # by roll, with any dice that a smaller pool left out
+
+    @classmethod
+    def of(cls, verdict: Verdict, dice: Sequence[Event], corrections: Sequence[Event]) -> Self:
+        """From all the record's events about the dice and about corrections."""
+        secrets = {hex_digest(e.secret): e.secret for e in dice if isinstance(e, DiceRevealed)}
+        rolls = _rolls_in(corrections) if dice else []
+        return cls(verdict, secrets, {id for r in rolls for id in (r.id, r.replaces) if id})
+
+    def check(self, entry: Entry) -> None:
+        """To be called for each entry, in order."""
+        number, commitment = entry.seal.entry, self._commitments.open
+        events = [event for event in entry.events if isinstance(event, DiceEvent)]
+        if isinstance(entry.seal.command, DiceCommand):
+            self._check_command(entry, commitment)
+            return
+        throws = {event.roll: event for event in events if isinstance(event, DiceThrown)}
+        unexplained = len(events)
+        for roll in _rolls_in(entry.events) if commitment or self._reused else ():
+            earlier = self._dice.get(roll.replaces or "", ())
+            if entry_of(roll.id) != number:
+                self._check_unchanged(number, roll)
+                continue
+            if commitment and roll.id in throws:
+                unexplained -= 1
+                self._check_throw(commitment, throws.pop(roll.id), roll, earlier)
+            elif commitment:
+                self._check_no_throw(number, roll, earlier)
+            if roll.id in self._reused:
+                self._dice[roll.id] = _with_spare_dice(roll.throw.dice, earlier)
+        what = "it has events about the dice that belong to no roll"
+        self._verdict.compare(number, "dice", what, 0, unexplained)
+
+    def _check_command(self, entry: Entry, commitment: Commitment | None) -> None:
+        number = entry.seal.entry
+        match entry.seal.command, entry.events, commitment:
+            case CommitDice(), [DiceCommitted()], _:
+                pass
+            case SeedDice(seed=seed), [DiceSeeded() as event], Commitment():
+                self._verdict.compare(number, "dice", "it has another seed", seed, event.seed)
+            case RevealDice(), [DiceRevealed(secret=secret)], Commitment() as revealed:
+                what = f"the secret is not the one that entry {revealed.entry} committed to"
+                self._verdict.compare(number, "dice", what, revealed.hash, hex_digest(secret))
+            case _:
+                what = "its events are not those of its command"
+                self._verdict.fault(
+                    number, "dice", what, "a commit, seed or reveal", "other events"
+                )
+                return
+        self._commitments.apply(entry.events[0])
+
+    def _check_throw(
+        self, commitment: Commitment, found: DiceThrown, roll: Roll, earlier: Dice
+    ) -> None:
+        verdict, throw = self._verdict, self._commitments.next_throw(roll.check, roll.id)
+        self._commitments.apply(throw)
+        verdict.compare(throw.entry, "dice", f"roll {roll.id} is miscounted", throw, found)
+        if commitment.hash not in self._secrets:
+            return
+        text = throw.text(self._secrets[commitment.hash], commitment.seed_at(throw.entry))
+        # The ledger adds to the dice of the roll that is replaced, or else to typed dice.
+        typed = tuple(die[:count] for die, count in _with_typed_counts(roll.throw) if count)
+        starts = [_longer_of_each(earlier, typed), *([typed] if typed else [])]
+        pool = roll.check.pool
+        possible = [
+            Throw().replace(dice=pool.deal(faces_from(text), start)).fitted(pool).dice
+            for start in starts
+        ]
+        if roll.throw.dice not in possible:
+            what = f"roll {roll.id} does not have the dice that the secret gives"
+            verdict.fault(throw.entry, "dice", what, _shown(possible[0]), _shown(roll.throw.dice))
+        else:
+            what = f"roll {roll.id} does not have the result that its dice give"
+            scored = Roll.of(roll.id, roll.check, roll.throw, roll.replaces)
+            verdict.compare(throw.entry, "dice", what, scored, roll)
+
+    def _check_no_throw(self, entry: int, roll: Roll, earlier: Dice) -> None:
+        """Each face must have been typed, or come from the roll that this one replaces."""
+        dice = roll.throw.dice
+        untyped = tuple(die[: -count or None] for die, count in _with_typed_counts(roll.throw))
+        if not _is_part_of(untyped, earlier):
+            what = f"roll {roll.id} has dice that were neither typed nor thrown from the secret"
+            self._verdict.fault(entry, "dice", what, _shown(earlier), _shown(dice))
+
+    def _check_unchanged(self, entry: int, roll: Roll) -> None:
+        first = self._dice.get(roll.id, ())
+        if not _is_part_of(roll.throw.dice, first):
+            what = f"it changes the dice of roll {roll.id}"
+            self._verdict.fault(entry, "dice", what, _shown(first), _shown(roll.throw.dice))
+
+    def finish(self) -> None:
+        self._verdict.unrevealed = [
+            {"entry": commitment.entry, "commitment": commitment.hash}
+            for commitment in self._commitments.commitments
+            if commitment.secret is None
+        ]
+
+
+def _rolls_in(events: Sequence[Event]) -> list[Roll]:
+    """In the order made. A correction stores them in the order of the story."""
+    rolls = [e.roll for group in event_groups_in(events) for e in group if type(e) is Rolled]
+    return sorted(rolls, key=lambda roll: int(roll.id.partition(".")[2]))
+
+
+def _with_typed_counts(throw: Throw) -> Iterable[tuple[Die, int]]:
+    return zip(throw.dice, chain(throw.typed, repeat(0)), strict=False)
+
+
+def _is_part_of(dice: Dice, others: Dice) -> bool:
+    return all(other[: len(die)] == die for die, other in zip_longest(dice, others, fillvalue=()))
+
+
+def _longer_of_each(dice: Dice, others: Dice) -> Dice:
+    return tuple(max(pair, key=len) for pair in zip_longest(dice, others, fillvalue=()))
+
+
+def _with_spare_dice(dice: Dice, earlier: Dice) -> Dice:
+    longest = _longer_of_each(dice, earlier)
+    return longest if _is_part_of(dice, longest) and _is_part_of(earlier, longest) else dice
+
+
+def _shown(dice: Dice) -> str:
+    return " ".join(">".join(map(str, die)) for die in dice) or "no dice"

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from ledger.application.orders import Order, as_stored, names_in
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome, describe
+from ledger.application.verifiable_dice import LedgerDice
 from ledger.domain.commands import Dice, Init, Recover
 from ledger.domain.decider import Decision, decide
 from ledger.domain.events.record import Sealed
 from ledger.domain.own_rolls import next_healing_check
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, PendingRoll, TableDice
+from ledger.domain.table_dice import Ask, PendingRoll, TableDice, Thrower
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
 
 RETRY_SECONDS = 15
@@ -36,7 +37,9 @@ def record(
 ) -> Outcome:
     """Records an entry for each order, all or none."""
     head, state = load_unchanged(repository, after)
-    batch = _decide_orders(state, head.entry, orders, dry_run, ask, yes, repository.report_progress)
+    dice = LedgerDice(repository, head, random_faces)
+    thrower = None if dry_run else dice.faces
+    batch = _decide_orders(state, head.entry, orders, thrower, ask, yes, repository.report_progress)
     outcome = describe(
         repository,
         head,
@@ -49,7 +52,7 @@ def record(
     )
     if dry_run:
         return outcome
-    seal = repository.commit(batch.entries, batch.state, after=head)
+    seal = repository.commit(dice.with_throws(batch.entries), batch.state, after=head)
     return outcome.with_receipt(seal)
 
 
@@ -106,21 +109,22 @@ def _decide_orders(
     state: CampaignState,
     last: int,
     orders: Sequence[Order],
-    dry_run: bool,
+    thrower: Thrower | None,
     ask: Ask | None,
     yes: bool,
     progress: Callable[[int, int], None],
 ) -> _Batch:
+    """Decides the orders that follow the entry `last`. With no `thrower`, it is a dry run."""
     if not orders:
         raise Invalid("There is no command to record.", "Give at least one.")
     batch = _Batch(state)
     for number, order in enumerate(orders, last + 1):
         # A dry run shows its warning. A dry run of a file must fail where the real run would.
-        confirmed = yes or order.yes or (dry_run and not order.where)
+        confirmed = yes or order.yes or (thrower is None and not order.where)
         try:
             command, supplied = as_stored(order, batch.state, names_in(batch.state))
             player_dice = batch.state.campaign.settings.player_dice == "on"
-            dice = TableDice(number, supplied, None if dry_run else random_faces, ask, player_dice)
+            dice = TableDice(number, supplied, thrower, ask, player_dice)
             decision = decide(batch.state, number, command, dice, confirmed)
             _check_decision(decision, order, confirmed, last)
         except Refused as error:

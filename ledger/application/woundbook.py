@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Self
 
-from ledger.application import handlers
+from ledger.application import handlers, verifiable_dice
 from ledger.application.orders import Order, checked_note, identify, names_in
 from ledger.application.queries import audit, history, rolls
 from ledger.application.queries.reader import CampaignReader
@@ -13,6 +13,7 @@ from ledger.application.queries.status import status_of
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
 from ledger.application.validation_errors import checking_arguments
+from ledger.application.verifiable_dice import DiceOutcome
 from ledger.domain.commands import Command, Dice, Init
 from ledger.domain.medic import Medic
 from ledger.domain.table_dice import Ask
@@ -212,6 +213,21 @@ class Woundbook:
 
         options = correct.Options(reason, note, yes, dry_run, ask, after)
         return correct.insert(self._repository, before, self._order(order), options)
+
+    @checking_arguments
+    def commit_dice(self, *, note: str = "") -> DiceOutcome:
+        """Makes a secret that the ledger's dice come from, and records its hash."""
+        return verifiable_dice.commit(self._repository, checked_note(note))
+
+    @checking_arguments
+    def seed_dice(self, seed: str, *, note: str = "") -> DiceOutcome:
+        """Records a word that a player picked after seeing the commitment."""
+        return verifiable_dice.seed(self._repository, seed, checked_note(note))
+
+    @checking_arguments
+    def reveal_dice(self, *, note: str = "") -> DiceOutcome:
+        """Records the secret, so that anyone can check the dice."""
+        return verifiable_dice.reveal(self._repository, checked_note(note))
 
     @checking_arguments
     def status(

@@ -8,9 +8,11 @@ from ledger.domain.events.base import Event
 from ledger.domain.events.campaign import CampaignRestated
 from ledger.domain.events.character import CharacterRestated
 from ledger.domain.events.game_topics import GAME_EVENTS
+from ledger.domain.verifiable_dice import DICE_EVENTS
 
 EVENTS: dict[str, type[Event]] = {
     **GAME_EVENTS,
+    **DICE_EVENTS,
     "campaign-restated.v1": CampaignRestated,
     "character-restated.v1": CharacterRestated,
     "entry-undone.v1": record.EntryUndone,

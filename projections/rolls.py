@@ -1,7 +1,7 @@
 """Rolls as they are listed and audited. The fields are the JSON keys."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from ledger.domain.events.character import Rolled
@@ -41,6 +41,7 @@ class RollRecord:
     rethrow_of: the voided roll that this is another try at.
     remarks: the corrections in words, with their authors and reasons.
     secret: the players' chart and recap leave it out.
+    proofs: once their secret is revealed, the texts whose hashes gave the ledger's dice.
     """
 
     id: str
@@ -69,6 +70,7 @@ class RollRecord:
     rethrow_of: EarlierRoll | None
     remarks: list[str]
     secret: bool
+    proofs: list[str] = field(default_factory=list)
 
 
 def roll_record(

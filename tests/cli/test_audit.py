@@ -1,5 +1,7 @@
 """Settling a disputed roll, and the luck of the dice."""
 
+import hashlib
+
 import pytest
 
 from projections.luck import unevenness
@@ -166,3 +168,17 @@ def test_a_roll_is_listed_at_its_time_in_the_corrected_history(table):
 def test_a_rethrow_shows_the_earlier_dice_with_their_own_rethrows(table):
     table.play("add Bo\nroll Bo 2 --again 9 --dice 9,3,9,2\nundo\nroll Bo 2 --dice 1,1")
     assert "A rethrow of 3.1, which was 9>9>2 3: 2 successes" in table.ok("audit 5.1")
+
+
+def test_after_the_reveal_an_audit_gives_the_text_that_hashes_to_the_dice(table):
+    commitment = table.play("add Bo\ndice commit").last["commitment"]
+    table.play("dice seed owl\nroll Bo 5 --again none\nroll Bo 1 --dice 3")
+    assert [roll["proofs"] for roll in table.json("rolls")["rolls"]] == [[], []]
+    secret = table.json("dice reveal")["secret"]
+    thrown, typed = table.json("rolls")["rolls"]
+    [proof] = thrown["proofs"]
+    digits = [int(d) or 10 for d in hashlib.sha256(proof.encode()).hexdigest() if d.isdigit()]
+    assert (proof, thrown["faces"], typed["proofs"]) == (f"{secret}:owl:2:free:1", digits[:5], [])
+    assert proof in table.ok("audit 5.1").splitlines()
+    assert commitment in table.ok("audit 3")
+    assert secret in table.ok("audit 7")

@@ -12,6 +12,7 @@ from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, event_groups_in, rolls_in
 from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import entry_of
+from ledger.domain.verifiable_dice import DiceCommitted, DiceRevealed
 from ledger.errors import Invalid
 from ledger.rules import odds
 from ledger.rules.dice import RollOutcome
@@ -58,6 +59,11 @@ def audit(reader: CampaignReader, subject: str | int) -> Audit:
         )
     entry = reader.repository.entry(int(found[1]))
     line = reader.log_entry(entry.seal)
+    for event in entry.events:
+        if isinstance(event, DiceCommitted):
+            line.remarks.append(f"commitment: {event.commitment}")
+        elif isinstance(event, DiceRevealed):
+            line.remarks.append(f"secret: {event.secret}")
     if found[2]:
         own, events = [reader.find_roll(f"{line.entry}.{int(found[2])}").roll.id], []
         caused = []

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from ledger.application.orders import identify
 from ledger.application.repository import CampaignRepository
+from ledger.application.verifiable_dice import Proofs
 from ledger.domain.corrections import Correction, Redo, Undo, entry_corrected_by
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
@@ -61,6 +62,10 @@ class CampaignReader:
     @cached_property
     def corrections(self) -> CorrectionIndex:
         return self.repository.project(CorrectionIndex, self.head)
+
+    @cached_property
+    def _proofs(self) -> Proofs:
+        return Proofs(self.repository, self.head, self.find_roll)
 
     def name(self, roller: Roller) -> str:
         return self.current.name(roller)
@@ -146,7 +151,10 @@ class CampaignReader:
         return sentence(event, self.name)
 
     def roll_record(self, rolled: Rolled) -> RollRecord:
-        return roll_record(rolled, self.name, self.corrections, self.find_roll, self.attribution)
+        record = roll_record(rolled, self.name, self.corrections, self.find_roll, self.attribution)
+        if entry_of(record.replaces or record.id) <= self.head.entry:  # else it cannot be revealed
+            record.proofs = self._proofs.of(rolled.roll)
+        return record
 
     def find_roll(self, id: str) -> Rolled:
         rolls = self.rolls_stored_in(entry_of(id))

@@ -7,13 +7,15 @@ from ledger.cli.session import Session
 from ledger.cli.views import history
 from ledger.cli.views import rolls as roll_views
 
+LIMIT = click.IntRange(1, 10**9)
+
 
 @click.command()
 @options.character(required=False)
 @click.option(
     "-n",
     "limit",
-    type=click.IntRange(1, 10**9),
+    type=LIMIT,
     default=20,
     metavar="N",
     help="List this many entries (default 20).",
@@ -79,26 +81,40 @@ def replay(
 
 @click.command()
 @options.character(required=False)
+@click.option("-n", "limit", type=LIMIT, metavar="N", help="List only the newest N rolls.")
+@click.option(
+    "--grep",
+    metavar="TEXT",
+    help="List only rolls whose title, pool, result, note or reason has this.",
+)
 @options.flag("--stats", "Compare successes with the odds, and test the dice for bias.")
 @options.as_json()
 @click.pass_obj
-def rolls(session: Session, name: str | None, stats: bool, as_json: bool) -> None:
+def rolls(
+    session: Session,
+    name: str | None,
+    limit: int | None,
+    grep: str | None,
+    stats: bool,
+    as_json: bool,
+) -> None:
     """List the rolls, including voided rolls and rethrows.
 
     \b
     Examples:
       woundbook rolls Bo
+      woundbook rolls -n 5 --grep "first aid"
       woundbook rolls --stats
     """
+    if stats and (limit or grep):
+        raise click.UsageError("--stats counts every roll: leave out -n and --grep.")
+    found = session.book.rolls(name, limit=limit, grep=grep)
     if as_json:
-        screen.emit(
-            {"rolls": session.book.rolls(name)}
-            | ({"stats": session.book.luck(name)} if stats else {})
-        )
+        screen.emit({"rolls": found} | ({"stats": session.book.luck(name)} if stats else {}))
     elif stats:
         roll_views.show_luck(session.book.luck(name))
     else:
-        roll_views.show_rolls(session.book.rolls(name), session.start)
+        roll_views.show_rolls(found, session.start)
 
 
 @click.command()

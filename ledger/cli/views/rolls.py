@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from ledger.application.queries.audit import Audit, RollAudit
-from ledger.cli.screen import boxes, say
+from ledger.cli.screen import boxes, cell_width, current, say, styled
 from ledger.cli.views.history import show_event, thrown
 from ledger.domain.text import counted
 from ledger.rules.time import format_time
@@ -13,6 +13,12 @@ from projections.rolls import RollRecord
 
 # With these, an audit stays within a chat message's 2,000 characters.
 IN_FULL, IN_BRIEF, LONGEST = 2, 10, 200
+
+_FIRST_PROOF = (
+    "To check the ledger's dice, hash this line with SHA-256. They are the decimal digits of the "
+    "hash, in order, with 0 as 10."
+)
+_LATER_PROOF = "For the dice that a correction added, hash this line:"
 
 
 def show_rolls(rolls: Iterable[RollRecord], start: datetime | None) -> None:
@@ -38,10 +44,12 @@ def show_luck(groups: list[Luck]) -> None:
     say("Roller        Source   Rolls  Successes  Expected  Faces  Fairness", bold=True)
     for luck in groups:
         p_value = "" if luck.p_value is None else f" (p={luck.p_value:.3f})"
-        if len(luck.roller) > 13:
-            say(luck.roller)
+        roller, padding = luck.roller, 14 - cell_width(luck.roller)
+        if padding < 1:
+            say(roller)
+            roller, padding = "", 14
         say(
-            f"{luck.roller if len(luck.roller) <= 13 else '':<14}{luck.source:<8}{luck.rolls:>6}"
+            f"{roller}{' ' * padding}{luck.source:<8}{luck.rolls:>6}"
             f"{luck.successes:>11}{luck.expected:>10.1f}{sum(luck.faces):>7}  "
             f"{luck.verdict}{p_value}",
             fg="yellow" if luck.verdict == "uneven" else None,
@@ -115,6 +123,9 @@ def _show_in_full(audit: RollAudit, start: datetime | None) -> None:
         f"{outcome.replace('-', ' ')} {_percent(p)}" for outcome, p in audit.odds.items() if p
     )
     say(f"Odds: {', '.join(chances)}", 2)
+    for index, proof in enumerate(roll.proofs):
+        say(_LATER_PROOF if index else _FIRST_PROOF, 2, hang=0)
+        current().write(f"{styled(proof)}\n")  # not wrapped, so that it can be copied
 
 
 def _percent(chance: float) -> str:

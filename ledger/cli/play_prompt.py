@@ -17,7 +17,7 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, is_searching
+from prompt_toolkit.filters import Condition, has_completions, is_searching
 from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -168,7 +168,10 @@ class Prompt:
             output.enable_cpr = False  # the layout never needs the cursor's row, and asking is slow
         search = SearchToolbar()
         control = layout.BufferControl(
-            buffer, [BeforeInput(lambda: self.message)], search_buffer_control=search.control
+            buffer,
+            [BeforeInput(lambda: self.message)],
+            search_buffer_control=search.control,
+            preview_search=True,
         )
         line = layout.Window(control, wrap_lines=True, dont_extend_height=True)
         board = layout.Window(
@@ -191,6 +194,15 @@ def _keys(buffer: Buffer) -> KeyBindings:
     def accept(event: KeyPressEvent) -> None:
         buffer.append_to_history()
         event.app.exit(buffer.text)
+
+    @keys.add("tab", filter=~has_completions & ~is_searching)
+    def complete_word(event: KeyPressEvent) -> None:
+        # The usual binding works in the background, and gives up if the next key comes first.
+        found = [*buffer.completer.get_completions(buffer.document, CompleteEvent())]
+        if len(found) == 1:
+            buffer.apply_completion(*found)
+        else:
+            buffer.start_completion(insert_common_part=True)
 
     @keys.add("c-c", filter=~is_searching)
     def abandon(event: KeyPressEvent) -> None:

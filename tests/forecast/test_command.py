@@ -112,3 +112,42 @@ def test_aid_that_play_would_refuse_is_refused(party):
     assert "gave up" in party.refused("forecast Bo --by Ana")
     assert "takes no action" in party.refused("forecast Bo --by Bo")
     assert "aid for Dying" in party.refused("forecast Bo --staff doctor --penalty home-care", 2)
+
+
+def test_a_dying_characters_forecast_leads_with_the_best_rescue_and_fits_a_screen(party):
+    party.play("""
+        add Cy --dexterity 4 --medicine 3
+        add Di --medicine 1
+        add Eli
+        add Surgeon --npc --dexterity 5 --medicine 5
+        injure Bo 7 lethal
+    """)
+    rescuers = party.json("forecast Bo")["dying"]["rescuers"]
+    assert [(one["medic"], one["pool"]) for one in rescuers] == [("Cy", 7), ("Ana", 5), ("Di", 3)]
+    assert party.json("forecast Bo --by Cy")["dying"]["rescuers"] == rescuers[:1]
+    lines = party.ok("forecast Bo").splitlines()
+    assert lines[0].endswith(f"Chance of rescue: {rescuers[0]['save_chance']:.1%}.")
+    assert len(lines) <= 16  # what the board of five player characters leaves of 24 rows
+
+
+def test_a_medic_who_gave_up_is_not_offered_as_a_rescuer(party):
+    party.play("injure Bo 7 lethal\ntreat dying Bo --by Ana --successes 0\ntreat stop Bo dying")
+    assert party.json("forecast Bo")["dying"]["rescuers"] == []
+    assert "Chance of rescue" not in party.ok("forecast Bo")
+
+
+def test_again_applies_only_to_a_rescue(party):
+    assert "not Dying" in party.refused("forecast Bo --again none")
+    party.ok("injure Bo 7 lethal")
+    chances = [
+        party.json(f"forecast Bo --by Ana --again {again}")["dying"]["save_chance"]
+        for again in ("none", 10, 8)
+    ]
+    assert chances[0] < chances[1] < chances[2]
+
+
+def test_manual_healing_has_no_plans(party):
+    party.ok("edit Bo --healing manual")
+    assert "Bo's healing is manual" in party.ok("forecast Bo")
+    forecast = party.json("forecast Bo")
+    assert (forecast["plans"], forecast["mean_seconds"]) == ([], None)

@@ -27,10 +27,11 @@ def play(session: Session) -> None:
     From a pipe, it reads a command a line, draws no board and goes on after an error.
 
     \b
-    Example, at the prompt:
-      add Thug --count 6 --npc
-      thug1 thug2 4L
-      turn
+    Example:
+      woundbook play
+      > add Thug --count 6 --npc
+      > thug1 thug2 4L
+      > turn
     """
     repository = repository_of(session.book)
     if screen.interactive() and screen.current().out.isatty() and os.getenv("TERM") != "dumb":
@@ -44,6 +45,8 @@ def play(session: Session) -> None:
             break
         with suppress(KeyboardInterrupt):
             run_line(session, line)
+        if session.interrupted and not screen.interactive():
+            break
     screen.say(f"Receipt {repository.head().receipt}")
 
 

@@ -9,6 +9,7 @@ from ledger.cli.session import Session
 from ledger.cli.views.board import show_board
 from ledger.cli.views.status import show_details
 from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
+from projections.command_text import AGAIN
 
 
 @click.command()
@@ -56,6 +57,13 @@ def status(
 )
 @options.medic(WARD, if_dying=FIELD)
 @options.number("--hours", "Hours of care a day, 1 to 24.")
+@click.option(
+    "--again",
+    type=options.Choice(AGAIN),
+    default="10",
+    metavar="N",
+    help="In a rescue, rethrow from 8, 9 or 10 (the default), or none.",
+)
 @options.as_json()
 @click.pass_obj
 def forecast(
@@ -64,6 +72,7 @@ def forecast(
     name: str,
     activity: Activity | None,
     hours: int | None,
+    again: str,
     as_json: bool,
     **rest: Any,
 ) -> None:
@@ -81,7 +90,9 @@ def forecast(
     from ledger.cli.views.forecast import show_forecast
 
     medic = options.take_medic(rest)
-    result = session.book.forecast(name, activity=activity, medic=medic, hours=hours)
+    result = session.book.forecast(
+        name, activity=activity, medic=medic, hours=hours, again=AGAIN[again]
+    )
     if as_json:
         screen.emit(screen.fields_of(result))
     else:

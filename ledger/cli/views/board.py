@@ -11,8 +11,6 @@ from ledger.rules.track import WORST_FIRST, Track
 from projections.status import CharacterStatus, Status
 
 _DANGERS = (DYING, HEALTH_CRISIS, POISONED)
-_LONGEST_NAME = 16  # in cells, at 80 columns
-_MOST_BOXES = 11  # at 80 columns; a longer track is given as counts
 
 
 class Line(NamedTuple):
@@ -29,10 +27,11 @@ class _Columns(NamedTuple):
 
     @classmethod
     def of(cls, characters: Sequence[CharacterStatus], columns: int) -> "_Columns":
+        """Near 80 columns, there is room for 15 letters and 11 boxes. A longer track is counts."""
         name = max((cell_width(character.name) for character in characters), default=0)
-        room = 3 * (_MOST_BOXES * columns // 80) if columns >= 60 else 0
+        room = columns * 3 // 7 if columns >= 60 else 0
         track = max((len(_track(character.track, room)) for character in characters), default=0)
-        return cls(min(name, _LONGEST_NAME * columns // 80), track)
+        return cls(min(name, max(12, columns // 5)), track)
 
 
 def show_board(status: Status, everyone: bool = False) -> None:

@@ -67,7 +67,7 @@ def _pool(character: CharacterStatus) -> str:
 
 def _death(death: DeathStatus, start: datetime | None) -> str:
     source = f"entry {death['entry']}" + (f", roll {death['roll']}" if death["roll"] else "")
-    return f"Died at {format_time(death['clock'], start)} {death['text']} ({source})."
+    return f"Died at {format_time(death['clock'], start)}: {death['text']} ({source})."
 
 
 def _standing(character: CharacterStatus, clock: int) -> Iterator[str]:
@@ -116,7 +116,3 @@ def _show_treatment(character: CharacterStatus, clock: int) -> None:
     for begun in character.treatments:
         what = f"{treatment_title(begun['kind'])} ({begun['medic']}, pool {begun['pool']})"
         say(f"Under way: {what}, landing {_until(begun['lands_at'], clock)}.", 2)
-
-
-def show_status(status: Status, with_sheets: bool) -> None:  # SHIM for commands/reading.py
-    show_details(status)

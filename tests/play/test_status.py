@@ -1,0 +1,91 @@
+"""`status`: the board with no name, and the details with names."""
+
+from ledger.api import Woundbook
+from ledger.cli.screen import cell_width
+from ledger.cli.views.board import fitted_board
+from tests.table import unwrapped
+
+
+def rows(table, line="status"):
+    return {row.split()[0]: unwrapped(row) for row in table.ok(line).splitlines()[1:]}
+
+
+def test_the_board_has_one_line_for_each_character_with_the_players_first(fight):
+    lines = fight.play("add Zed").ok("status").splitlines()
+    assert lines[0] == "Clock 0s, entry 8"
+    assert [line.split()[0] for line in lines[5:8]] == ["Deacon", "Zed", "Thug1"]
+    assert len(lines) == 1 + 6 + 12
+
+
+def test_a_line_has_the_track_penalty_willpower_conditions_and_the_most_urgent_timer(fight):
+    board = rows(
+        fight.play("""
+            injure Ana 6L
+            willpower Ana --spend 1
+            condition add Ana Blinded
+            injure Tess 8L
+            injure Luka 1b
+            poison Luka grave --every 10m
+            injure Deacon 1b
+            condition add Deacon Stunned --for 2t
+        """)
+    )
+    assert board["Ana"] == "Ana [X][X][X][X][X][X][ ][ ] -1 WP 3/4 Blinded, healing in 1d"
+    assert board["Tess"].endswith("-3 WP 4/4 DYING: dies in 8m")
+    assert board["Luka"].endswith("WP 4/4 Poisoned, dose in 10m")
+    assert board["Deacon"].endswith("WP 4/4 Stunned for 6s")
+
+
+def test_the_retired_and_dead_npcs_are_listed_only_on_request(fight):
+    fight.play("kill Thug1 Tess\nretire Luka")
+    board, everyone = rows(fight), rows(fight, "status --all")
+    assert board["Tess"].endswith("DEAD")
+    assert everyone.keys() - board.keys() == {"Thug1", "Luka"}
+    assert everyone["Luka"].endswith("retired")
+    assert "`status --all` adds 2 more" in fight.ok("status")
+    assert len(fight.json("status")["characters"]) == 17
+
+
+def test_a_long_track_is_given_as_counts(table):
+    table.play("add Whale --size 30\ninjure Whale 2a 11L")
+    assert rows(table)["Whale"].startswith("Whale 2A 11L of 32 WP")
+
+
+def test_the_details_give_the_pool_of_the_next_healing_roll(fight):
+    fight.play("injure Ana Tess 1L\ncare begin Tess --staff nurses\nactivity Tess bed-rest")
+    shown = unwrapped(fight.ok("status ana tess ana"))
+    assert shown.count("Next healing roll") == 2
+    assert "in 1d (at 1d), 3 dice." in shown
+    assert "in 1d (at 1d), 4 dice before care." in shown
+
+
+def test_the_details_of_the_dead_say_when_and_why(fight):
+    fight.play("injure Tess 8L\ntreat dying Tess --by Ana --successes 0 --dramatic\nkill Thug1")
+    shown = unwrapped(fight.ok("status Tess Thug1"))
+    assert "Died at 1m" in shown
+    assert "(entry 9, roll 9.1)." in shown
+    assert "Thug1 (NPC)" in shown
+    assert "(entry 10)." in shown
+
+
+def test_a_fitted_board_never_overflows_and_drops_player_characters_last(fight):
+    fight.play("""
+        add 非常に長い名前を持っている登場人物 --size 30 --resolve 10
+        injure Thug7 Deacon 8L
+        condition add Deacon "Leg Wrack"
+        condition add Deacon "Knocked Down"
+        condition add Deacon Blinded
+    """)
+    with Woundbook.open(fight.location) as book:
+        status = book.status()
+    for columns in (1, 10, 39, 79, 200):
+        for height in range(30):
+            for spare in (0, 5, 100):
+                lines = [line.text for line in fitted_board(status, columns, height, spare)]
+                assert len(lines) <= height
+                assert all(cell_width(line) <= columns for line in lines)
+                if columns >= 79 and height >= 7:
+                    assert sum("WP" in line and "Thug" not in line for line in lines) == 6
+    lines = [line.text for line in fitted_board(status, 79, 9, 0)]
+    assert lines[5].endswith("DYING: dies in 8m +3")
+    assert [line.split()[0] for line in lines[7:]] == ["Thug7", "+11:"]

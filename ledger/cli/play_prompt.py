@@ -193,7 +193,7 @@ def _keys(buffer: Buffer) -> KeyBindings:
     @keys.add("enter", filter=~is_searching)
     def accept(event: KeyPressEvent) -> None:
         buffer.append_to_history()
-        event.app.exit(buffer.text)
+        event.app.exit(result=buffer.text)
 
     @keys.add("tab", filter=~has_completions & ~is_searching)
     def complete_word(event: KeyPressEvent) -> None:

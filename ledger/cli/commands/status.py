@@ -8,6 +8,7 @@ from ledger.cli import options, screen
 from ledger.cli.session import Session
 from ledger.cli.views.board import show_board
 from ledger.cli.views.status import show_details
+from ledger.rules.dice import Again
 from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
 from projections.command_text import AGAIN
 
@@ -61,6 +62,7 @@ def status(
     "--again",
     type=options.Choice(AGAIN),
     default="10",
+    callback=lambda _context, _option, word: AGAIN[word],
     metavar="N",
     help="In a rescue, rethrow from 8, 9 or 10 (the default), or none.",
 )
@@ -72,7 +74,7 @@ def forecast(
     name: str,
     activity: Activity | None,
     hours: int | None,
-    again: str,
+    again: Again,
     as_json: bool,
     **rest: Any,
 ) -> None:
@@ -90,9 +92,7 @@ def forecast(
     from ledger.cli.views.forecast import show_forecast
 
     medic = options.take_medic(rest)
-    result = session.book.forecast(
-        name, activity=activity, medic=medic, hours=hours, again=AGAIN[again]
-    )
+    result = session.book.forecast(name, activity=activity, medic=medic, hours=hours, again=again)
     if as_json:
         screen.emit(screen.fields_of(result))
     else:

@@ -125,7 +125,7 @@ def _notes(character: CharacterStatus, clock: int) -> list[str]:
     def left(time: int) -> str:
         return format_duration(max(0, time - clock))
 
-    notes = []
+    notes: list[str] = []
     for condition in sorted(character.conditions, key=_DANGERS.__contains__, reverse=True):
         stacks, ends = character.conditions[condition], character.condition_ends.get(condition)
         note = titled(condition) + (f" x{stacks}" if stacks > 1 else "")

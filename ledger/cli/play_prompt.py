@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 import click
 from prompt_toolkit import layout
@@ -18,7 +19,12 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, has_completions, is_searching
-from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.formatted_text import (
+    ANSI,
+    StyleAndTextTuples,
+    fragment_list_to_text,
+    to_formatted_text,
+)
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout.processors import BeforeInput
@@ -226,5 +232,7 @@ def _rows_of(text: str, columns: int) -> int:
 
 @lru_cache(maxsize=200)
 def _fragments(line: Line) -> StyleAndTextTuples:
-    styled = screen.styled(line.text, fg=line.colour, bold=line.bold or None)
-    return [*to_formatted_text(ANSI(styled)), ("", "\n")]
+    """ANSI gives a fragment for each letter, which is slow to draw, so runs are joined."""
+    letters = to_formatted_text(ANSI(screen.styled(line.text, fg=line.colour, bold=line.bold)))
+    runs = groupby(letters, key=lambda fragment: fragment[0])
+    return [*((style, fragment_list_to_text(list(run))) for style, run in runs), ("", "\n")]

@@ -164,11 +164,14 @@ def test_another_storyteller_needs_only_the_documented_grants(hosted, server):
         schema = owner.schema
         owner.query(f"GRANT USAGE ON SCHEMA {schema} TO ana")
         owner.query(f"GRANT SELECT ON ALL TABLES IN SCHEMA {schema} TO ana")
-        guest.play("status\nverify --rules\nexport -o mine.jsonl")
+        owner.query(f"REVOKE SELECT ON {schema}.dice_secrets FROM ana")
+        hosted.ok("dice commit")
+        guest.play("status\nverify --rules\nexport -o mine.jsonl\nbackup mine")
+        assert "lacks the secret" in Table("mine").refused("dice reveal")
         assert "is read-only" in guest.refused("add Bo", 3)
-        owner.query(f"GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA {schema} TO ana")
+        owner.query(f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA {schema} TO ana")
         owner.query(f"GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO ana")
-    guest.play("add Bo\nrebuild\nverify")
+    guest.play("add Bo\nroll Bo 3\ndice reveal\ndice commit\nrebuild\nverify")
 
 
 def test_a_lost_connection_is_a_clear_error(hosted, server):

@@ -2,15 +2,22 @@
 
 import hashlib
 import json
+import random
+import secrets
 import shutil
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ledger.api import Recover, Woundbook
+from tests.corrections.random_campaign import RandomCampaign
 from tests.table import Table, unwrapped
 from tests.trust.forging import checks, edited, export_of, faults, index_of, resealed, rewrite
+
+CORRECTIONS = ("undo", "redo", "void", "reinstate", "amend", "amend", "insert")
 
 
 def sha256(text):
@@ -23,12 +30,18 @@ def dice_of(text):
         yield from (int(digit) or 10 for digit in text if digit in "0123456789")
 
 
-def first_dice(text, count):
-    return list(islice(dice_of(text), count))
+def first_dice(text, dice):
+    return list(islice(dice_of(text), dice))
 
 
 def rolls(table):
     return {roll["id"]: roll for roll in table.json("rolls")["rolls"]}
+
+
+@pytest.fixture(autouse=True)
+def same_secrets_on_every_run(monkeypatch):
+    source = random.Random(1)
+    monkeypatch.setattr(secrets, "token_hex", lambda size: source.randbytes(size).hex())
 
 
 @pytest.fixture
@@ -218,3 +231,26 @@ def test_a_forgery_with_a_recomputed_chain_fails_verify(committed, entry, forge)
     forged = resealed(forge(rows))
     for file in (export_of(forged), rewrite(committed, forged)):
         assert (entry, "dice") in checks(faults(committed, file))
+
+
+def test_honest_play_with_any_corrections_verifies():
+    files = count()
+
+    @settings(max_examples=settings().max_examples // 5)
+    @given(st.integers(0, 10**6))
+    def check(seed):
+        campaign = RandomCampaign(f"{next(files)}.woundbook", seed)
+        with campaign.book as book:
+            campaign.play(8)
+            for _ in range(2):
+                book.commit_dice()
+                for round in range(6):
+                    campaign.play(2)
+                    book.seed_dice(f"word {round}")
+                    for way in campaign.rng.choices(CORRECTIONS, k=2):
+                        campaign.correct(way)
+                book.reveal_dice()
+                campaign.correct("amend")
+            assert book.verify().faults == []
+
+    check()

@@ -8,10 +8,11 @@ import re
 import shlex
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
+from itertools import groupby
 from typing import Literal, NamedTuple, get_args
 
 from ledger.domain import commands as c
-from ledger.domain import corrections
+from ledger.domain import corrections, verifiable_dice
 from ledger.domain.character import HealingMode
 from ledger.domain.medic import Medic
 from ledger.domain.rolls import Roller
@@ -148,6 +149,9 @@ SETTING = Parameter("setting", CHOICES, "SETTING")
 VALUE = Parameter("value", "text", "VALUE")
 ENTRY = Parameter("entry", "number", "ENTRY")
 BEFORE = Parameter("entry", "number", "ENTRY", "--before", "The entry that it goes before.")
+ENTRIES = Parameter("entries", "text", "ENTRY", many=True)
+ROLL = Parameter("roll", "text", "ROLL")
+AT = Parameter("clock", "duration", "TIME", "--at", "The story date, or the time from the start.")
 REASON = Parameter("reason", "text", "TEXT", "--reason", "Why. It is stored with the correction.")
 
 # The dice are stored beside a command, and not in it.
@@ -246,6 +250,14 @@ GRAMMAR: dict[type[c.Command], Syntax] = {
     corrections.Reinstate: _syntax("redo", ENTRY, REASON),
     corrections.Amend: _syntax("amend", ENTRY, REASON),
     corrections.Insert: _syntax("insert", BEFORE, REASON),
+    corrections.VoidEntries: _syntax("undo", ENTRIES, REASON),
+    corrections.ReinstateEntries: _syntax("redo", ENTRIES, REASON),
+    corrections.AmendRoll: _syntax("amend", ROLL, REASON),
+    corrections.InsertAt: _syntax("insert", AT, REASON),
+    corrections.Move: _syntax("move", ENTRY, BEFORE._replace(field="before"), REASON),
+    verifiable_dice.CommitDice: _syntax("dice commit"),
+    verifiable_dice.SeedDice: _syntax("dice seed", Parameter("seed", "text", "TEXT", many=True)),
+    verifiable_dice.RevealDice: _syntax("dice reveal"),
 }
 
 
@@ -260,6 +272,8 @@ def format_command(command: c.Command, dice: Sequence[c.Dice], name: NameLookup)
             options += _option(parameter, parts[0], name)
         elif parameter is NAMES:
             arguments += _words(parameter, command.characters_named, name)
+        elif isinstance(command, corrections.PatchOfEntries):
+            arguments += format_entries(command.entries)
         elif parameter is HITS:
             arguments += map(_hit, parts)
         else:
@@ -269,6 +283,8 @@ def format_command(command: c.Command, dice: Sequence[c.Dice], name: NameLookup)
         first = index == 0 and given.purpose == "healing"
         own = first and isinstance(command, c.Recover) and given.character == command.character
         options.append(format_dice(given.replace(character=None) if own else given, name))
+    if isinstance(command, corrections.AmendRoll):
+        options.insert(0, format_dice(command.dice, name))
     if isinstance(command, corrections.Rewrite):
         options += ["--", format_command(command.command, command.dice, name)]
     words = [verb]
@@ -286,6 +302,13 @@ def format_dice(dice: c.Dice, name: NameLookup) -> str:
         return " ".join(word for option in OWN_ROLL for word in _option(option, written, name))
     value = "dramatic" if dice.dramatic else faces or f"{dice.successes}s"
     return f"{OTHER_ROLLS.flags} {quoted(f'{name(dice.character)}:{dice.purpose}={value}')}"
+
+
+def format_entries(entries: Sequence[int]) -> list[str]:
+    """Ascending numbers, with each run as a range: 92-95 and 97."""
+    runs = groupby(enumerate(entries), lambda pair: pair[1] - pair[0])
+    ends = ((run[0][1], run[-1][1]) for run in (list(pairs) for _, pairs in runs))
+    return [f"{first}-{last}" if last > first else str(first) for first, last in ends]
 
 
 def quoted(word: str) -> str:

@@ -25,6 +25,7 @@ class CorrectionIndex(RecordProjection):
 
     undone: the bare undo that took back each entry. An undone correction's marks do not count.
     voids: marks on entries and rolls. The detail is the roll that replaced this one.
+    moves: the detail is the entry that it was put before.
     refusals: the detail is why the slot is impossible.
     recomputed: marks on the entries and rolls that a correction stored again.
     patched: whether any numbered correction was made.
@@ -36,6 +37,7 @@ class CorrectionIndex(RecordProjection):
     undone: dict[int, int] = {}
     voids: dict[str, list[CorrectionMark]] = {}
     amendments: dict[str, list[CorrectionMark]] = {}
+    moves: dict[str, list[CorrectionMark]] = {}
     refusals: dict[str, list[CorrectionMark]] = {}
     recomputed: dict[str, list[CorrectionMark]] = {}
     patched: bool = False
@@ -50,6 +52,16 @@ class CorrectionIndex(RecordProjection):
         """The roll that a correction gave this roll's dice to."""
         mark = self.voided(roll)
         return mark.detail if mark else None
+
+    def last_replacement(self, roll: str) -> str:
+        """The roll that has this roll's dice after every correction. It may be the same one."""
+        seen = {roll}
+        while (following := self.replacement(roll)) and following not in seen:
+            seen.add(roll := following)
+        return roll
+
+    def moved(self, entry: int) -> CorrectionMark | None:
+        return self._latest(self.moves.get(str(entry), ()))
 
     def amended(self, entry: int) -> CorrectionMark | None:
         return self._latest(self.amendments.get(str(entry), ()))
@@ -93,6 +105,8 @@ class CorrectionIndex(RecordProjection):
         self.patched = True
         if patch.action == "amended":
             mark(self.amendments, patch.slot, True)
+        elif patch.action == "moved":
+            mark(self.moves, patch.slot, True, str(patch.before))
         elif patch.action != "inserted":
             mark(self.voids, str(patch.slot), patch.action == "voided")
         for slot, refusal in patch.impossible.items():

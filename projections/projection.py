@@ -12,7 +12,6 @@ from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.record import StoryEvent
 from ledger.domain.events.topics import EVENTS
 from ledger.rules.model import STORED
-from projections.story import CorrectedEntry
 
 _CORRECTION_EVENTS = frozenset(kind for kind in EVENTS.values() if issubclass(kind, StoryEvent))
 
@@ -80,7 +79,7 @@ class Projector:
         elif type(event) in self.reads and not self._outdated:
             self._projection.apply(event)
 
-    def result(self, corrected_history: Callable[[], Iterable[CorrectedEntry]]) -> Projection:
+    def result(self, corrected_history: Callable[[], Iterable[GameEvent]]) -> Projection:
         """The projection after the entries fed so far.
 
         If a correction was among them, it starts again from `corrected_history()`, which must give
@@ -88,7 +87,6 @@ class Projector:
         """
         if self._outdated:
             self._projection, self._outdated = type(self._projection)(), False
-            for entry in corrected_history():
-                for event in entry.events:
-                    self.feed(event)
+            for event in corrected_history():
+                self.feed(event)
         return self._projection

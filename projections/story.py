@@ -1,11 +1,14 @@
 """The corrected story: the recorded entries, as the standing corrections leave them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
 
-from ledger.domain.commands import Command, Dice
+from ledger.domain.commands import Advance, Command, Dice
 from ledger.domain.corrections import Correction
 from ledger.domain.events.base import Event, GameEvent
+from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import (
     Entry,
     EntryRedone,
@@ -14,11 +17,21 @@ from ledger.domain.events.record import (
     StoryPatched,
     game_events_in,
 )
-from ledger.domain.slot import Slot, Span, shifted
+from ledger.domain.rolls import entry_of
+from ledger.domain.slot import Queue, Slot, Span, shifted
+from ledger.errors import Damaged
+from projections.projection import RecordProjection
+
+# Sorts slots into story order. Its first number is the entry at whose place the slot stands.
+Position = tuple[float, ...]
 
 
 class CorrectedEntry(NamedTuple):
-    """A slot that stands, at its place on the corrected clock."""
+    """A slot at its place in the corrected story, with its times on the corrected clock.
+
+    before: for an inserted or moved slot, the entry at whose place it stands.
+    continued: the rest of an entry, after an inserted one interrupted it.
+    """
 
     entry: int
     command: Command
@@ -28,82 +41,253 @@ class CorrectedEntry(NamedTuple):
     refusal: str | None
     start: int
     events: Sequence[GameEvent]
-    before: int | None = None  # for an inserted slot, the typed entry that it precedes
+    before: int | None = None
+    inserted: bool = False
+    continued: bool = False
+    voided: bool = False
+
+
+class Placement(NamedTuple):
+    """The correction `by` put `slot` just before another or, with None, at the story's end."""
+
+    by: int
+    slot: int
+    before: int | None
+
+
+class StoredSlots(NamedTuple):
+    """The slots that one correction stored, in story order, from this version of the aggregate."""
+
+    version: int
+    numbers: list[int]
+
+
+class StoryIndex(RecordProjection):
+    """Where the slots that corrections changed are stored, so that a reader can skip the rest.
+
+    version: of the story aggregate.
+    reversals: for each bare undo or redo, the entry that it took or brought back.
+    stored: by correction.
+    moved: the slots that were ever moved.
+    amended: the slot of each amendment.
+    supplied: the slots that have held dice which each amendment supplied or displaced.
+    landings: for a treatment, the later entries in which it was rolled.
+    last_dice: for each queue of dice, the last entry whose place can hold some.
+    """
+
+    checkpoint = "story.v1"
+    reads = frozenset({Rolled, EntryUndone, EntryRedone, StoryPatched, SlotRetold})
+
+    version: int = 0
+    undone: set[int] = set()
+    reversals: dict[int, int] = {}
+    stored: dict[int, StoredSlots] = {}
+    placements: list[Placement] = []
+    moved: set[int] = set()
+    amended: dict[int, int] = {}
+    supplied: dict[int, set[int]] = {}
+    landings: dict[int, list[int]] = {}
+    last_dice: dict[str, int] = {}
+
+    def apply(self, event: Event) -> None:
+        if type(event) is Rolled:
+            check = event.roll.check
+            if check.begun is None:
+                self.last_dice[Queue.of(check).key] = event.entry
+            elif check.begun != event.entry:
+                self.landings.setdefault(check.begun, []).append(event.entry)
+            return
+        self.version += 1
+        match event:
+            case EntryUndone():
+                self.undone.add(event.undone)
+                self.reversals[event.entry] = event.undone
+            case EntryRedone():
+                self.undone.discard(event.redone)
+                self.reversals[event.entry] = event.redone
+            case StoryPatched(action="amended"):
+                self.amended[event.entry] = event.slot
+            case StoryPatched(action="inserted" | "moved"):
+                self.placements.append(Placement(event.entry, event.slot, event.before))
+                if event.action == "moved":
+                    self.moved.add(event.slot)
+            case SlotRetold():
+                self._add_slot(event.entry, event.slot)
+
+    def _add_slot(self, correction: int, slot: Slot) -> None:
+        stored = self.stored.setdefault(correction, StoredSlots(self.version, []))
+        stored.numbers.append(slot.number)
+        place = correction if slot.number in self.moved else slot.number
+        for dice in slot.queued:
+            self.last_dice[dice.queue.key] = max(place, self.last_dice.get(dice.queue.key, 0))
+            for amendment in filter(None, (dice.given_by, *dice.displaced_by)):
+                self.supplied.setdefault(amendment, set()).add(slot.number)
+
+
+class Positions(dict[int, Position]):
+    """The position of each slot, by its number. Only inserted and moved slots are kept."""
+
+    @classmethod
+    def after(cls, placements: Iterable[Placement]) -> Self:
+        positions = cls()
+        for order, (by, slot, before) in enumerate(placements):
+            positions[slot] = (*positions[before or by][:-1], order, math.inf)
+        return positions
+
+    def __missing__(self, number: int) -> Position:
+        return (number, math.inf)
+
+    def place(self, number: int) -> int:
+        """The entry at whose place a slot stands."""
+        return int(self[number][0])
 
 
 class Story:
-    """Holds only what corrections changed, so that a long record can stream through it."""
+    """Reads each changed slot when it is needed, so that a long record can stream through it.
 
-    def __init__(self, corrections: Sequence[Event]) -> None:
-        self.undone: set[int] = set()
-        for event in corrections:
-            if isinstance(event, EntryUndone):
-                self.undone.add(event.undone)
-            elif isinstance(event, EntryRedone):
-                self.undone.discard(event.redone)
-        self.retold: dict[int, Slot] = {}
-        self.retold_by: dict[int, int] = {}
-        self._inserted: dict[int, list[int]] = {}
+    load: gives the event that has this version on the story aggregate.
+    """
+
+    def __init__(self, index: StoryIndex, load: Callable[[int], Event]) -> None:
+        self.index, self._load = index, load
         self._clock = 0
-        # A bare undo takes back only the newest entry, so an undone correction can be skipped.
-        for event in corrections:
-            if isinstance(event, StoryPatched) and event.before is not None:
-                self._inserted.setdefault(event.before, []).append(event.slot)
-            elif isinstance(event, SlotRetold):
-                number, undone = event.slot.number, event.entry in self.undone
-                if not undone or number == event.entry:
-                    self.retold[number] = event.slot.replace(voided=True) if undone else event.slot
-                    self.retold_by[number] = event.entry
 
-    def slots_at(self, entry: Entry) -> list[Slot | Entry]:
-        """The slots that come in the story where this entry comes in the record."""
-        if isinstance(entry.seal.command, Correction):
-            return []
-        numbers, waiting = [], [entry.seal.entry]
-        while waiting:
-            numbers.append(waiting.pop())
-            waiting += self._inserted.pop(numbers[-1], ())
-        own = entry.seal.entry
-        return [
-            self.retold.get(n, entry) for n in reversed(numbers) if n in self.retold or n == own
-        ]
+    @classmethod
+    def of(cls, events: Sequence[Event]) -> Self:
+        """From all the events of the story aggregate."""
+        index = StoryIndex()
+        for event in events:
+            index.apply(event)
+        return cls(index, lambda version: events[version - 1])
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.index.stored)
+
+    @property
+    def landings(self) -> dict[int, list[int]]:
+        return self.index.landings
+
+    @cached_property
+    def placements(self) -> list[Placement]:
+        """Those in force. An undone insert keeps its place, as a voided slot."""
+        undone = self.index.undone
+        return [p for p in self.index.placements if p.by not in undone or p.slot == p.by]
+
+    @cached_property
+    def positions(self) -> Positions:
+        return Positions.after(self.placements)
+
+    @cached_property
+    def versions(self) -> dict[int, int]:
+        """For each changed slot, the version of the event that holds it now."""
+        versions: dict[int, int] = {}
+        # A bare undo takes back only the newest entry, so an undone correction can be skipped.
+        for by, (first, numbers) in self.index.stored.items():
+            if by not in self.index.undone:
+                versions.update(zip(numbers, range(first, first + len(numbers)), strict=True))
+            elif by in numbers:
+                versions[by] = first + numbers.index(by)
+        return versions
+
+    @cached_property
+    def _placed(self) -> dict[int, list[int]]:
+        placed: dict[int, list[int]] = {}
+        for number in sorted(self.positions, key=self.positions.__getitem__):
+            placed.setdefault(self.positions.place(number), []).append(number)
+        return placed
+
+    def numbers_at(self, entry: int) -> list[int]:
+        """The slots at an entry's place, in order. The entry's own may be no slot."""
+        return [*self._placed.get(entry, ()), *([] if entry in self.positions else [entry])]
+
+    def stored(self, number: int) -> SlotRetold | None:
+        """The slot as a correction last stored it. None if it is as it was typed."""
+        if number not in self.versions:
+            return None
+        event = self._load(self.versions[number])
+        if type(event) is not SlotRetold or event.slot.number != number:
+            raise Damaged(f"The corrected entry {number} is out of place.")
+        if event.entry not in self.index.undone:
+            return event
+        # An undone insert gives back the dice that it took from other slots.
+        own = tuple(dice for dice in event.slot.queued if entry_of(dice.first_roll) == number)
+        return event.replace(slot=event.slot.replace(voided=True, queued=own))
+
+    def slot(self, number: int) -> Slot | None:
+        return event.slot if (event := self.stored(number)) else None
+
+    def find_roll(self, id: str) -> Slot | None:
+        """The standing slot that holds a roll, unless that slot is as it was typed."""
+        made_by = entry_of(id)
+        # The correction that made a roll, or that moved it, has stored the slot that holds it.
+        later = (s.numbers for by, s in self.index.stored.items() if by >= made_by)
+        candidates = {number for numbers in later for number in numbers}
+        for number in sorted(candidates, key=lambda number: abs(number - made_by)):
+            slot = self.slot(number)
+            if slot and not slot.voided and any(roll.id == id for roll in slot.rolls()):
+                return slot
+        return None
 
     def passes_over(self, entry: Entry) -> bool:
-        """Steps past an entry that no correction touched, for a reader who has it already."""
+        """Steps past an entry that no correction touched, for a reader that has it already."""
         number = entry.seal.entry
         if isinstance(entry.seal.command, Correction) or any(
-            number in touched for touched in (self.undone, self.retold, self._inserted)
+            number in touched for touched in (self.index.undone, self.versions, self._placed)
         ):
             return False
         self._clock = entry.seal.clock
         return True
 
-    def corrected_at(self, entry: Entry) -> list[CorrectedEntry]:
-        """To be called once for each entry, in order."""
-        corrected_entries = []
-        for slot in self.slots_at(entry):
-            if slot.voided if isinstance(slot, Slot) else slot.seal.entry in self.undone:
+    def corrected_at(self, entry: Entry, voided: bool = False) -> Iterator[CorrectedEntry]:
+        """What stands at this entry's place. To be called once for each entry, in order."""
+        own = entry.seal.entry
+        for number in self.numbers_at(own):
+            if slot := self.slot(number):
+                before = own if number in self.positions else None
+                parts = _parts(slot, before, number in self._inserts)
+            elif number != own or isinstance(entry.seal.command, Correction):
                 continue
-            corrected = _retold(slot) if isinstance(slot, Slot) else as_typed(slot)
-            if corrected.entry != entry.seal.entry:
-                corrected = corrected._replace(before=entry.seal.entry)
-            if corrected.start != self._clock:
-                events = shifted(corrected.events, self._clock - corrected.start)
-                corrected = corrected._replace(start=self._clock, events=events)
-            self._clock += Span.of(corrected.entry, corrected.events).seconds
-            corrected_entries.append(corrected)
-        return corrected_entries
+            else:
+                parts = [as_typed(entry)._replace(voided=own in self.index.undone)]
+            for part in parts:
+                if not part.voided:
+                    yield self._on_the_clock(part)
+                elif voided and not part.continued:
+                    yield part._replace(start=self._clock, events=())
 
-    def corrected_entries(self, entries: Iterable[Entry]) -> Iterator[CorrectedEntry]:
+    def corrected_entries(
+        self, entries: Iterable[Entry], voided: bool = False
+    ) -> Iterator[CorrectedEntry]:
+        """With `voided`, the voided slots come too, with no events."""
         for entry in entries:
-            yield from self.corrected_at(entry)
+            yield from self.corrected_at(entry, voided)
+
+    @cached_property
+    def _inserts(self) -> set[int]:
+        return {slot for by, slot, _ in self.placements if slot == by}
+
+    def _on_the_clock(self, part: CorrectedEntry) -> CorrectedEntry:
+        if part.start != self._clock:
+            events = shifted(part.events, self._clock - part.start)
+            part = part._replace(start=self._clock, events=events)
+        self._clock += Span.of(part.entry, part.events).seconds
+        return part
 
 
-def _retold(slot: Slot) -> CorrectedEntry:
-    command, dice, span = slot.revision.command, slot.revision.dice, slot.revision.span
-    return CorrectedEntry(
-        slot.number, command, dice, slot.note, span, slot.refusal, slot.start, slot.facts
-    )
+def _parts(slot: Slot, before: int | None, inserted: bool) -> list[CorrectedEntry]:
+    """The slot itself, and then the rest of the entry that it interrupts."""
+    own = [event for event in slot.facts if event.entry == slot.number]
+    command, dice = slot.revision.command, slot.revision.dice
+    span = Span(slot.seconds) if slot.interrupted else slot.revision.span
+    part = CorrectedEntry(
+        slot.number, command, dice, slot.note, span, slot.refusal, slot.start, own, before
+    )._replace(inserted=inserted, voided=slot.voided)
+    if not (rest := slot.facts[len(own) :]):
+        return [part]
+    advance, span = Advance(seconds=slot.seconds), Span(slot.seconds)
+    continued = CorrectedEntry(rest[0].entry, advance, (), "", span, None, slot.start, rest)
+    return [part, continued._replace(continued=True, voided=slot.voided)]
 
 
 def as_typed(entry: Entry) -> CorrectedEntry:

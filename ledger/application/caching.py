@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar, cast
 from eventsourcing.persistence import Notification
 from pydantic import ValidationError
 
-from ledger.domain.events.base import CAMPAIGN, Event, stream_of
+from ledger.domain.events.base import CAMPAIGN, Event, GameEvent, stream_of
 from ledger.domain.events.campaign import CampaignRestated
 from ledger.domain.events.character import CharacterRestated
 from ledger.domain.events.record import STORY, Sealed
@@ -18,10 +18,9 @@ from ledger.store.hash_chain import SEALS
 from ledger.store.mapper import Envelope
 from ledger.store.store import Store
 from projections.projection import Projection, Projector, RecordProjection, registered
-from projections.story import CorrectedEntry
 
 P = TypeVar("P", bound=Projection)
-CorrectedHistory = Callable[[], Iterable[CorrectedEntry]]  # as of the last entry that was fed
+CorrectedHistory = Callable[[], Iterable[GameEvent]]  # as of the last entry that was fed
 
 SNAPSHOT_EVERY = 32  # events of one aggregate
 CHECKPOINT_EVERY = 100  # events of the whole campaign

@@ -1,9 +1,10 @@
 """A command as a program gives it, and as it is stored: ids for names, defaults filled in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from functools import partial
+from typing import NamedTuple, Self
 
 from ledger.domain import clock
 from ledger.domain.campaign import Campaign
@@ -19,12 +20,14 @@ from ledger.domain.commands import (
 )
 from ledger.domain.medic import Identify, Who
 from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import Ask
 from ledger.domain.text import Text, casefolded
 from ledger.errors import Invalid, Refused
 from ledger.rules.model import Frozen
 from ledger.rules.time import DAY, YEAR, format_duration
 
 Names = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
+Entries = int | range | Iterable[int | range]
 
 
 class Order(Frozen):
@@ -43,8 +46,45 @@ class Order(Frozen):
     short_names: bool = False
 
 
+class CorrectionOptions(NamedTuple):
+    """What every correction takes.
+
+    after: the entry that must still be the last.
+    confirm_rolls: supplied dice that replace a recorded roll need confirmation.
+    """
+
+    reason: str = ""
+    note: str = ""
+    yes: bool = False
+    dry_run: bool = False
+    ask: Ask | None = None
+    after: int | None = None
+    confirm_rolls: bool = False
+
+    def confirmed_by(self, order: Order) -> Self:
+        return self._replace(yes=self.yes or order.yes)
+
+
 def checked_note(note: str | None) -> str:
     return Order(command=Command(), note=note).note or ""
+
+
+def checked_entries(entries: Entries) -> list[int | range]:
+    several = isinstance(entries, Iterable) and not isinstance(entries, range | str)
+    found = list(entries) if isinstance(entries, Iterable) and several else [entries]
+    named = [each for each in found if isinstance(each, int | range)]
+    if len(named) < len(found):
+        raise Invalid(
+            "`entry` must be a whole number, a range, or a list of those.",
+            "docs/api.md describes the arguments.",
+        )
+    return named
+
+
+def checked_roll_id(text: str) -> str:
+    if found := re.fullmatch(r"#?([0-9]{1,18})\.([0-9]{1,18})", text.strip()):
+        return f"{int(found[1])}.{int(found[2])}"
+    raise Invalid(f"{text[:40]!r} is not a roll.", "Write 7.2 for the second roll of entry 7.")
 
 
 def names_in(state: CampaignState) -> Names:

@@ -12,7 +12,7 @@ from ledger import rules
 from ledger.application import caching
 from ledger.domain.campaign import FORMAT
 from ledger.domain.commands import Command, Dice
-from ledger.domain.events.base import CAMPAIGN, Event, stream_of
+from ledger.domain.events.base import CAMPAIGN, Event, GameEvent, stream_of
 from ledger.domain.events.record import STORY, Entry, Sealed
 from ledger.domain.events.topics import EVENTS, SNAPSHOTS
 from ledger.domain.state import CampaignState
@@ -23,7 +23,7 @@ from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, hash_in
 from ledger.store.mapper import UnknownEvent
 from ledger.store.store import Progress, Store, connect, raced
 from projections.projection import Projection
-from projections.story import CorrectedEntry, Story
+from projections.story import CorrectedEntry, Story, StoryIndex
 
 P = TypeVar("P", bound=Projection)
 
@@ -218,14 +218,21 @@ class CampaignRepository:
                 return entry
         raise Damaged(f"Entry {number} is out of place.")
 
-    def story(self, through: int) -> Story:
+    def story(self, seal: Sealed) -> Story:
         """What the corrections up to an entry have changed."""
-        rows = self.store.rows_of(STORY, self.store.position_of(through))
-        return Story(list(map(self.store.decode, rows)))
+        return Story(self.project(StoryIndex, seal), self._story_event)
 
-    def corrected_entries(self, through: int) -> Iterator[CorrectedEntry]:
+    def _story_event(self, version: int) -> Event:
+        if row := self.store.row(STORY, version):
+            return self.store.decode(row)
+        raise Damaged(f"Event {version} of the story is missing.")
+
+    def corrected_entries(self, seal: Sealed) -> Iterator[CorrectedEntry]:
         """The corrected history, as it stood after an entry."""
-        return self.story(through).corrected_entries(self.entries(0, through))
+        return self.story(seal).corrected_entries(self.entries(0, seal.entry))
+
+    def corrected_events(self, seal: Sealed) -> Iterator[GameEvent]:
+        return (event for entry in self.corrected_entries(seal) for event in entry.events)
 
     def rows(self, through: int | None = None) -> Iterator[EventRow]:
         """The events exactly as they are stored, oldest first."""
@@ -247,12 +254,12 @@ class CampaignRepository:
 
     def project(self, kind: type[P], seal: Sealed) -> P:
         """A projection as of any seal. The caller may change it."""
-        return caching.project(self.store, kind, seal, lambda: self.corrected_entries(seal.entry))
+        return caching.project(self.store, kind, seal, lambda: self.corrected_events(seal))
 
     def rebuild(self) -> int:
         """Rebuilds the snapshots and checkpoints from the events. Returns the number of events."""
         head = self.head()
-        return caching.rebuild(self.store, head, lambda: self.corrected_entries(head.entry))
+        return caching.rebuild(self.store, head, lambda: self.corrected_events(head))
 
 
 def check_format(format: object, label: str) -> None:

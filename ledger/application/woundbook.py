@@ -6,7 +6,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, Self
 
 from ledger.application import handlers, verifiable_dice
-from ledger.application.orders import Order, checked_note, identify, names_in
+from ledger.application.orders import (
+    CorrectionOptions,
+    Entries,
+    Order,
+    checked_entries,
+    checked_note,
+    checked_roll_id,
+    identify,
+    names_in,
+)
 from ledger.application.queries import audit, history, rolls
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import status_of
@@ -141,40 +150,45 @@ class Woundbook:
     @checking_arguments
     def undo(
         self,
-        entry: int | None = None,
+        entry: Entries | None = None,
         *,
         reason: str = "",
         note: str = "",
         yes: bool = False,
         dry_run: bool = False,
+        ask: Ask | None = None,
         after: int | None = None,
     ) -> Outcome:
-        """Takes back the newest entry or, given a number and a reason, an old one."""
-        from ledger.application import correction_handlers as correct
-
-        options = correct.Options(reason, note, yes, dry_run, None, after)
-        if entry is None:
-            return correct.undo_last(self._repository, options)
-        return correct.void(self._repository, entry, options)
+        """Takes back the newest entry or, given numbers or ranges and a reason, old ones."""
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
+        return self._undo_or_redo(entry, True, options)
 
     @checking_arguments
     def redo(
         self,
-        entry: int | None = None,
+        entry: Entries | None = None,
         *,
         reason: str = "",
         note: str = "",
         yes: bool = False,
         dry_run: bool = False,
+        ask: Ask | None = None,
         after: int | None = None,
     ) -> Outcome:
-        """Restores what `undo` just took back or, given a number and a reason, any voided entry."""
-        from ledger.application import correction_handlers as correct
+        """Restores what `undo` just took back or, given numbers and a reason, voided entries."""
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
+        return self._undo_or_redo(entry, False, options)
 
-        options = correct.Options(reason, note, yes, dry_run, None, after)
-        if entry is None:
-            return correct.redo_last(self._repository, options)
-        return correct.reinstate(self._repository, entry, options)
+    def _undo_or_redo(
+        self, entries: Entries | None, undo: bool, options: CorrectionOptions
+    ) -> Outcome:
+        if entries is None:
+            from ledger.application.undo_handlers import redo_last, undo_last
+
+            return (undo_last if undo else redo_last)(self._repository, options)
+        from ledger.application.correction_handlers import void_or_reinstate
+
+        return void_or_reinstate(self._repository, checked_entries(entries), undo, options)
 
     @checking_arguments
     def amend(
@@ -188,12 +202,32 @@ class Woundbook:
         dry_run: bool = False,
         ask: Ask | None = None,
         after: int | None = None,
+        confirm_rolls: bool = False,
     ) -> Outcome:
         """Replaces an entry's command, and decides the later entries again with their dice."""
-        from ledger.application import correction_handlers as correct
+        from ledger.application.correction_handlers import amend
 
-        options = correct.Options(reason, note, yes, dry_run, ask, after)
-        return correct.amend(self._repository, entry, self._order(order), options)
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after, confirm_rolls)
+        return amend(self._repository, entry, self._order(order), options)
+
+    @checking_arguments
+    def amend_roll(
+        self,
+        roll: str,
+        dice: Dice,
+        *,
+        reason: str,
+        note: str = "",
+        yes: bool = False,
+        dry_run: bool = False,
+        ask: Ask | None = None,
+        after: int | None = None,
+    ) -> Outcome:
+        """Replaces the dice of one roll, such as "89.9", and of no other."""
+        from ledger.application.correction_handlers import amend_roll
+
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
+        return amend_roll(self._repository, checked_roll_id(roll), dice, options)
 
     @checking_arguments
     def insert(
@@ -208,11 +242,49 @@ class Woundbook:
         ask: Ask | None = None,
         after: int | None = None,
     ) -> Outcome:
-        """Records what was forgotten, in its place in the story."""
-        from ledger.application import correction_handlers as correct
+        """Records what was forgotten, just before an entry."""
+        from ledger.application.correction_handlers import insert
 
-        options = correct.Options(reason, note, yes, dry_run, ask, after)
-        return correct.insert(self._repository, before, self._order(order), options)
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
+        return insert(self._repository, before, self._order(order), options)
+
+    @checking_arguments
+    def insert_at(
+        self,
+        time: int,
+        order: Order | Command,
+        *,
+        reason: str,
+        note: str = "",
+        yes: bool = False,
+        dry_run: bool = False,
+        ask: Ask | None = None,
+        after: int | None = None,
+    ) -> Outcome:
+        """Records what was forgotten, at a time on the clock. No later entry moves in time."""
+        from ledger.application.correction_handlers import insert_at
+
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
+        return insert_at(self._repository, time, self._order(order), options)
+
+    @checking_arguments
+    def move(
+        self,
+        entry: int,
+        before: int,
+        *,
+        reason: str,
+        note: str = "",
+        yes: bool = False,
+        dry_run: bool = False,
+        ask: Ask | None = None,
+        after: int | None = None,
+    ) -> Outcome:
+        """Moves an entry, with its dice, to just before another."""
+        from ledger.application.correction_handlers import move
+
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
+        return move(self._repository, entry, before, options)
 
     @checking_arguments
     def commit_dice(self, *, note: str = "") -> DiceOutcome:

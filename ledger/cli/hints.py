@@ -16,6 +16,9 @@ HINTS = {
     "clock-back": "To take an advance back, use `woundbook undo`.",
     "damaged": "Run `woundbook verify` to list every fault.",
     "dead": "If that is a mistake, `woundbook replay` shows the entry to undo or amend.",
+    "dice-committed": "Use `woundbook dice reveal` first, so that its dice can be checked.",
+    "dice-secret": "Use `woundbook dice commit` for a new one, or go back to the original.",
+    "dice-uncommitted": "Use `woundbook dice commit` first.",
     "empty-edit": "Give an option such as --stamina 3 or --name NEW.",
     "faces-and-count": "Give either --dice or --successes.",
     "medic-busy": "Finish that with `woundbook advance next`, or name another medic.",
@@ -60,10 +63,9 @@ HINTS = {
 # "COMMAND: click's message".
 _USAGE_HINTS = {
     r"No such option.*\s'?(-f|--file)\b": "It goes first: woundbook -f FILE COMMAND.",
-    r"^insert: .*--after": "Give --before, with the entry that it goes before.",
+    r"^(insert|move): .*--after": "Give --before, with the entry that it goes before.",
     r"^(amend|insert): No such option": "Put -- before the command, and its options after that.",
     r"^(add|edit): .*--health": "Health is Stamina + Size (5), plus any --extra-health.",
-    r"^(undo|redo): .*'\d+\.\d+' is not": "That is a roll. Name its entry: 7 for roll 7.2.",
     r"'\d+s' is not a valid integer": "Give the number alone.",
     r"No such option:? '?(-[^-]|--[^a-z]|--[^ ']* \w)": (
         'If it is text or a name, put -- before it: woundbook note -- "-2 to all rolls"'

@@ -27,10 +27,11 @@ COMMANDS = (
     ("Recording", "time", "activity advance recover"),
     ("Recording", "campaign", "roll note rules"),
     ("Recording", "run", "run"),
-    ("Correcting", "corrections", "undo redo amend insert"),
+    ("Recording", "dice", "dice"),
+    ("Correcting", "corrections", "undo redo amend insert move"),
     ("Reading", "status", "status forecast"),
     ("Reading", "reading", "log replay rolls audit"),
-    ("Reading", "report", "report"),
+    ("Reading", "report", "report recap"),
     ("Maintenance", "maintenance", "verify rebuild export restore backup"),
 )
 _MODULES = {name: module for _, module, names in COMMANDS for name in names.split()}

@@ -3,17 +3,16 @@
 The fields of these results are JSON keys.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self, TypedDict
 
-from ledger.corrections.recompute import Recomputation, fold
 from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
 from ledger.domain.rolls import Roll, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
-from ledger.rules.dice import in_typed_order
+from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.track import Track
 from projections.command_text import NameLookup, format_command
 from projections.narration import result
@@ -37,9 +36,12 @@ class EntryChange(TypedDict):
 
 
 class RollSummary(TypedDict):
+    """`faces` and `dice` are empty for a called count."""
+
     id: str
     pool: int
     faces: list[int]
+    dice: list[Die]
     successes: int
     result: str
 
@@ -75,27 +77,6 @@ class Changes:
     unused_rolls: list[UnusedRoll] = field(default_factory=list)
     stops_at: int | None = None
     drift: "Changes | None" = None
-
-    @classmethod
-    def of(
-        cls,
-        result: Recomputation,
-        before: CampaignState,
-        entry: int,
-        own: int | None,
-        headline: str,
-        name: NameLookup,
-    ) -> Self:
-        """For the correction in `entry`, which names the slot `own`."""
-        comparison = Comparison(entry, result.changed)
-        changes = cls.between(
-            fold(result.before) if result.pending else before, result.state, headline
-        )
-        changes.entries = list(comparison.entries(own, name))
-        changes.rolls = list(comparison.rolls(name))
-        changes.unused_rolls = [] if result.pending else comparison.unused(name)
-        changes.stops_at = result.stops_at
-        return changes
 
     @classmethod
     def between(cls, before: CampaignState, after: CampaignState, headline: str) -> Self:
@@ -150,10 +131,10 @@ class Comparison:
     def refusals(self) -> dict[int, str | None]:
         return {new.number: new.refusal for old, new in self.pairs if old.refusal != new.refusal}
 
-    def entries(self, skip: int | None, name: NameLookup) -> Iterator[EntryChange]:
-        """The slots whose results differ. `skip` counts only if it becomes impossible."""
+    def entries(self, named: Container[int], name: NameLookup) -> Iterator[EntryChange]:
+        """The slots whose results differ. One that is `named` counts only if it is impossible."""
         for old, new in self.pairs:
-            if not (change := _kind_of_change(old, new, new.number == skip)):
+            if not (change := _kind_of_change(old, new, new.number in named)):
                 continue
             was, now = _wounds(old), _wounds(new)
             yield EntryChange(
@@ -218,6 +199,7 @@ def _summary(roll: Roll) -> RollSummary:
         id=roll.id,
         pool=roll.check.pool.size,
         faces=list(in_typed_order(roll.throw.dice)),
+        dice=list(roll.throw.dice),
         successes=roll.successes,
         result=result(roll),
     )

@@ -1,154 +1,214 @@
-"""The queues of healing, care and resistance dice that run across the slots.
+"""The queues of healing, care and resistance dice, which run across the slots.
 
 Deciding an unchanged story again must give each roll the dice that it has. So a queue is the
-standing rolls in story order, and unused dice wait behind any standing roll that could take them.
+standing rolls in story order, and unused dice wait behind any standing roll that could use them.
+Dice are never used for wounds or poison that began after the dice were thrown.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Self
 
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Rolled, TrackEvent
-from ledger.domain.events.conditions import PoisonTaken
+from ledger.domain.events.character import Died, Rolled, TrackEvent
+from ledger.domain.events.conditions import ConditionResolved, PoisonTaken
 from ledger.domain.slot import Queue, QueuedDice, Slot
+from ledger.domain.state import CampaignState
+from ledger.rules.tables import POISONED
 from ledger.rules.track import LIGHTEST_FIRST
+from projections.story import Position, Positions
+
+EARLIER = 0  # in place of a slot's number: before the part of the story that has been read
 
 
-class WoundStarts:
-    """The place in the story at which each character's present wounds or poison began."""
+class WoundStarts(dict[tuple[int, str | None], int]):
+    """The slot in which each character's present wounds of a type, or poison (None), began."""
 
-    def __init__(self, began: Iterable[tuple[tuple[int, str | None], int]] = ()) -> None:
-        self.began = dict(began)
+    @classmethod
+    def of(cls, state: CampaignState) -> Self:
+        starts = cls()
+        for id, character in state.characters.items():
+            types = [] if character.dead else [t for t in LIGHTEST_FIRST if character.track.of(t)]
+            starts.update({(id, type): EARLIER for type in types})
+            if character.poison:
+                starts[id, None] = EARLIER
+        return starts
 
-    def see(self, event: GameEvent, place: int) -> None:
-        if type(event) is PoisonTaken:
-            self.began[event.character, None] = place
-        elif isinstance(event, TrackEvent):
-            id, track = event.character, event.track
-            for type_, points in zip(LIGHTEST_FIRST, track[1:], strict=True):
+    def apply(self, event: GameEvent) -> None:
+        if isinstance(event, TrackEvent):
+            for type_, points in zip(LIGHTEST_FIRST, event.track[1:], strict=True):
                 if points:
-                    self.began.setdefault((id, type_), place)
+                    self.setdefault((event.character, type_), event.entry)
                 else:
-                    self.began.pop((id, type_), None)
+                    self.pop((event.character, type_), None)
+        elif type(event) is PoisonTaken:
+            self[event.character, None] = event.entry
+        elif type(event) is ConditionResolved and event.condition == POISONED:
+            self.pop((event.character, None), None)
+        elif type(event) is Died:
+            for cause in (*LIGHTEST_FIRST, None):
+                self.pop((event.character, cause), None)
 
-    def of(self, queue: Queue) -> int:
-        return self.began.get((queue.patient, queue.healing), 0)
+    def for_queue(self, queue: Queue) -> int | None:
+        return self.get((queue.patient, queue.healing))
 
-
-@dataclass(slots=True)
-class QueuedRoll:
-    """Dice in a queue."""
-
-    dice: QueuedDice
-    holder: int  # the place of the slot that stores them
-    used: bool
-
-
-class Queues:
-    def __init__(self, slots: Sequence[Slot], reinstated: int | None) -> None:
-        """Orders the dice of the story as it stands, and of the slot at place `reinstated`."""
-        self.places = {slot.number: place for place, slot in enumerate(slots)}
-        self.rolls: dict[Queue, list[QueuedRoll]] = defaultdict(list)
-        self.next: dict[Queue, int] = defaultdict(int)
-        self._waiting: dict[Queue, list[QueuedRoll]] = defaultdict(list)
-        starts = WoundStarts()
-        for place, slot in enumerate(slots):
-            if place == reinstated:
-                # A slot from an undone insert may hold dice that have gone back to their owners.
-                held = {_key(dice) for other in slots if not other.voided for dice in other.queued}
-                own = tuple(dice for dice in slot.queued if _key(dice) not in held)
-                self._add(slot.replace(queued=own), place, WoundStarts(starts.began.items()))
-            elif not slot.voided:
-                self._add(slot, place, starts)
-        for queue, waiting in self._waiting.items():
-            self.rolls[queue] += waiting
-        self._order_unused()
-
-    def _add(self, slot: Slot, place: int, starts: WoundStarts) -> None:
-        standing = {}
+    def standing_rolls(self, slot: Slot) -> dict[str, int]:
+        """Applies a slot's events. Returns where the wounds of each of its rolls began."""
+        rolls = {}
         for event in slot.facts:
-            starts.see(event, place)
-            if type(event) is Rolled:
-                standing[event.roll.id] = starts.of(Queue.of(event.roll.check))
-        for dice in slot.queued:
-            queued = QueuedRoll(dice, place, dice.last_roll in standing and not dice.aside)
-            waiting = self._waiting[dice.queue]
-            if not queued.used:
-                waiting.append(queued)
+            if type(event) is not Rolled:
+                self.apply(event)
+            elif event.roll.check.begun is None:
+                rolls[event.roll.id] = self.for_queue(Queue.of(event.roll.check)) or EARLIER
+        return rolls
+
+
+@dataclass(slots=True, eq=False)
+class QueuedRoll:
+    """One roll's dice in a queue.
+
+    stored, stored_in: the dice and the slot that held them, before the correction.
+    holder: the slot that is to hold them.
+    used: a roll in `holder` has them. In a slot that is not decided yet, it had them.
+    claimed: that roll has been decided.
+    """
+
+    stored: QueuedDice
+    stored_in: int
+    used: bool
+    dice: QueuedDice
+    holder: int
+    claimed: bool = False
+
+
+@dataclass
+class DiceQueue:
+    """One queue, as far as the story has been read.
+
+    old, new: the slots' positions before and after the correction.
+    earlier: the slot in which wounds that are marked EARLIER began.
+    rolls: those whose order is settled. `next` is the first that is not yet used or passed.
+    waiting: unused dice, which may yet go behind a standing roll that has not been read.
+    slots: those that held any of these dice.
+    changed_through: the last position at which the correction has changed this queue.
+    """
+
+    old: Positions
+    new: Positions
+    earlier: int = EARLIER
+    rolls: list[QueuedRoll] = field(default_factory=list)
+    next: int = 0
+    waiting: list[QueuedRoll] = field(default_factory=list)
+    slots: set[int] = field(default_factory=set)
+    changed_through: Position = ()
+
+    def add(self, dice: QueuedDice, slot: int, standing: dict[str, int]) -> QueuedRoll:
+        """Adds the next dice of the old story. `standing` is from `WoundStarts.standing_rolls`."""
+        roll = QueuedRoll(dice, slot, dice.last_roll in standing and not dice.aside, dice, slot)
+        self.slots.add(slot)
+        if not roll.used:
+            self.waiting.append(roll)
+            return roll
+        waiting, self.waiting = self.waiting, []
+        for unused in waiting:
+            if self._fits(unused.stored, standing[dice.last_roll], self.old):
+                unused.holder = slot
+                self.waiting.append(unused)
+            else:
+                self.rolls.append(unused)
+        self.rolls.append(roll)
+        return roll
+
+    def settle(self, wounds_began: int | None) -> bool:
+        """Settles the first waiting dice, unless wounds that began in that slot could use them."""
+        if not self.waiting:
+            return False
+        if wounds_began is not None and self._fits(self.waiting[0].stored, wounds_began, self.old):
+            return False
+        self.rolls.append(self.waiting.pop(0))
+        return True
+
+    def _fits(self, dice: QueuedDice, wounds_began: int, positions: Positions) -> bool:
+        return not dice.aside and positions[dice.home] >= positions[wounds_began or self.earlier]
+
+    def peek(self, wounds_began: int, slot: int, read_on: Callable[[], bool]) -> QueuedRoll | None:
+        """The next dice that a roll in `slot` may use. Any before them are passed for good."""
+        while self.next < len(self.rolls) or read_on():
+            if self.next == len(self.rolls):
                 continue
-            since = standing[dice.last_roll]
-            self.rolls[dice.queue] += [*(q for q in waiting if not self._fits(q, since)), queued]
-            waiting[:] = [q for q in waiting if self._fits(q, since)]
-
-    def _fits(self, queued: QueuedRoll, since: int) -> bool:
-        return not queued.dice.aside and self.places[queued.dice.home] >= since
-
-    def _order_unused(self) -> None:
-        """Moves unused dice between slots as little as keeps the slots in the queue's order."""
-        for rolls in self.rolls.values():
-            bound = len(self.places)
-            for queued in reversed(rolls):
-                bound = queued.holder if queued.used else bound
-                queued.holder = min(queued.holder, bound)
-            bound = 0
-            for queued in rolls:
-                bound = queued.holder = max(queued.holder, bound)
-
-    def withdraw(self, place: int) -> tuple[QueuedDice, ...]:
-        """Takes a slot's dice out of the queues."""
-        dice_held = self.by_holder().get(place, ())
-        for rolls in self.rolls.values():
-            rolls[:] = [queued for queued in rolls if queued.holder != place]
-        return dice_held
-
-    def rewind(self, place: int) -> None:
-        """Frees the dice of the slots from this place on."""
-        for queue, rolls in self.rolls.items():
-            for index, queued in enumerate(rolls):
-                queued.used = queued.used and queued.holder < place
-                if queued.used:
-                    self.next[queue] = index + 1
-
-    def restore_revision(self, amendments: set[int], in_force: set[int]) -> None:
-        """A slot has gone back to an earlier revision, and so do its amendments' dice."""
-        for queue, rolls in self.rolls.items():
-            for queued in rolls[self.next[queue] :]:
-                given_by, displaced_by = queued.dice.given_by, queued.dice.displaced_by
-                if amendments.intersection((given_by, *displaced_by)):
-                    withdrawn = given_by is not None and given_by not in in_force
-                    aside = withdrawn or not in_force.isdisjoint(displaced_by)
-                    queued.dice = queued.dice.replace(aside=aside)
-
-    def peek(self, queue: Queue, since: int) -> QueuedRoll | None:
-        """The next dice that wounds from that place may use. Earlier dice are passed for good."""
-        rolls = self.rolls[queue]
-        while self.next[queue] < len(rolls):
-            if self._fits(rolls[self.next[queue]], since):
-                return rolls[self.next[queue]]
-            self.next[queue] += 1
+            roll = self.rolls[self.next]
+            if self._fits(roll.dice, wounds_began, self.new):
+                return roll
+            if roll.used or self.new[roll.holder] > self.new[slot]:
+                self.release(roll, slot)
+            self.next += 1
         return None
 
-    def use(self, dice: QueuedDice, place: int, new: bool) -> None:
-        """Gives a slot the dice that `peek` showed, or new ones ahead of those."""
-        index = self.next[dice.queue]
-        self.rolls[dice.queue][index : index + (not new)] = [QueuedRoll(dice, place, True)]
-        self.next[dice.queue] += 1
+    def use(self, roll: QueuedRoll, dice: QueuedDice, slot: int) -> None:
+        """Gives `slot` the dice that `peek` returned."""
+        if not roll.used or dice is not roll.dice or roll.holder != slot:
+            self.mark_changed(roll, slot)
+        roll.used, roll.claimed, roll.dice, roll.holder = True, True, dice, slot
+        self.next += 1
 
-    def by_holder(self) -> dict[int, tuple[QueuedDice, ...]]:
-        """The dice that the slot at each place is to store."""
-        self._order_unused()
-        held = defaultdict(list)
-        for rolls in self.rolls.values():
-            for queued in rolls:
-                held[queued.holder].append(queued.dice)
-        return {place: by_queue(dice_held) for place, dice_held in held.items()}
+    def use_new(self, dice: QueuedDice, slot: int) -> None:
+        self.rolls.insert(self.next, roll := QueuedRoll(dice, slot, True, dice, slot, True))
+        self.mark_changed(roll, slot)
+        self.next += 1
+
+    def keep(self, roll: QueuedRoll) -> None:
+        """For a standing roll that comes before the correction."""
+        roll.claimed, self.next = True, self.rolls.index(roll, self.next) + 1
+
+    def release(self, roll: QueuedRoll, slot: int) -> None:
+        roll.used = False
+        self.mark_changed(roll, slot)
+
+    def mark_changed(self, roll: QueuedRoll, slot: int) -> None:
+        involved = (self.new[number] for number in (slot, roll.holder, roll.dice.home))
+        self.changed_through = max(self.changed_through, *involved)
+
+    def hand_over(self, slot: int, to: int) -> None:
+        for roll in (*self.rolls, *self.waiting):
+            if roll.holder == slot:
+                self.release(roll, slot)
+                roll.holder = to
+
+    def withdraw(self, slot: int) -> list[QueuedDice]:
+        """Takes out the dice that a slot holds. None of its own may still be waiting."""
+        for roll in (*self.rolls, *self.waiting):
+            if slot in (roll.holder, roll.stored_in):
+                self.mark_changed(roll, slot)
+        withdrawn = [roll.dice for roll in self.rolls if roll.holder == slot]
+        self.rolls = [roll for roll in self.rolls if roll.holder != slot]
+        return withdrawn
+
+    def holdings(self) -> dict[int, list[QueuedDice]]:
+        """The dice for each slot to store, as far as the queue has changed.
+
+        Unused dice move between slots as little as keeps the slots in the order of the queue.
+        """
+        rolls = [*self.rolls, *self.waiting]
+        limit = None
+        for roll in reversed(rolls):
+            if roll.used:
+                limit = roll.holder
+            elif limit and self.new[limit] < self.new[roll.holder]:
+                roll.holder = limit
+        changed = [slot for slot in self.slots if self.new[slot] <= self.changed_through]
+        held: dict[int, list[QueuedDice]] = {slot: [] for slot in changed}
+        last = EARLIER
+        for roll in rolls:
+            holder = (
+                roll.holder if self.new[roll.holder] <= self.changed_through else roll.stored_in
+            )
+            if self.new[holder] > self.changed_through:
+                continue
+            last = holder if roll.used else max(last, holder, key=self.new.__getitem__)
+            held.setdefault(last, []).append(roll.dice)
+        return held
 
 
-def by_queue(dice_held: Iterable[QueuedDice]) -> tuple[QueuedDice, ...]:
+def by_queue(dice: Iterable[QueuedDice]) -> tuple[QueuedDice, ...]:
     """Only the order within each queue has a meaning."""
-    return tuple(sorted(dice_held, key=lambda dice: (*dice.queue[:2], dice.queue.healing or "")))
-
-
-def _key(dice: QueuedDice) -> tuple[str, int | None]:
-    return dice.first_roll, dice.given_by
+    return tuple(sorted(dice, key=lambda one: (*one.queue[:2], one.queue.healing or "")))

@@ -1,6 +1,6 @@
 """The commands that correct other entries."""
 
-from ledger.domain.commands import Command, Dice, StoredCommand
+from ledger.domain.commands import Command, Dice, Seconds, StoredCommand
 from ledger.domain.medic import Who
 from ledger.domain.text import Remark, Text
 
@@ -45,6 +45,33 @@ class Reinstate(Patch):
     """Puts a voided `entry` back."""
 
 
+class PatchOfEntries(Patch):
+    """A patch of several `entries`, in ascending order. `entry` is the first."""
+
+    entries: tuple[int, ...]
+
+
+class VoidEntries(PatchOfEntries):
+    """Takes `entries` out of the story."""
+
+
+class ReinstateEntries(PatchOfEntries):
+    """Puts voided `entries` back."""
+
+
+class Move(Patch):
+    """Moves `entry` to just before the entry `before`."""
+
+    before: int
+
+
+class AmendRoll(Patch):
+    """Replaces the dice of one `roll`, which was made for the command of `entry`."""
+
+    roll: str
+    dice: Dice
+
+
 class Rewrite(Patch):
     """A patch that brings a command, with its dice and its note. None keeps the old note."""
 
@@ -65,11 +92,17 @@ class Insert(Rewrite):
     """Adds a slot before `entry`."""
 
 
-def entry_corrected_by(command: Command) -> int | None:
+class InsertAt(Rewrite):
+    """Adds a slot at the time `clock`. `entry` was running then, or else was the last entry."""
+
+    clock: Seconds
+
+
+def entries_corrected_by(command: Command) -> tuple[int, ...]:
     """None for a command that has a slot of its own, as an insert has."""
-    if isinstance(command, Correction) and not isinstance(command, Insert):
-        return command.entry
-    return None
+    if not isinstance(command, Correction) or isinstance(command, Insert | InsertAt):
+        return ()
+    return command.entries if isinstance(command, PatchOfEntries) else (command.entry,)
 
 
 CORRECTIONS: dict[str, type[Command]] = {
@@ -79,4 +112,9 @@ CORRECTIONS: dict[str, type[Command]] = {
     "reinstate.v1": Reinstate,
     "amend.v1": Amend,
     "insert.v1": Insert,
+    "void-entries.v1": VoidEntries,
+    "reinstate-entries.v1": ReinstateEntries,
+    "move.v1": Move,
+    "amend-roll.v1": AmendRoll,
+    "insert-at.v1": InsertAt,
 }

@@ -11,7 +11,7 @@ from ledger.domain.events.game_topics import GAME_EVENTS
 from ledger.domain.events.treatment import TreatmentLanded
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.tagged import tagged
-from ledger.rules.model import Frozen
+from ledger.rules.model import Frozen, added
 from ledger.rules.track import Damage
 
 
@@ -56,6 +56,10 @@ class Queue(NamedTuple):
     def of(cls, check: Check) -> "Queue":
         return cls(check.patient or 0, check.purpose, check.healing)
 
+    @property
+    def key(self) -> str:
+        return f"{self.patient} {self.purpose} {self.healing}"
+
 
 class QueuedDice(Frozen):
     """The dice of one healing, care or resistance roll, in use or not.
@@ -96,6 +100,13 @@ class OwnDice(Frozen):
     last_roll: str | None
 
 
+class Interruption(NamedTuple):
+    """The moment `seconds` after the start of the slot `entry`."""
+
+    entry: int
+    seconds: int
+
+
 class Slot(Frozen):
     """One command in the story, with all that is needed to decide it again.
 
@@ -107,6 +118,9 @@ class Slot(Frozen):
     facts: its events.
     queued: the healing, care and resistance dice that it holds.
     own: the dice of its treatment or free roll, for each revision that brought some.
+    during: it happens in the middle of another slot, as long as it directly follows that one.
+        Its `facts` then end with that slot's later events, up to the next interruption.
+    interrupted: other slots happen in the middle of it, so its `facts` stop at the first of them.
     """
 
     number: int
@@ -119,10 +133,20 @@ class Slot(Frozen):
     facts: tuple[Annotated[GameEvent, tagged(GAME_EVENTS)], ...]
     queued: tuple[QueuedDice, ...] = ()
     own: tuple[OwnDice, ...] = ()
+    during: Interruption | None = added(None)
+    interrupted: bool = added(False)
 
     @property
     def revision(self) -> CommandRevision:
         return self.wordings[-1]
+
+    @property
+    def seconds(self) -> int:
+        """How far the clock moves between this slot's start and the next one's."""
+        return 0 if self.voided else Span.of(self.number, self.facts).seconds
+
+    def interrupts(self, entry: int) -> bool:
+        return self.during is not None and self.during.entry == entry
 
     @property
     def own_dice(self) -> OwnDice:

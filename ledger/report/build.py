@@ -1,171 +1,369 @@
-"""Walks the corrected story once, and collects each character's entries."""
+"""Reads the corrected story once, and collects what may be shown of it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, islice
+from typing import NamedTuple
 
-from ledger.application.queries.audit import roll_audits
+from ledger.application.queries.audit import effects_of
 from ledger.application.queries.reader import CampaignReader
-from ledger.application.repository import CampaignRepository
 from ledger.domain.commands import Command, Note, SetRule
-from ledger.domain.corrections import Insert, entry_corrected_by
+from ledger.domain.corrections import Amend, AmendRoll, Correction, InsertAt, Undo, UndoOrRedo
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Rolled
-from ledger.domain.events.record import Sealed, rolls_in
-from ledger.domain.slot import Span
-from ledger.report import data
+from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
+from ledger.domain.events.conditions import ConditionGained, ConditionResolved
+from ledger.domain.events.record import Entry, SlotRetold, StoryPatched, event_groups_in
+from ledger.domain.own_rolls import resistance_check
+from ledger.domain.rolls import arithmetic, entry_of
 from ledger.report.data import (
     CharacterReport,
-    EntryMark,
+    EntryChange,
+    Impossible,
     Moment,
+    ReportCorrection,
     ReportData,
     ReportEntry,
     ReportRoll,
     Vitals,
 )
-from ledger.report.visibility import Visibility, identify_shown
+from ledger.report.visibility import OWN_DICE, Selection, Visibility, choose, subjects_of
+from ledger.report.wording import when
+from ledger.rules import odds
+from projections.rolls import explained_term
 from projections.status import StatusProjection, character_status, status
-from projections.story import CorrectedEntry, Story
+from projections.story import CorrectedEntry
+
+# Of one entry, for one character. Past that, only moments that change the character's state are
+# kept: one advance can hold 2,000 doses of a poison, nearly all of them resisted.
+MOST_MOMENTS = 100
+_SUMMED_UP = (Injured, Healed, WoundsConverted, ConditionGained, ConditionResolved, Died)
 
 
-def build_report(repository: CampaignRepository, names: Sequence[str]) -> ReportData:
-    head, state = repository.load()
-    everything = CampaignReader(repository, head)
-    reader = Visibility(repository, head, [identify_shown(everything, name) for name in names])
-    first = max(1, head.entry - data.MOST_ENTRIES + 1)
+def build_report(reader: CampaignReader, selection: Selection, first_entry: int = 1) -> ReportData:
+    visibility = choose(reader, selection)
+    corrections = _Corrections(reader, visibility)
+    corrections.read(first_entry)
+    histories = _Histories(reader, visibility, corrections, first_entry)
+    histories.read()
+    state = reader.repository.state_at(reader.head.entry)
+    current = StatusProjection.of(state)
+    current.names = {id: visibility.name(id) for id in state.characters}
     characters = [
-        CharacterReport(id, character_status(reader.current, id), own, reader.forecast(state, id))
-        for id, own in _HistoryBuilder(reader, first).build().items()
-    ]
-    campaign = status(reader.current, head.entry, only=())
-    return ReportData(campaign, head.receipt, reader.whole, first, characters)
-
-
-class _HistoryBuilder:
-    def __init__(self, reader: Visibility, first: int) -> None:
-        self.reader, self.first = reader, first
-        self.party = StatusProjection()  # as of the entry being read
-        self.entries: dict[int, list[ReportEntry]] = {}
-        self.rolls: dict[str, ReportRoll] = {}
-        self.voided_rolls: dict[int, dict[int, list[ReportRoll]]] = {}  # by slot, and character
-
-    def build(self) -> dict[int, list[ReportEntry]]:
-        repository, last = self.reader.repository, self.reader.head.entry
-        self.entries = {id: [] for id in self.reader.named or self.reader.current.present()}
-        story = repository.story(last)
-        self._audit_rolls()  # beforehand, since a correction records rolls for earlier slots
-        for entry in repository.entries(0, last):
-            for corrected in story.corrected_at(entry):
-                if entry.seal.entry < self.first:
-                    self._follow(corrected.events)
-                else:
-                    self._add(corrected, entry.seal)
-            if entry.seal.entry >= self.first and (voided := self._if_voided(entry.seal, story)):
-                self._add(voided, entry.seal)
-        return self.entries
-
-    def _audit_rolls(self) -> None:
-        reader = self.reader
-        for entry in reader.repository.entries(self.first - 1, reader.head.entry):
-            recorded = rolls_in(entry.events, entry.seal.entry)
-            for rolled, audit in zip(recorded, roll_audits(reader, entry), strict=True):
-                if concerned := self._concerned(rolled):
-                    roll = reader.roll(audit, rolled.roll.check, entry.seal)
-                    self.rolls[rolled.roll.id] = roll
-                    for id in concerned if roll.record.voided else ():
-                        slot = self.voided_rolls.setdefault(rolled.entry, {})
-                        slot.setdefault(id, []).append(roll)
-
-    def _concerned(self, event: GameEvent) -> set[int]:
-        return {id for id in event.characters if id in self.entries}
-
-    def _if_voided(self, seal: Sealed, story: Story) -> CorrectedEntry | None:
-        """The corrected story skips a voided entry. The chart shows it, with no effects."""
-        if entry_corrected_by(seal.command) or not self.reader.corrections.voided(seal.entry):
-            return None
-        slot = story.retold.get(seal.entry)
-        command, note = (slot.revision.command, slot.note) if slot else (seal.command, seal.note)
-        return CorrectedEntry(
-            seal.entry, command, (), note, Span(), None, self.party.campaign.clock, ()
+        CharacterReport(
+            id,
+            character_status(current, id),
+            resistance_check(character).pool.size,
+            histories.entries[id],
+            visibility.forecast(state, character),
         )
+        for id in visibility.names
+        if (character := state.characters.get(id))
+    ]
+    return ReportData(
+        status(current, reader.head.entry, only=()),
+        reader.head.receipt,
+        visibility.whole,
+        visibility.notes,
+        first_entry,
+        characters,
+        [found for found in corrections.by_number.values() if found.changes or found.rolls],
+    )
 
-    def _follow(self, events: Sequence[GameEvent]) -> None:
+
+class _StoredChange(NamedTuple):
+    """An EntryChange whose commands are not yet checked, and so not yet text."""
+
+    correction: ReportCorrection
+    entry: int
+    how: str
+    now: Command
+    was: Command | None = None
+    detail: str = ""
+
+
+class _VoidedRoll(NamedTuple):
+    """A voided roll, which is at `position` among the `events` that it was recorded with."""
+
+    rolled: Rolled
+    events: Sequence[GameEvent]
+    position: int
+
+
+@dataclass
+class _Corrections:
+    """Reads the record as it was typed, for the corrections and the rolls that they voided.
+
+    changes, voided_rolls: by the entry of the story that they belong to.
+    """
+
+    reader: CampaignReader
+    visibility: Visibility
+    by_number: dict[int, ReportCorrection] = field(default_factory=dict)
+    changes: dict[int, list[_StoredChange]] = field(default_factory=lambda: defaultdict(list))
+    voided_rolls: dict[int, list[_VoidedRoll]] = field(default_factory=lambda: defaultdict(list))
+
+    def read(self, first_entry: int) -> None:
+        for entry in self.reader.repository.entries(first_entry - 1, self.reader.head.entry):
+            if isinstance(entry.seal.command, Correction):
+                self._add(entry, entry.seal.command)
+            for events in event_groups_in(entry.events):
+                self._find_voided_rolls(entry.seal.entry, events)
+
+    def _add(self, entry: Entry, command: Correction) -> None:
+        number = entry.seal.entry
+        undone = self.reader.corrections.voided(number)
+        correction = ReportCorrection(number, entry.seal.by, "", undone.by if undone else None)
+        self.by_number[number] = correction
+        changes = list(self._changes(correction, entry))
+        if changes and all(
+            self.visibility.shows_reason(change.entry, version)
+            for change in changes
+            for version in (change.now, change.was or change.now)
+        ):
+            correction.reason = getattr(command, "reason", "")
+        for change in changes:
+            self.changes[change.entry].append(change)
+
+    def _changes(self, correction: ReportCorrection, entry: Entry) -> Iterator[_StoredChange]:
+        command = entry.seal.command
+        if isinstance(command, UndoOrRedo):
+            yield from self._reversals(correction, command)
+            return
+        if isinstance(command, AmendRoll):
+            rolled = self.reader.find_roll(command.roll)
+            if rolled.character not in self.visibility.readers_of(rolled):
+                return
+        slots = {e.slot.number: e.slot for e in entry.events if type(e) is SlotRetold}
+        for patch in (event for event in entry.events if type(event) is StoryPatched):
+            slot = slots[patch.slot]
+            was = slot.wordings[-2].command if isinstance(command, Amend) else None
+            how = "restored" if patch.action == "reinstated" else patch.action
+            detail = self._detail(command, patch)
+            yield _StoredChange(correction, patch.slot, how, slot.revision.command, was, detail)
+
+    def _reversals(
+        self, correction: ReportCorrection, command: UndoOrRedo
+    ) -> Iterator[_StoredChange]:
+        target, undo = self.reader.repository.entry(command.entry), isinstance(command, Undo)
+        if not isinstance(target.seal.command, Correction):
+            how = "voided" if undo else "restored"
+            yield _StoredChange(correction, command.entry, how, target.seal.command)
+            return
+        for change in self._changes(correction, target):
+            if undo and change.was:
+                change = change._replace(now=change.was, was=change.now)
+            detail = f"to {'before' if undo else 'after'} correction {command.entry}"
+            yield change._replace(how="reverted", detail=detail)
+
+    def _detail(self, command: Command, patch: StoryPatched) -> str:
+        if isinstance(command, AmendRoll):
+            return f"in roll {command.roll}"
+        if isinstance(command, InsertAt):
+            return f"at {when(command.clock, self.reader.current.campaign.start)}"
+        return f"before entry {patch.before}" if patch.before else ""
+
+    def _find_voided_rolls(self, number: int, events: Sequence[GameEvent]) -> None:
+        for position, event in enumerate(events):
+            if type(event) is not Rolled or entry_of(event.roll.id) != number:
+                continue
+            if self.reader.corrections.voided(event.roll.id) and self.visibility.readers_of(event):
+                self.voided_rolls[event.entry].append(_VoidedRoll(event, events, position))
+
+
+@dataclass
+class _Histories:
+    """Reads the corrected story. `then` is the state as of the entry that is being read."""
+
+    reader: CampaignReader
+    visibility: Visibility
+    corrections: _Corrections
+    first_entry: int
+    then: StatusProjection = field(default_factory=StatusProjection)
+    entries: dict[int, list[ReportEntry]] = field(default_factory=lambda: defaultdict(list))
+    voided_rolls: dict[int, list[tuple[Rolled, ReportRoll]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+
+    def read(self) -> None:
+        story = self.reader.repository.story(self.reader.head)
+        for corrected in story.corrected_entries(self.reader.entries(), voided=True):
+            self._read_entry(corrected)
+        for id, entries in self.entries.items():
+            _place_voided_rolls(self.voided_rolls[id], entries)
+
+    def _read_entry(self, corrected: CorrectedEntry) -> None:
+        number, command, visibility = corrected.entry, corrected.command, self.visibility
+        stored = self.corrections.changes.pop(number, [])
+        voided_rolls = self.corrections.voided_rolls.pop(number, [])
+        if visibility.hides_entry(command):
+            self._apply(corrected.events)
+            return
+        changes = [change for change in map(self._change, stored) if change]
+        text = visibility.command(number, command, self.then)
+        if number < self.first_entry:
+            self._apply(corrected.events)
+            return
+        moments, left_out = self._moments(corrected.events)
+        versions = [command, *(change.was for change in stored if change.was)]
+        concerned = self._named_in(number, versions) if text or changes else set()
+        concerned.update(moments, *(visibility.readers_of(old.rolled) for old in voided_rolls))
+        for old in voided_rolls:
+            if mark := self.reader.corrections.voided(old.rolled.roll.id):
+                self.corrections.by_number[mark.by].rolls.append((old.rolled.roll.id, mark.detail))
+        heading = isinstance(command, Note) and not changes
+        note = command.text if isinstance(command, Note) and heading else corrected.note
+        for id in concerned & self.then.characters.keys():
+            own = moments.get(id) or [Moment(corrected.start, [], self._vitals(id))]
+            left_out[id] += self._keep_voided_rolls(id, voided_rolls)
+            self.entries[id].append(
+                ReportEntry(
+                    number=number,
+                    command=text,
+                    note=note if text and visibility.notes else "",
+                    heading=heading,
+                    voided=corrected.voided,
+                    impossible=self._impossible(corrected),
+                    changes=changes,
+                    moments=own,
+                    events=[
+                        event
+                        for event in corrected.events
+                        if type(event) in _SUMMED_UP and id in event.characters
+                    ],
+                    rolls_left_out=left_out[id],
+                    continued=corrected.continued,
+                )
+            )
+
+    def _apply(self, events: Sequence[GameEvent]) -> None:
         for event in events:
             if type(event) in StatusProjection.reads:
-                self.party.apply(event)
+                self.then.apply(event)
 
-    def _add(self, corrected: CorrectedEntry, seal: Sealed) -> None:
-        reader, number, command = self.reader, corrected.entry, corrected.command
-        moments = self._moments(corrected.events)
-        voided_rolls = self.voided_rolls.get(number, {})
-        typed = _first_typed(seal if seal.entry == number else reader.repository.seal(number))
-        concerned = {*moments, *voided_rolls, *command.characters_named, *typed.characters_named}
-        if isinstance(command, Note | SetRule):
-            concerned |= {
-                id for id, character in self.party.characters.items() if not character.dead
-            }
-        words, was = reader.command(number, command), reader.command(number, typed)
-        corrections = list(self._corrections(corrected))
-        heading = isinstance(command, Note) and not corrections and words is not None
-        note = command.text if heading and isinstance(command, Note) else corrected.note
-        for id in self.entries:
-            if id not in concerned or id not in self.party.characters:
-                continue
-            if words or was or id in moments or id in voided_rolls:
-                entry = ReportEntry(
-                    number,
-                    words,
-                    None if was == words else was,
-                    note if reader.whole else "",
-                    heading,
-                    corrections,
-                    moments.get(id) or [Moment(corrected.start, [], self._vitals(id))],
-                    voided_rolls.get(id, []),
-                )
-                self.entries[id].append(entry.abridged())
+    def _change(self, stored: _StoredChange) -> EntryChange | None:
+        """Also lists the change under its correction, if it may be shown."""
+        was = self.visibility.command(stored.entry, stored.was, self.then) if stored.was else None
+        now = self.visibility.command(stored.entry, stored.now, self.then)
+        if not (was or now):
+            return None
+        was = None if was == now else was
+        change = EntryChange(stored.correction, stored.entry, stored.how, was, now, stored.detail)
+        stored.correction.changes.append(change)
+        return change
 
-    def _moments(self, events: Sequence[GameEvent]) -> dict[int, list[Moment]]:
-        moments = defaultdict(list)
+    def _named_in(self, entry: int, commands: Sequence[Command]) -> set[int]:
+        """Those whose histories hold an entry even if nothing came of it."""
+        if any(isinstance(command, Note | SetRule) for command in commands):
+            named = {id for id, character in self.then.characters.items() if not character.dead}
+        else:
+            named = set()
+        for command in commands:
+            everyone = (*subjects_of(entry, command), *command.characters_named)
+            named.update(who for who in everyone if isinstance(who, int))
+        return set(filter(self.visibility.shows, named))
+
+    def _impossible(self, corrected: CorrectedEntry) -> Impossible | None:
+        mark = self.reader.corrections.impossible(corrected.entry)
+        if mark is None or corrected.voided:
+            return None
+        shown = self.visibility.shows_refusal(corrected.command)
+        return Impossible(mark.by, (mark.detail or "") if shown else "")
+
+    def _moments(self, events: Sequence[GameEvent]) -> tuple[dict[int, list[Moment]], Counter[int]]:
+        """Applies an entry's events. By character: its moments, and how many rolls they omit."""
+        moments: dict[int, list[Moment]] = {}
+        left_out: Counter[int] = Counter()
         for clock, group in groupby(events, lambda event: event.at):
-            instant, lines = list(group), defaultdict(list)
-            self._follow(instant)
-            for event in instant:
-                if (concerned := self._concerned(event)) and (line := self._line(event)):
-                    for id in concerned:
-                        lines[id].append(line)
-            for id, text in lines.items():
-                moments[id].append(Moment(clock, text, self._vitals(id)))
-        return moments
+            instant, positions = list(group), defaultdict(list)
+            self._apply(instant)
+            for position, event in enumerate(instant):
+                for id in self.visibility.readers_of(event):
+                    positions[id].append(position)
+            for id, own in positions.items():
+                earlier, vitals = moments.get(id, []), self._vitals(id)
+                if len(earlier) >= MOST_MOMENTS and vitals == earlier[-1].vitals:
+                    left_out[id] += sum(type(instant[position]) is Rolled for position in own)
+                elif lines := [line for at in own if (line := self._line(id, instant, at))]:
+                    moments.setdefault(id, []).append(Moment(clock, lines, vitals))
+        return moments, left_out
 
-    def _line(self, event: GameEvent) -> str | ReportRoll:
-        if type(event) is Rolled and event.roll.id in self.rolls:
-            return self.rolls[event.roll.id]
-        return self.reader.sentence(event) or ""
+    def _line(self, id: int, events: Sequence[GameEvent], position: int) -> str | ReportRoll | None:
+        if type(event := events[position]) is Rolled:
+            return self._roll(id, event, events[position + 1 :])
+        return self.visibility.sentence(event)
+
+    def _keep_voided_rolls(self, id: int, rolls: list[_VoidedRoll]) -> int:
+        """Returns how many are past the limit."""
+        own = [old for old in rolls if id in old.rolled.characters]
+        for rolled, events, position in own[:MOST_MOMENTS]:
+            roll = self._roll(id, rolled, islice(events, position + 1, None))
+            self.voided_rolls[id].append((rolled, roll))
+        return len(own[MOST_MOMENTS:])
+
+    def _roll(self, id: int, rolled: Rolled, later: Iterable[GameEvent]) -> ReportRoll:
+        visibility, check = self.visibility, rolled.roll.check
+        record, seal = self.reader.roll_record(rolled), self.reader.seal(entry_of(rolled.roll.id))
+        terms = visibility.terms(rolled)
+        explained = [explained_term(term, check) for term in terms]
+        if terms[0].name == OWN_DICE:
+            explained[0]["rule"] = "from a sheet that is not in this chart"
+        effects = effects_of(rolled, later) if visibility.shows(rolled.character) else []
+        tracks = [rolled.track, *(event.track_after for event in effects if event.track_after)]
+        earlier = record.rethrow_of
+        if earlier and not visibility.readers_of(self.reader.find_roll(earlier["id"])):
+            earlier = None
+        return ReportRoll(
+            id=record.id,
+            purpose=check.purpose,
+            title=visibility.title(check),
+            as_medic=id != rolled.character,
+            secret=check.secret,
+            terms=explained,
+            arithmetic=arithmetic(terms, check.pool),
+            pool=record.pool,
+            dice=record.dice,
+            typed=record.typed,
+            source=record.source,
+            proofs=record.proofs,
+            result=record.result,
+            outcome=rolled.roll.outcome,
+            odds=odds.outcomes(check.pool),
+            tracks=(tracks[0], tracks[-1]) if visibility.shows(rolled.character) else None,
+            effects=[words for event in effects if (words := visibility.sentence(event))],
+            rethrow_of=earlier,
+            replaces=record.replaces,
+            replaced_by=record.replaced_by,
+            voided_by=self.corrections.by_number[record.voided_by] if record.voided_by else None,
+            by=seal.by,
+            receipt=seal.receipt,
+        )
 
     def _vitals(self, id: int) -> Vitals:
-        character = character_status(self.party, id)
+        character = self.then.characters[id]
+        if character.dead:  # so that every band of the timeline ends at death
+            return Vitals(character.track, character.willpower, "light", True, (), None, ())
         return Vitals(
             character.track,
             character.willpower,
-            character.activity,
-            character.dead,
-            tuple(character.conditions.items()),
-            character.care["medic"] if character.care else None,
-            tuple(treatment["kind"] for treatment in character.treatments),
+            character.exertion.activity,
+            False,
+            tuple((name, len(stacks)) for name, stacks in character.conditions.items()),
+            self.visibility.name(character.care.medic.roller) if character.care else None,
+            tuple(character.treatments),
         )
 
-    def _corrections(self, corrected: CorrectedEntry) -> Iterator[EntryMark]:
-        reader, number = self.reader, corrected.entry
-        if corrected.before:
-            yield EntryMark("inserted", reader.attribution(number))
-        if mark := reader.corrections.amended(number):
-            yield EntryMark("amended", reader.attribution(mark.by))
-        if mark := reader.corrections.voided(number):
-            yield EntryMark("voided", reader.attribution(mark.by))
-        elif mark := reader.corrections.impossible(number):
-            why = f": {mark.detail}" if reader.whole else ""
-            yield EntryMark("impossible", f"since #{mark.by}{why}")
 
-
-def _first_typed(seal: Sealed) -> Command:
-    return seal.command.command if isinstance(seal.command, Insert) else seal.command
+def _place_voided_rolls(rolls: list[tuple[Rolled, ReportRoll]], entries: list[ReportEntry]) -> None:
+    """Each goes after the roll that replaced it, or else at its time in its own entry."""
+    of_entry: dict[int, list[Moment]] = defaultdict(list)
+    of_roll: dict[str, Moment] = {}
+    for entry in entries:
+        of_entry[entry.number] += entry.moments
+        of_roll.update({roll.id: moment for moment in entry.moments for roll in moment.rolls})
+    for rolled, roll in sorted(rolls, key=lambda pair: -entry_of(pair[1].id)):
+        moments = of_entry[rolled.entry]
+        index = max(0, bisect_right(moments, rolled.at, key=lambda moment: moment.clock) - 1)
+        of_roll[roll.id] = of_roll.get(roll.replaced_by or "", moments[index])
+        of_roll[roll.id].lines.append(roll)

@@ -1,39 +1,96 @@
-"""What a report holds: each character's history in entries, and each entry in moments."""
+"""What the chart and the recap are made from. It holds only what their readers may see."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ledger.domain.events.base import GameEvent
 from ledger.forecast.results import Forecast
-from ledger.rules.dice import RollOutcome
+from ledger.rules.dice import Die, RollOutcome
+from ledger.rules.tables import Activity
 from ledger.rules.track import Track
-from projections.rolls import ExplainedTerm, RollRecord
+from projections.rolls import EarlierRoll, ExplainedTerm
 from projections.status import CharacterStatus, Status
 
-MOST_ENTRIES = 10_000  # of a longer campaign, the newest
-MOST_MOMENTS = 100  # of one entry. Past that, only those that change the character's state.
+
+@dataclass(slots=True)
+class ReportCorrection:
+    """A correction, which is entry `number`.
+
+    reason: empty if none was given, or if it may not be shown.
+    undone_by: the bare undo that took it back.
+    rolls: each roll that it voided, and the roll that replaced it, if any.
+    """
+
+    number: int
+    by: str
+    reason: str
+    undone_by: int | None
+    changes: list["EntryChange"] = field(default_factory=list)
+    rolls: list[tuple[str, str | None]] = field(default_factory=list)
 
 
-class Vitals(NamedTuple):
-    track: Track
-    willpower: int
-    activity: str
-    dead: bool
-    conditions: tuple[tuple[str, int], ...]  # with their stacks
-    carer: str | None
-    treatments: tuple[str, ...]  # the kinds under way
+@dataclass(slots=True)
+class EntryChange:
+    """What a correction did to one entry.
+
+    how: one word, such as amended.
+    was: the command that an amendment replaced.
+    now: the command after the correction, or None if it may not be shown.
+    detail: such as where the entry was moved to.
+    """
+
+    correction: ReportCorrection = field(repr=False, compare=False)
+    entry: int
+    how: str
+    was: str | None = None
+    now: str | None = None
+    detail: str = ""
 
 
 @dataclass(slots=True)
 class ReportRoll:
-    """A roll's audit, as far as the report's readers may see it."""
+    """A roll and its audit, in one character's history. Most fields are as in RollRecord.
 
-    record: RollRecord
+    as_medic: the character made it for another patient.
+    tracks: before and after, or None for a patient who is left out.
+    by, receipt: of the entry that recorded it.
+    """
+
+    id: str
+    purpose: str
+    title: str
+    as_medic: bool
+    secret: bool
     terms: list[ExplainedTerm]
+    arithmetic: str
+    pool: int
+    dice: list[Die]
+    typed: list[int]
+    source: str
+    proofs: list[str]
+    result: str
+    outcome: RollOutcome
     odds: dict[RollOutcome, float]
-    tracks: tuple[Track, Track] | None  # before and after; None for a patient who is left out
+    tracks: tuple[Track, Track] | None
     effects: list[str]
-    by: str  # who typed its entry
+    rethrow_of: EarlierRoll | None
+    replaces: str | None
+    replaced_by: str | None
+    voided_by: ReportCorrection | None
+    by: str
     receipt: str
+
+
+class Vitals(NamedTuple):
+    """A character's state at one moment."""
+
+    track: Track
+    willpower: int
+    activity: Activity
+    dead: bool
+    conditions: tuple[tuple[str, int], ...]  # with their stacks
+    carer: str | None
+    treatments: tuple[str, ...]  # the kinds under way
 
 
 @dataclass(slots=True)
@@ -46,57 +103,75 @@ class Moment:
 
     @property
     def rolls(self) -> list[ReportRoll]:
-        return [line for line in self.lines if isinstance(line, ReportRoll)]
+        """Those that count. `lines` also has the voided ones."""
+        return [line for line in self.lines if isinstance(line, ReportRoll) and not line.voided_by]
 
 
-class EntryMark(NamedTuple):
-    how: Literal["amended", "inserted", "voided", "impossible"]
-    remark: str  # by whom, and why
+class Impossible(NamedTuple):
+    """The rules refuse an entry `since` a correction. `why` is empty if it may not be shown."""
+
+    since: int
+    why: str
 
 
 @dataclass(slots=True)
 class ReportEntry:
-    """One entry of a character's history, at its place in the corrected story."""
+    """One entry of a character's history, at its place in the corrected story.
+
+    command: None if it is about someone who is left out.
+    heading: it is a `note` entry, and `note` is its text.
+    moments: at least one.
+    events: the character's own wounds, healing, Conditions and death, for the recap to sum up.
+    rolls_left_out: how many rolls of a very long entry are not in `moments`.
+    continued: it is the rest of an entry that another was inserted into.
+    """
 
     number: int
-    command: str | None  # None if it is about someone who is left out
-    was: str | None  # the command as first typed, if it was amended
+    command: str | None
     note: str
-    heading: bool  # it is only a remark for the record, and `note` is its text
-    corrections: list[EntryMark]
-    moments: list[Moment]  # at least one
-    voided_rolls: list[ReportRoll]
-    rolls_left_out: int = 0
-
-    def abridged(self) -> "ReportEntry":
-        """One advance can hold 2,000 doses of a poison, nearly all of them resisted."""
-        kept = self.moments[:MOST_MOMENTS]
-        unchanged = len(self.voided_rolls[MOST_MOMENTS:])
-        for moment in self.moments[MOST_MOMENTS:]:
-            if moment.vitals != kept[-1].vitals:
-                kept.append(moment)
-            else:
-                unchanged += len(moment.rolls)
-        voided = self.voided_rolls[:MOST_MOMENTS]
-        return replace(self, moments=kept, voided_rolls=voided, rolls_left_out=unchanged)
+    heading: bool
+    voided: bool
+    impossible: Impossible | None
+    changes: list[EntryChange]
+    moments: list[Moment]
+    events: list[GameEvent]
+    rolls_left_out: int
+    continued: bool
 
     @property
     def struck(self) -> bool:
-        return any(mark.how in ("voided", "impossible") for mark in self.corrections)
+        return self.voided or self.impossible is not None
+
+    @property
+    def rolls(self) -> list[ReportRoll]:
+        """The voided ones too."""
+        lines = (line for moment in self.moments for line in moment.lines)
+        return [line for line in lines if isinstance(line, ReportRoll)]
 
 
 @dataclass(slots=True)
 class CharacterReport:
+    """One character's present state, history and forecast. `resistance_pool` is against poison."""
+
     id: int
     status: CharacterStatus
+    resistance_pool: int
     entries: list[ReportEntry]
     forecast: Forecast
 
 
 @dataclass(slots=True)
 class ReportData:
-    campaign: Status  # its characters are those of the characters
+    """The campaign, from `first_entry` to the entry of `receipt`.
+
+    whole: nobody is left out.
+    notes: notes are included.
+    """
+
+    campaign: Status
     receipt: str
-    whole: bool  # no names were given, so nothing is held back
-    first_entry: int  # above 1 if the campaign has more than MOST_ENTRIES
+    whole: bool
+    notes: bool
+    first_entry: int
     characters: list[CharacterReport]
+    corrections: list[ReportCorrection]

@@ -3,44 +3,50 @@
 import gzip
 import json
 import os
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
 from functools import partial
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from ledger.api import Refused, Woundbook
+from ledger.application.queries.reader import CampaignReader
 from ledger.application.text_files import new_file
-from ledger.application.woundbook import repository_of
 from ledger.domain.text import counted, titled
+from ledger.errors import Refused
 from ledger.forecast.results import percent, roughly
-from ledger.report import timeline
+from ledger.report import timeline, wording
 from ledger.report.build import build_report
 from ledger.report.data import ReportData
-from ledger.rules.dice import SUCCESS
+from ledger.report.visibility import Selection
+from ledger.rules.dice import SUCCESS, format_pool
 from ledger.rules.settings import Settings
-from ledger.rules.time import DAY, HOUR, MINUTE, format_duration
+from projections.narration import format_faces
 
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"
-# So many of the newest moments are plain HTML, shared among the characters. The rest are packed,
-# which keeps a long campaign's page small and quick to open.
+# So many of the newest moments are plain HTML, shared among the characters. The rest are
+# compressed, which keeps a long campaign's page small and quick to open.
 PLAIN_MOMENTS = 600
+MOST_ENTRIES = 10_000  # of a longer campaign, the newest
 
 
-def write_report(book: Woundbook, names: Sequence[str], path: Path) -> ReportData:
-    """Writes the chart of these characters or, with none, of everyone. Returns its data."""
+def write_report(reader: CampaignReader, selection: Selection, path: Path) -> ReportData:
+    """Writes the chart, and returns what it was made from."""
     if os.path.lexists(path) and not _is_a_report(path):
         raise Refused(
             f"{path} exists already, and is not a Woundbook report.",
             "Choose another name, such as chart.html.",
         )
-    report = build_report(repository_of(book), names)
+    if path.suffix.lower() not in ("", ".html", ".htm"):
+        raise Refused(
+            f"The chart is a web page, so its name cannot end in {path.suffix}.",
+            "Choose a name such as chart.html. For Markdown, use `woundbook recap`.",
+        )
+    report = build_report(reader, selection, max(1, reader.head.entry - MOST_ENTRIES + 1))
     with new_file(path, overwrite=True) as file:
         file.write(SIGNATURE + _page(report))
     return report
@@ -64,12 +70,16 @@ def _page(report: ReportData) -> str:
     )
     campaign, usual = report.campaign, Settings().named()
     templates.filters.update(
-        when=partial(when, start=campaign.start),
-        day_and_hour=partial(day_and_hour, start=campaign.start),
-        duration=duration,
-        in_one_unit=in_one_unit,
-        roughly=lambda seconds: spaced(roughly(seconds)),
+        when=partial(wording.when, start=campaign.start),
+        day_and_hour=partial(wording.day_and_hour, start=campaign.start),
+        duration=wording.duration,
+        in_one_unit=wording.in_one_unit,
+        roughly=lambda seconds: wording.spaced(roughly(seconds)),
         percent=percent,
+        pool=format_pool,
+        faces=format_faces,
+        isolated=_isolated,
+        isolated_text=wording.isolated_text,
         counted=counted,
         titled=titled,
         parts=partial(timeline.parts_of, now=campaign.clock),
@@ -79,13 +89,32 @@ def _page(report: ReportData) -> str:
         fingerprint=_fingerprint,
     )
     templates.globals.update(
-        report=report, campaign=campaign, TONES=timeline.TONES, SUCCESS=SUCCESS
+        report=report,
+        campaign=campaign,
+        places=_places(report),
+        TONES=timeline.TONES,
+        SUCCESS=SUCCESS,
     )
     return templates.get_template("page.html").render(
         style=_asset("chart.css"),
         script=_asset("chart.js"),
         house_rules={key: value for key, value in campaign.settings.items() if value != usual[key]},
     )
+
+
+def _places(report: ReportData) -> dict[str, object]:
+    """By id, the roll, entry or correction that a link leads to: a patient's, before a medic's."""
+    places: dict[str, object] = {}
+    for entry in (entry for character in report.characters for entry in character.entries):
+        places.setdefault(str(entry.number), entry)
+        for roll in entry.rolls:
+            if roll.id not in places or not roll.as_medic:
+                places[roll.id] = roll
+    return {str(correction.number): correction for correction in report.corrections} | places
+
+
+def _isolated(text: str) -> Markup:
+    return Markup(wording.RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 
 def _asset(name: str) -> str:
@@ -99,33 +128,3 @@ def _packed(markup: Sequence[str]) -> str:
 def _fingerprint(source: str) -> str:
     """The hash by which the Content-Security-Policy allows this script or style sheet."""
     return f"sha256-{b64encode(sha256(source.encode()).digest()).decode()}"
-
-
-def spaced(text: str) -> str:
-    """3d4h as 3d 4h."""
-    return re.sub(r"(?<=[dhm])(?=\d)", " ", text)
-
-
-def duration(seconds: int) -> str:
-    return spaced(format_duration(seconds))
-
-
-def in_one_unit(seconds: int) -> str:
-    """3d, or ~3d if that is rounded."""
-    unit = next((unit for unit in (DAY, HOUR, MINUTE) if seconds >= unit), 1)
-    return f"{'~' if seconds % unit else ''}{format_duration(round(seconds / unit) * unit)}"
-
-
-def day_and_hour(clock: int, start: datetime | None) -> tuple[str, str]:
-    """A story date or, with none, the time since the start."""
-    if start is None:
-        days, rest = divmod(clock, DAY)
-        if days:
-            return f"{days}d", duration(rest) if rest else ""
-        return duration(rest) if rest else "start", ""
-    date = start + timedelta(seconds=clock)
-    return f"{date.day} {date:%b} {date.year}", f"{date:%H:%M:%S}".removesuffix(":00")
-
-
-def when(clock: int, start: datetime | None) -> str:
-    return (", " if start else " ").join(filter(None, day_and_hour(clock, start)))

@@ -117,9 +117,8 @@ def stacked(track: Track, boxes: int, x: float, width: float) -> Iterator[Block]
 
 @dataclass
 class Timeline:
-    """The drawing of some entries of the character `name`, up to the time `end`."""
+    """The drawing of some of a character's entries, up to the time `end`."""
 
-    name: str
     entries: Sequence[ReportEntry]
     end: int
 
@@ -134,12 +133,6 @@ class Timeline:
     @cached_property
     def boxes(self) -> int:
         return max(moment.vitals.track.boxes for _, moment in self.moments)
-
-    @cached_property
-    def places(self) -> dict[int, float]:
-        """By entry, where its last moment is."""
-        pairs = zip(self.moments, self.axis.places, strict=False)
-        return {entry.number: x for (entry, _), x in pairs}
 
     def blocks(self) -> Iterator[Block]:
         for track, x, width in self._runs(lambda vitals: vitals.track):
@@ -175,14 +168,16 @@ class Timeline:
         for (entry, moment), x in zip(self.moments, self.axis.places, strict=False):
             for roll in moment.rolls:
                 yield self._lane_of(roll), Marker(x, entry, roll)
-            if moment is entry.moments[0] and (entry.corrections or entry.voided_rolls):
+            if moment is entry.moments[0] and (
+                entry.changes or entry.struck or any(roll.voided_by for roll in entry.rolls)
+            ):
                 yield "Corrections", Marker(x, entry, None)
 
     def _lane_of(self, roll: ReportRoll) -> str:
-        purpose = roll.record.purpose
+        purpose = roll.purpose
         if purpose in ("free", "resistance"):
             return "Other rolls"
-        if roll.record.patient != self.name:
+        if roll.as_medic:
             return "As medic"
         return "Treatment" if purpose in TREATMENTS else titled(purpose)
 
@@ -206,7 +201,7 @@ def parts_of(character: CharacterReport, now: int) -> list[Part]:
     parts: list[Part] = []
     for first, after in zip(starts, [*starts[1:], len(character.entries)], strict=False):
         end = character.entries[after].moments[0].clock if after < len(character.entries) else now
-        timeline = Timeline(character.status.name, character.entries[first:after], end)
+        timeline = Timeline(character.entries[first:after], end)
         parts.append(Part(len(parts) + 1, first, timeline))
     return parts
 

@@ -1,97 +1,203 @@
-"""Decides what may be shown in a report that leaves some characters out."""
+"""The privacy rule of the chart and the recap: a list of what may be shown.
+
+A command, a pool's term or a piece of free text is left out unless this module allows it. No text
+is ever searched for names, since a character can be named in any number of ways.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ledger.application.queries.audit import RollAudit
 from ledger.application.queries.reader import CampaignReader
-from ledger.application.repository import CampaignRepository
-from ledger.domain.commands import Add, Command, Note, SetActivity
-from ledger.domain.corrections import entry_corrected_by
+from ledger.domain import commands as c
+from ledger.domain.character import Character, character_id, entry_that_added
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.record import Sealed
-from ledger.domain.rolls import Check, Term, arithmetic
+from ledger.domain.events.character import Rolled
+from ledger.domain.events.healing import CareEnded, CareFellShort
+from ledger.domain.events.treatment import TestEnded, TreatmentCalledOff
+from ledger.domain.medic import Who
+from ledger.domain.rolls import Check, Roller, Term
 from ledger.domain.state import CampaignState
-from ledger.errors import Refused
+from ledger.errors import Invalid, Refused
 from ledger.forecast.forecast import forecast_in, remarks_on_patient
 from ledger.forecast.results import Forecast
-from ledger.report.data import ReportRoll
-from ledger.rules.sheet import Sheet
+from ledger.rules.tables import FIELD, WARD
 from projections.command_text import format_command
-from projections.rolls import explained_term
+from projections.narration import sentence
+from projections.status import StatusProjection
 
-_PRIVATE_TERMS = {*Sheet.model_fields, "unskilled", "wound-penalty", "pain"}
-_MEDICS_FATE = ("medic-dying", "medic-dead")
+SOMEONE_ELSE = "someone else"
+OWN_DICE = "own-dice"
+
+# The terms of a medic's roll that the whole table can see. The others are shown as one sum.
+_CIRCUMSTANCES = {*FIELD.equipment, *FIELD.penalties, *WARD.equipment, *WARD.penalties, "modifier"}
+# The rules refuse these commands only for something about their own characters.
+_OWN_REFUSALS = (c.Injure, c.Heal, c.HealAll, c.Several, c.SpendWillpower, c.ResolveCondition)
 
 
-def identify_shown(reader: CampaignReader, name: str) -> int:
+class Selection(NamedTuple):
+    """What the user asked for. With no names it is the player characters, or else `everyone`."""
+
+    names: Sequence[str] = ()
+    everyone: bool = False
+    notes: bool = False
+
+
+@dataclass
+class Visibility:
+    """What may be shown. It must be given each entry's commands in the order of the story.
+
+    names: of the characters who may be shown.
+    whole: nobody is left out.
+    medics: each left-out medic's name, as of the last command that was shown with that medic.
+    """
+
+    names: dict[int, str]
+    whole: bool
+    notes: bool
+    secret_rolls: bool
+    medics: dict[int, str] = field(default_factory=dict)
+
+    def shows(self, who: Who) -> bool:
+        return isinstance(who, str) or who in self.names  # a string is staff
+
+    def name(self, who: Roller) -> str:
+        if isinstance(who, str):
+            return who
+        return self.names.get(who) or self.medics.get(who, SOMEONE_ELSE)
+
+    def hides_entry(self, command: c.Command) -> bool:
+        """Whether even the entry's effects and corrections are left out."""
+        if isinstance(command, c.Note):
+            return not self.notes
+        return isinstance(command, c.FreeRoll) and command.secret and not self.secret_rolls
+
+    def command(self, entry: int, command: c.Command, then: StatusProjection) -> str | None:
+        """What may be shown of a command. Its dice may be anyone's, so they never are."""
+        part = self._part_of(entry, command, then)
+        return format_command(part, (), self.name) if part else None
+
+    def _part_of(self, entry: int, command: c.Command, then: StatusProjection) -> c.Command | None:
+        if self.hides_entry(command):
+            return None
+        subjects = subjects_of(entry, command)
+        shown = [who for who in subjects if self.shows(who)]
+        if subjects and not shown:
+            return None
+        match command:
+            case c.Add() if shown != subjects:
+                first = then.name(shown[0])
+                return command.replace(name=first, count=None, first_number=None)
+            case c.SetActivity():
+                return command.replace(characters=tuple(shown))
+            case c.Several():
+                parts = (part for part in command.commands if part.character in shown)
+                return command.replace(commands=tuple(parts))
+            case c.MedicCommand(medic=medic) if not self.shows(medic.roller):
+                if isinstance(medic.by, int) and medic.by in then.characters:
+                    self.medics[medic.by] = then.name(medic.by)
+                command = command.replace(medic=medic.replace(specialty=False))
+                return command.replace(willpower=False) if type(command) is c.Treat else command
+            case c.Add() | c.CharacterCommand() | c.Advance() | c.SetRule() | c.Note():
+                return command
+        return command if self.whole else None
+
+    def shows_reason(self, entry: int, command: c.Command) -> bool:
+        """A correction's reason is about the entry, so it goes with the entry's characters."""
+        if self.hides_entry(command):
+            return False
+        shown = [self.shows(who) for who in subjects_of(entry, command)]
+        return all(shown) or (self.notes and any(shown))
+
+    def shows_refusal(self, command: c.Command) -> bool:
+        own = isinstance(command, _OWN_REFUSALS) and all(map(self.shows, command.characters_named))
+        return own or self.whole
+
+    def readers_of(self, event: GameEvent) -> list[int]:
+        """The characters in whose histories an event may be shown."""
+        if type(event) is Rolled and event.roll.check.secret and not self.secret_rolls:
+            return []
+        return [id for id in event.characters if id in self.names]
+
+    def sentence(self, event: GameEvent) -> str | None:
+        """For an event of a character who is shown."""
+        if not self.whole:
+            match event:
+                case TreatmentCalledOff() | CareEnded() | CareFellShort():
+                    event = event.replace(cause=_without_medics_state(event.cause))
+                case TestEnded(short=str(cause)):
+                    event = event.replace(short=_without_medics_state(cause))
+        return sentence(event, self.name)
+
+    def title(self, check: Check) -> str:
+        # A patient who is left out has no name here, even one who was a medic earlier.
+        return check.title(
+            lambda who: self.name(who) if who == check.roller or self.shows(who) else SOMEONE_ELSE
+        )
+
+    def terms(self, rolled: Rolled) -> Sequence[Term]:
+        """The table saw how many dice a left-out medic rolled, but not where they came from."""
+        check = rolled.roll.check
+        if self.shows(check.roller):
+            return check.terms
+        seen = [term for term in check.terms if term.name in _CIRCUMSTANCES]
+        own = check.pool.size - sum(term.dice for term in seen)
+        return [Term(name=OWN_DICE, dice=own, entry=check.begun or rolled.entry), *seen]
+
+    def forecast(self, state: CampaignState, character: Character) -> Forecast:
+        """Without others' chances of a rescue, or a left-out carer's new name, pool and state."""
+        forecast = forecast_in(state, character.id)
+        if forecast.dying:
+            forecast.dying.rescuers = []
+        if character.care and not self.shows(carer := character.care.medic.roller):
+            forecast.remarks = list(remarks_on_patient(character))
+            for present in forecast.plans[:1]:
+                activity = present.assumes.partition(",")[0]
+                present.assumes = f"{activity}, care by {self.name(carer)}"
+        return forecast
+
+
+def choose(reader: CampaignReader, selection: Selection) -> Visibility:
+    present, characters = reader.current.present(), reader.current.characters
+    if selection.names and selection.everyone:
+        raise Invalid("Names and --all ask for different characters.", "Give one or the other.")
+    if selection.names:
+        ids = [_in_the_story(reader, name) for name in selection.names]
+    elif selection.everyone:
+        ids = list(reader.current.names)
+    else:
+        ids = [id for id in present if characters[id].role == "pc"]
+        ids += [id for id in reader.current.names if id not in present and _was_pc(reader, id)]
+    whole = set(ids) >= set(present if selection.names else reader.current.names)
+    names = {id: reader.name(id) for id in ids}
+    return Visibility(names, whole, whole or selection.notes, selection.everyone)
+
+
+def subjects_of(entry: int, command: c.Command) -> list[Who]:
+    """The characters that a command is about, which a medic is not."""
+    if isinstance(command, c.Add):
+        return [character_id(entry, index) for index in range(command.count or 1)]
+    if isinstance(command, c.CharacterCommand):
+        return [command.character]
+    return list(command.characters_named)
+
+
+def _in_the_story(reader: CampaignReader, name: str) -> int:
     id = reader.identify(name)
     if id not in reader.current.characters:
         raise Refused(
             f"{name} is not in the story: that `add` is voided.",
-            f"Leave that name out, or see `woundbook audit {id}`.",
+            f"Leave that name out, or see `woundbook audit {entry_that_added(id)}`.",
         )
     return id
 
 
-class Visibility(CampaignReader):
-    """A reader that shows only the characters `named`. With none, it shows everything."""
+def _was_pc(reader: CampaignReader, id: int) -> bool:
+    """Whether a character whose `add` is voided was a player character until then."""
+    voided = reader.corrections.voided(entry_that_added(id))
+    character = reader.repository.state_at(voided.by - 1).characters.get(id) if voided else None
+    return character is not None and character.role == "pc"
 
-    def __init__(self, repository: CampaignRepository, head: Sealed, named: Sequence[int]) -> None:
-        super().__init__(repository, head)
-        self.named, self.whole = named, not named
 
-    def hides(self, who: int | str | None) -> bool:
-        return not self.whole and isinstance(who, int) and who not in self.named
-
-    def command(self, slot: int, command: Command) -> str | None:
-        """As typed, less the dice, which may be anyone's. None if it is about someone else."""
-        subject = slot if isinstance(command, Add | Note) else getattr(command, "character", None)
-        if isinstance(command, SetActivity):
-            ours = tuple(who for who in command.characters if not self.hides(who))
-            command, subject = command.replace(characters=ours), (ours or command.characters)[0]
-        return None if self.hides(subject) else format_command(command, (), self.current.name)
-
-    def _about_those_named(self, correction: int) -> bool:
-        """Whether a correction, and the entry that it corrects, name nobody who is left out."""
-        command = self.repository.seal(correction).command
-        if (corrected := entry_corrected_by(command)) is None:
-            # A character's id is the number of its `add`.
-            return not any(map(self.hides, command.characters_named or [correction]))
-        hidden = any(map(self.hides, command.characters_named))
-        return not hidden and self._about_those_named(corrected)
-
-    def sentence(self, event: GameEvent) -> str | None:
-        for field in () if self.whole else ("cause", "short"):
-            if getattr(event, field, None) in _MEDICS_FATE:
-                event = event.replace(**{field: "medic-unable"})
-        return super().sentence(event)
-
-    def forecast(self, state: CampaignState, id: int) -> Forecast:
-        """Without the pool and the state of a carer who is left out."""
-        forecast, character = forecast_in(state, id), state.characters[id]
-        if forecast.plans and character.care and self.hides(character.care.medic.by):
-            forecast.plans[0].assumes = forecast.plans[0].assumes.rsplit(" (", 1)[0]
-            forecast.remarks = list(remarks_on_patient(character))
-        return forecast
-
-    def attribution(self, correction: int) -> str:
-        if self._about_those_named(correction):
-            return super().attribution(correction)
-        return f"by #{correction} ({self.repository.seal(correction).by})"
-
-    def roll(self, audit: RollAudit, check: Check, seal: Sealed) -> ReportRoll:
-        record, terms, effects = audit.roll, audit.terms, audit.effects
-        tracks = None if self.hides(check.patient) else (audit.track_before, audit.track_after)
-        if tracks is None:
-            record.title = check.title(
-                lambda who: "someone else" if self.hides(who) else record.roller
-            )
-            record.patient, effects = None, []
-        elif self.hides(check.roller):
-            # The roll showed how many dice the medic had, so their sum is no secret.
-            seen = [term for term in check.terms if term.name not in _PRIVATE_TERMS]
-            dice = check.pool.size - sum(term.dice for term in seen)
-            seen.insert(0, Term(name="own-dice", dice=dice, entry=record.entry))
-            record.terms, record.arithmetic = [], arithmetic(seen, check.pool)
-            terms = [explained_term(term, check) for term in seen]
-        return ReportRoll(record, terms, audit.odds, tracks, effects, seal.by, seal.receipt)
+def _without_medics_state(cause: str) -> str:
+    return "medic-unable" if cause in ("medic-dying", "medic-dead") else cause

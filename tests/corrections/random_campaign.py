@@ -4,7 +4,6 @@ import random
 from contextlib import suppress
 
 from ledger.api import Order, Refused, Woundbook
-from ledger.application.correction_handlers import read_slots
 from projections.status import StatusProjection
 from tests.stories import random_order
 

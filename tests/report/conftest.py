@@ -24,13 +24,13 @@ def visit(browser, table, tmp_path):
     """Opens the table's report. Every visit must fetch nothing, and leave the console clean."""
     chart, pages, requests, complaints = tmp_path / "chart.html", [], [], []
 
-    def open_report(width=1200, **settings):
+    def open_report(width=1200, link="", **settings):
         table.ok(["report", "-o", chart])
         page = browser.new_page(viewport={"width": width, "height": 900}, **settings)
-        page.on("request", lambda request: requests.append(request.url))
+        page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(error.message))
-        page.goto(chart.as_uri())
+        page.goto(chart.as_uri() + link)
         pages.append(page)
         return page
 

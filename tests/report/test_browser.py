@@ -133,3 +133,94 @@ def test_the_slider_opens_the_packed_parts_of_a_long_history(table, visit, monke
     expect(page.locator(".part.current")).to_have_attribute("data-part", "2")
     page.get_by_role("slider").press("End")
     expect(page.locator(".readout")).to_contain_text("After entry 125")
+
+
+LONG_REST = """
+    add Ana
+    add Bo --stamina 3
+    injure Bo 4 lethal
+    treat first-aid Bo --by Ana --successes 0
+    advance 1w --roll Bo:healing=8,1,1 --roll Bo:healing=8,1,1 --roll Bo:healing=8,1,1
+    injure Bo 1 aggravated
+"""
+
+
+def bos_track(page):
+    return track(page.locator("#c3"))
+
+
+def test_a_link_opens_its_audit_and_moves_the_track(table, visit):
+    table.play(LONG_REST)
+    page = visit(link="#6.2")
+    expect(page.locator("[id='6.2'] .audit")).to_be_visible()
+    expect(page.locator("[id='6.2'] summary")).to_be_in_viewport()
+    assert bos_track(page) == "ll......"
+    page.evaluate("location.hash = '#4'")
+    expect(page.locator("#c3 .readout")).to_contain_text("After entry 4")
+    page.go_back()
+    expect(page.locator("#c3 .readout")).to_contain_text("During entry 6")
+
+
+def test_every_roll_and_entry_shows_its_id_as_a_link(table, visit):
+    table.play(LONG_REST)
+    page = visit()
+    for id in ("2", "3", "4", "5", "5.1", "6", "6.1", "6.2", "6.3", "7"):
+        page.locator(f"[id='{id}'] a[href='#{id}']").first.click()
+        expect(page.locator(".linked")).to_have_id(id)
+        assert page.url.endswith(f"#{id}")
+    assert page.locator("#c3 [id='5.1']").count() == 1  # the patient's, not the medic's
+
+
+def test_an_id_can_be_typed(table, visit):
+    table.play(LONG_REST)
+    page = visit(width=360)
+    for typed, said in (("99", "99 is not in this chart."), ('"]', "Type a roll"), (" #6.1", "")):
+        page.get_by_label("Roll or entry").fill(typed)
+        page.get_by_label("Roll or entry").press("Enter")
+        expect(page.locator("output")).to_contain_text(said)
+    expect(page.locator("[id='6.1'] .audit")).to_be_visible()
+    assert bos_track(page) == "lll....."
+
+
+def test_links_reach_a_replaced_roll_in_a_compressed_part(table, visit, monkeypatch):
+    monkeypatch.setattr(report_page, "PLAIN_MOMENTS", 1)
+    table.play(LONG_REST + "amend 6.1 --dice 8,8,1 --reason misread --yes")
+    table.ok("run -", input="injure Bo 1 bashing\nheal Bo 1 bashing\n" * 60)
+    page = visit(link="#6.1")
+    expect(page.locator("[id='6.1'] .audit")).to_contain_text("Replaced with 8.1 by #8")
+    assert bos_track(page) == "ll......"
+    page.locator("[id='6.1'] .audit").get_by_role("link", name="#8").click()
+    expect(page.locator(".corrections .linked")).to_contain_text("misread")
+    page.locator("#c3").get_by_role("slider").press("End")
+    page.locator(".corrections").get_by_role("link", name="8.1").click()
+    expect(page.locator("[id='8.1'] .audit")).to_be_visible()
+
+
+def test_a_click_on_the_drawing_picks_a_moment_inside_an_advance(table, visit):
+    table.play(LONG_REST)
+    page = visit()
+    seen = []
+    for index in (1, 2, 3):
+        page.locator("#c3 .stack .lethal").nth(index).click()
+        moment = page.locator("#c3 .moment.current")
+        seen.append((moment.locator("time").inner_text(), bos_track(page)))
+        assert moment.locator(".after .l").count() == seen[-1][1].count("l")
+    assert seen == [("1d", "lll....."), ("3d", "ll......"), ("7d", "l.......")]
+
+
+@pytest.mark.parametrize("name", ["علي", "משה כהן"])
+def test_a_number_stays_to_the_right_of_a_right_to_left_name(table, visit, name):
+    table.play(f'add "{name}"\ninjure "{name}" 3 lethal\nroll "{name}" 2 --for 7 --dice 1,2')
+    page = visit()
+    for line, number in (("[id='3'] .command code", "3"), (".what", "7")):
+        name_edge, number_edge = page.locator(line).evaluate(
+            """(line, number) => {
+                const rest = line.querySelector("bdi").nextSibling, range = new Range();
+                range.setStart(rest, rest.data.indexOf(number));
+                range.setEnd(rest, rest.data.indexOf(number) + 1);
+                const name = line.querySelector("bdi").getBoundingClientRect();
+                return [name.right, range.getBoundingClientRect().left];
+            }""",
+            number,
+        )
+        assert name_edge <= number_edge

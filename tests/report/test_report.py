@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from ledger.report import data
+from ledger.api import Woundbook
+from ledger.application.woundbook import reader_of
+from ledger.report import build, page
 from ledger.report.page import write_report
-from ledger.report.timeline import NARROW_LABEL, Axis
+from ledger.report.timeline import NARROW_LABEL, Axis, parts_of
+from ledger.report.visibility import Selection
 from ledger.rules.time import DAY, MINUTE, TURN
 from tests.corrections.random_campaign import RandomCampaign
 from tests.report.chart import source, words
@@ -17,6 +20,7 @@ from tests.table import Table
 def test_json_gives_the_file_and_the_newest_receipt(table):
     receipt = table.play("add Bo").last["receipt"]
     told = table.json("report bo BO -o chart.html")
+    assert "notes" in told.pop("free_text")
     assert told == {"file": "chart.html", "receipt": receipt, "characters": ["Bo"]}
     assert receipt in Path("chart.html").read_text()
 
@@ -34,6 +38,12 @@ def test_a_report_replaces_nothing_else(table, target):
     os.mkfifo("pipe")
     assert "is not a Woundbook report" in table.refused(["report", "-o", target])
     assert Path("mine.html").read_text().endswith("My own page")
+
+
+@pytest.mark.parametrize("target", ["chart.png", "chart.MD"])
+def test_a_name_for_another_kind_of_file_is_refused(table, target):
+    assert "The chart is a web page" in table.refused(["report", "-o", target])
+    assert not Path(target).exists()
 
 
 def test_a_place_that_cannot_be_written_is_named(table):
@@ -68,7 +78,7 @@ def test_corrections_are_shown_as_such(table):
         "condition add Bo shaken inserted by #10 (storyteller: forgot)",
         "injure Bo 1 bashing voided by #11 (storyteller: missed)",
         "Voided by #7 (storyteller: cocked)",
-        "A rethrow of 6.1, which was 1,2: failure",
+        "A rethrow of 6.1, which was 1 2: failure",
     ):
         assert shown in told
     assert told.index("inserted by") < told.index("voided by #11")
@@ -86,6 +96,122 @@ def test_a_roll_that_a_correction_changed_is_shown_with_the_one_it_replaced(tabl
     )
     assert "1 8 1 success corrected Roll 5.1" in told
     assert "1 8 9 2 successes replaced Roll 4.1" in told
+
+
+def corrections(table, *options):
+    return words(table, *options).rpartition(" Corrections #")[2]
+
+
+def test_every_correction_is_listed_with_its_reason_and_what_it_replaced(table):
+    table.play("""
+        add Bo
+        injure Bo 4 lethal
+        amend 3 --reason first --yes -- injure Bo 3 lethal
+        amend 3 --reason second --yes -- injure Bo 2 lethal
+        undo 3 --reason missed --yes
+        redo 3 --reason hit --yes
+        amend 3 --reason third --yes -- injure Bo 1 lethal
+        undo --reason "never mind"
+    """)
+    assert "Each history is the corrected one" in words(table)
+    listed = corrections(table)
+    for shown in (
+        "first amended #3 injure Bo 4 lethal is now injure Bo 3 lethal",
+        "second amended #3 injure Bo 3 lethal is now injure Bo 2 lethal",
+        "missed voided #3 injure Bo 2 lethal",
+        "hit restored #3 injure Bo 2 lethal",
+        "third taken back by #9 amended #3",
+        "#9 by storyteller: never mind",
+    ):
+        assert shown in listed
+
+
+def test_a_voided_insert_keeps_its_place(table):
+    told = words(
+        table.play("""
+        add Bo
+        injure Bo 1 lethal
+        insert --before 3 --reason forgot --yes -- injure Bo 2 bashing
+        undo 4 --reason wrong --yes
+    """)
+    )
+    assert told.index("injure Bo 2 bashing") < told.index("injure Bo 1 lethal")
+
+
+def test_ranges_moves_inserts_at_a_time_and_amended_rolls_are_shown(table):
+    table.play("""
+        add Bo --stamina 3
+        injure Bo 3 lethal
+        injure Bo 1 bashing
+        condition add Bo shaken
+        condition add Bo blinded
+        undo 4-5 --reason dream --yes
+        move 6 --before 3 --reason order --yes
+        advance 4d --roll Bo:healing=1,2,3 --roll Bo:healing=1,2,3
+        amend 9.2 --dice 8,2,3 --reason misread --yes
+        insert --at 2d --reason flashback --yes -- willpower Bo --spend 1
+    """)
+    listed, told = corrections(table), words(table)
+    for shown in (
+        "dream voided #4 injure Bo 1 bashing voided #5 condition add Bo shaken",
+        "order moved #6 condition add Bo blinded before entry 3",
+        "Roll 9.2 became 10.1",
+        "flashback inserted #11 willpower Bo --spend 1",
+    ):
+        assert shown in listed
+    order = ["Bo gains Blinded", "Bo takes 3", "Roll 9.1:", "Bo spends 1 Will", "Roll 10.1:"]
+    assert sorted(order, key=told.index) == order
+
+
+def test_a_verifiable_roll_shows_its_proof_only_after_the_reveal(table):
+    table.play("add Bo\ndice commit\ndice seed otter\nroll Bo 3")
+    before = source(table, "--all")
+    secret = table.json("dice reveal")["secret"]
+    assert secret not in before
+    assert f"Proof: {secret}:otter:2:free:1" in words(table)
+
+
+def test_roles_and_exceptions_are_shown(table):
+    table.play("""
+        add Vlad --npc --healing manual --stamina 3 --iron-stamina 1
+        add Bo
+        injure Vlad 8 lethal
+        condition add Bo stunned --for 2t
+        roll Vlad 5 --again none --dice 10,1,1
+        advance 1m
+        kill Bo
+    """)
+    told = words(table, "--all")
+    for shown in ("Vlad NPC", "No natural healing", "Iron Stamina 1", "loses Stunned", "Bo dies"):
+        assert shown in told
+
+
+def test_a_card_gives_the_danger_first(table):
+    told = words(table.play("add Bo\ninjure Bo 2 lethal\npoison Bo grave --every 5m"))
+    card = told.partition("Each history")[0]
+    assert "Grave poison: next dose in 5m." in card
+    assert "Well in" not in card
+
+
+def test_bands_end_at_death(table):
+    table.play("""
+        add Bo
+        injure Bo 2 lethal
+        activity Bo bed-rest
+        care begin Bo --staff nurses
+        condition add Bo shaken
+        kill Bo
+        advance 1w
+    """)
+    with Woundbook.open(table.location) as book:
+        report = build.build_report(reader_of(book), Selection())
+    [part] = parts_of(report.characters[0], report.campaign.clock)
+    lanes = part.timeline.lanes()
+    [death] = lanes.pop("Dead").bands
+    ends = {
+        label: round(lane.bands[-1].x + lane.bands[-1].width, 2) for label, lane in lanes.items()
+    }
+    assert ends == dict.fromkeys(["Shaken", "Bed rest", "Care"], death.x)
 
 
 def test_times_are_story_dates_if_the_campaign_has_them(tmp_path):
@@ -107,7 +233,7 @@ def test_the_dying_and_the_dead_are_plain_to_see(table):
 
 
 def test_past_its_limit_a_chart_keeps_the_newest_entries_and_says_so(table, monkeypatch):
-    monkeypatch.setattr(data, "MOST_ENTRIES", 2)
+    monkeypatch.setattr(page, "MOST_ENTRIES", 2)
     table.play("add Bo\nadd Cy\ninjure Bo 3 lethal\ninjure Bo 1 bashing\nadvance 1m")
     assert "begin at entry 5" in table.ok("report -o chart.html")
     told = words(table)
@@ -133,7 +259,7 @@ def test_each_label_is_the_time_at_its_place_and_has_room():
 
 
 def test_a_very_long_entry_keeps_the_rolls_that_changed_something(table, monkeypatch):
-    monkeypatch.setattr(data, "MOST_MOMENTS", 2)
+    monkeypatch.setattr(build, "MOST_MOMENTS", 2)
     doses = " ".join(f"--roll Bo:resistance={count}s" for count in (1, 1, 1, 0, 1))
     told = words(table.play(f"add Bo\npoison Bo grave\nadvance 5m {doses}"))
     assert [n for n in range(1, 6) if f"Roll 4.{n}:" in told] == [1, 2, 4]
@@ -148,18 +274,22 @@ def test_a_chart_agrees_with_any_corrected_story(seed):
         campaign.correct(way)
         campaign.play(2)
     with campaign.book as book:
-        for character in write_report(book, (), Path("chart.html")).characters:
+        for character in write_report(
+            reader_of(book), Selection(everyone=True), Path("chart.html")
+        ).characters:
             moments = [moment for entry in character.entries for moment in entry.moments]
             assert [moment.clock for moment in moments] == sorted(
                 moment.clock for moment in moments
             )
             status, last = character.status, moments[-1].vitals
             assert (last.track, dict(last.conditions)) == (status.track, status.conditions)
-            [alone] = write_report(book, [status.name], Path("chart.html")).characters
+            [alone] = write_report(
+                reader_of(book), Selection([status.name]), Path("chart.html")
+            ).characters
             for entries in (character.entries, alone.entries):
                 shown = [
                     roll for entry in entries for moment in entry.moments for roll in moment.rolls
                 ]
-                assert {roll.record.id for roll in shown} == {
+                assert {roll.id for roll in shown} == {
                     roll.id for roll in book.rolls(status.name) if not roll.voided
                 }

@@ -71,7 +71,7 @@ def audit(reader: CampaignReader, subject: str | int) -> Audit:
         own = [rolled.roll.id for rolled in rolls_in(entry.events, line.entry)]
         events = recorded_entry(reader, entry, History(reader.name, reader.roll_record)).moments
         caused = _caused_later(reader, entry)
-    later = {*caused, *(_last_replacement(reader, id) for id in (*own, *caused))} - {*own}
+    later = {*caused, *map(reader.corrections.last_replacement, (*own, *caused))} - {*own}
     in_order = sorted(later, key=lambda id: tuple(map(int, id.split("."))))
     return Audit(
         line,
@@ -79,13 +79,6 @@ def audit(reader: CampaignReader, subject: str | int) -> Audit:
         events,
         [audit_by_id(reader, id) for id in in_order],
     )
-
-
-def _last_replacement(reader: CampaignReader, id: str) -> str:
-    seen = {id}
-    while (following := reader.corrections.replacement(id)) and following not in seen:
-        seen.add(id := following)
-    return id
 
 
 def _caused_later(reader: CampaignReader, entry: Entry) -> list[str]:
@@ -112,20 +105,19 @@ def audit_by_id(reader: CampaignReader, id: str) -> RollAudit:
     retold = reader.corrections.retold(id)
     found = reader.rolls_stored_in(retold.by if retold else entry_of(id))[id]
     later = (found.events[index] for index in range(found.position + 1, len(found.events)))
-    audit = audit_roll(reader, found.rolled, later)
+    audit = _audit_roll(reader, found.rolled, effects_of(found.rolled, later))
     if retold and not audit.roll.voided:
         audit.roll.remarks.append(f"the same roll, in the story as corrected by #{retold.by}")
     return audit
 
 
-def roll_audits(reader: CampaignReader, entry: Entry) -> list[RollAudit]:  # SHIM
-    return [audit_by_id(reader, r.roll.id) for r in rolls_in(entry.events, entry.seal.entry)]
-
-
-def audit_roll(reader: CampaignReader, rolled: Rolled, later: Iterable[GameEvent]) -> RollAudit:
+def effects_of(rolled: Rolled, later: Iterable[GameEvent]) -> list[GameEvent]:
     """`later` is the events that follow the roll in its entry."""
     after = takewhile(lambda event: event.at == rolled.at and type(event) is not Rolled, later)
-    effects = [event for event in after if rolled.character in event.characters]
+    return [event for event in after if rolled.character in event.characters]
+
+
+def _audit_roll(reader: CampaignReader, rolled: Rolled, effects: list[GameEvent]) -> RollAudit:
     tracks = [rolled.track, *(event.track_after for event in effects if event.track_after)]
     check = rolled.roll.check
     return RollAudit(

@@ -77,8 +77,8 @@ def _corrected_history(
         if not any(number and first <= number <= last for number in (entry.entry, entry.before)):
             history.skip(entry.events)
             continue
-        remarks = reader.remarks(entry.entry)
-        if entry.before:
+        remarks = ["continued"] if entry.continued else reader.remarks(entry.entry)
+        if entry.inserted:
             remarks.insert(0, f"inserted {reader.attribution(entry.entry)}")
         command = format_command(entry.command, entry.dice, reader.name)
         events = history.describe(entry.events, id)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from ledger.application.orders import identify
 from ledger.application.repository import CampaignRepository
 from ledger.application.verifiable_dice import Proofs
-from ledger.domain.corrections import Correction, Redo, Undo, entry_corrected_by
+from ledger.domain.corrections import Correction, Redo, Undo, entries_corrected_by
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed, SlotRetold, event_groups_in, rolls_in
@@ -96,12 +96,11 @@ class CampaignReader:
                 yield from rolls_in([event], event.entry)
 
     def corrected_entries(self) -> Iterator[CorrectedEntry]:
-        return self.repository.corrected_entries(self.head.entry)
+        return self.repository.corrected_entries(self.head)
 
     def involves(self, entry: Entry, id: int) -> bool:
-        commands = [entry.seal.command]
-        if (target := entry_corrected_by(entry.seal.command)) is not None:
-            commands.append(self._seal(target).command)
+        corrected = entries_corrected_by(entry.seal.command)
+        commands = [entry.seal.command, *(self._seal(number).command for number in corrected)]
         return any(id in command.characters_named for command in commands) or any(
             id in event.characters for events in event_groups_in(entry.events) for event in events
         )
@@ -135,6 +134,8 @@ class CampaignReader:
         remarks = []
         if mark := self.corrections.amended(entry):
             remarks.append(f"amended {self.attribution(mark.by)}")
+        if mark := self.corrections.moved(entry):
+            remarks.append(f"moved before #{mark.detail} {self.attribution(mark.by)}")
         if mark := self.corrections.voided(entry):
             remarks.append(f"voided {self.attribution(mark.by)}")
         elif mark := self.corrections.impossible(entry):

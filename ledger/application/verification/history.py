@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ledger.application.caching import Replay
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.context import DecisionContext
-from ledger.domain.corrections import Correction, Patch, Redo, Undo
+from ledger.domain.corrections import Correction, Patch, PatchOfEntries, Redo, Undo
 from ledger.domain.decider import decide_again
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
@@ -64,18 +64,20 @@ class HistoryCheck:
 
     def _check_target(self, entry: Entry, command: Correction) -> None:
         """The log shows a correction's command, so its events must do what that says."""
-        found: int | None
         match command, entry.events:
             case Undo(), [EntryUndone() as undo, *_]:
-                found = undo.undone
+                agrees = undo.undone == command.entry
             case Redo(), [EntryRedone() as redo, *_]:
-                found = redo.redone
+                agrees = redo.redone == command.entry
             case Patch(), [StoryPatched() as patch, *_]:
-                found = patch.before or patch.slot
+                named = tuple(event.slot for event in entry.events if type(event) is StoryPatched)
+                all_named = not isinstance(command, PatchOfEntries) or named == command.entries
+                agrees = all_named and patch.agrees_with(command)
             case _:
-                found = None
-        what = "the entry that it corrects is not the one that its command names"
-        self._verdict.compare(entry.seal.entry, "story", what, command.entry, found)
+                agrees = False
+        if not agrees:
+            what = "the entry that it corrects is not the one that its command names"
+            self._verdict.fault(entry.seal.entry, "story", what, command.entry, "another")
 
     def _check_rules(self, before: CampaignState, stored: CorrectedEntry, where: str) -> None:
         """Decides a command again with its stored dice, and compares the events."""

@@ -180,9 +180,7 @@ class CacheCheck:
         what = f"{kind.checkpoint} differs from the events"
         try:
             stored = kind.from_stored(checkpoint.state)
-            replayed = replay.projection(
-                kind, lambda: self._repository.corrected_entries(seal.entry)
-            )
+            replayed = replay.projection(kind, lambda: self._repository.corrected_events(seal))
         except (ValidationError, Unavailable):
             self._verdict.fault(seal.entry, "checkpoint", what, "a projection", "unreadable data")
         else:

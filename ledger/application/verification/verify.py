@@ -96,7 +96,7 @@ def _check(
         if id in later and DICE_EVENTS.get(topic) is not DiceThrown:
             with suppress(Unavailable):  # RowCheck reports it
                 later[id].append(mapper.decode(topic, payload))
-    history = HistoryCheck(verdict, replay, Story(later[STORY]), rules)
+    history = HistoryCheck(verdict, replay, Story.of(later[STORY]), rules)
     dice = DiceCheck.of(verdict, later[DICE], later[STORY])
     verdict.checks += ["the dice"] if later[DICE] else []
     for entry in row_check.entries(rows):

@@ -1,19 +1,25 @@
-"""undo, redo, amend and insert."""
+"""undo, redo, amend, insert and move."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
+from ledger.api import Invalid, Order
 from ledger.application.results import Outcome
-from ledger.cli import options
+from ledger.cli import options, screen
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
-from ledger.cli.views.outcome import show_outcome
+from projections.command_text import AT, BEFORE, ENTRIES, REASON
 
 
-def _reason(required: bool) -> Callable[[options.F], options.F]:
-    return click.option("--reason", required=required, metavar="TEXT", help="Why, for the record.")
+def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
+    return options.together(
+        options.parameter(REASON, required=needs_reason),
+        options.flag("--ask", "Ask for any dice that the correction needs."),
+        options.recording(),
+    )
 
 
 def _correct(
@@ -21,92 +27,152 @@ def _correct(
 ) -> None:
     as_json, agreed = given.pop("as_json"), given.pop("yes")
     given |= {"note": given["note"] or "", "reason": given["reason"] or ""}
+    given["ask"] = session.asker(given["ask"], given["dry_run"])
 
     def attempt(yes: bool, after: int | None) -> Outcome:
         return method(*arguments, yes=yes or agreed, after=after, **given)
 
-    show_outcome(session.confirmed(attempt, as_json), as_json)
+    session.show(session.confirmed(attempt, as_json), as_json)
 
 
-def _check_reason(entry: int | None, reason: str | None) -> None:
-    if entry is not None and not reason:
+def _entries(words: Sequence[str], reason: str | None) -> list[int | range] | None:
+    """Numbers and ranges, as in 92-99 or 92, 95. None if there are none."""
+    text = re.sub(r" *(?:[-\u2013]|\.\.| to ) *(?=#?[0-9])", "-", " ".join(words))
+    entries: list[int | range] = []
+    for word in text.replace("#", "").replace(",", " ").split():
+        if re.fullmatch(r"[0-9]+\.[0-9]+", word):
+            raise Invalid(
+                f"{word[:40]} is a roll, and not an entry.",
+                "Name its entry, as 7 for roll 7.2. To change only that roll, use `amend`.",
+            )
+        if not (found := re.fullmatch(r"(-?[0-9]{1,30})(?:-([0-9]{1,30}))?", word)):
+            raise Invalid(f"{word[:40]!r} is not an entry.", "Give numbers, or a range: 92-99.")
+        first, last = sorted(map(int, (found[1], found[2] or found[1])))
+        entries.append(range(first, last + 1) if found[2] else first)
+    if words and not reason:
         raise click.UsageError('An old entry needs a reason: add --reason "why".')
+    return entries if words else None
 
 
 @click.command()
-@click.argument("entry", type=int, required=False)
-@_reason(required=False)
-@options.recording()
+@options.parameter(ENTRIES, required=False, metavar="[ENTRY]...")
+@_correcting(needs_reason=False)
 @click.pass_obj
-def undo(session: Session, /, entry: int | None, **given: Any) -> None:
-    """Take back the last entry, or void an old one.
+def undo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
+    """Take back the last entry, or void old ones.
 
-    Repeat it to walk further back. With a number, the later entries are decided again with
-    their own dice.
+    Repeat it to go further back. With numbers or a range, the later entries are decided again
+    with their own dice. A range skips corrections, and entries that are voided already.
 
     \b
     Examples:
       woundbook undo
       woundbook undo 4 --reason "that shot missed"
+      woundbook undo 92-99 --reason "that scene never happened"
     """
-    _check_reason(entry, given["reason"])
-    _correct(session, session.book.undo, entry, **given)
+    _correct(session, session.book.undo, _entries(entries, given["reason"]), **given)
 
 
 @click.command()
-@click.argument("entry", type=int, required=False)
-@_reason(required=False)
-@options.recording()
+@options.parameter(ENTRIES, required=False, metavar="[ENTRY]...")
+@_correcting(needs_reason=False)
 @click.pass_obj
-def redo(session: Session, /, entry: int | None, **given: Any) -> None:
-    """Bring back what undo took, or reinstate an old entry.
+def redo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
+    """Bring back what undo took, or reinstate old entries.
 
     \b
     Examples:
       woundbook redo
-      woundbook redo 4 --reason "it hit after all"
+      woundbook redo 4 7 --reason "they hit after all"
     """
-    _check_reason(entry, given["reason"])
-    _correct(session, session.book.redo, entry, **given)
+    _correct(session, session.book.redo, _entries(entries, given["reason"]), **given)
 
 
-def _rewrite(ctx: click.Context, method: Callable[..., Outcome], entry: int, **given: Any) -> None:
-    order, inner = parse_order(ctx, given.pop("command"))
-    # These mean the same on either side of the --.
-    for name in ("dry_run", "as_json"):
-        given[name] = given[name] or inner[name]
-    _correct(ctx.obj, method, entry, order, ask=ctx.obj.ask if inner.get("ask") else None, **given)
+def _inner_order(ctx: click.Context, words: Sequence[str], given: options.Given) -> Order:
+    order, inner = parse_order(ctx, words)
+    for name in ("dry_run", "as_json", "ask"):  # these mean the same on either side of the --
+        given[name] = given[name] or inner.get(name, False)
+    return order
+
+
+@click.command()
+@click.argument("subject", metavar="ENTRY|ROLL")
+@options.own_roll()
+@_correcting()
+@click.argument("command", nargs=-1, metavar="[-- COMMAND...]")
+@click.pass_context
+def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given: Any) -> None:
+    """Replace an entry's command, or one roll's dice.
+
+    Every other die that was thrown is kept.
+
+    \b
+    Examples:
+      woundbook amend 4 --reason "2, not 4" -- injure Bo 2 lethal
+      woundbook amend 9.2 --dice 8,3,9 --reason "misread"
+    """
+    session, dice, subject = ctx.obj, options.take_dice(given), subject.lstrip("#")
+    if "." in subject:
+        if command or not dice:
+            raise Invalid(
+                f"{subject[:40]} is a roll, so it takes new dice, and no command.",
+                "Give --dice 8,3,9, --successes N or --dramatic.",
+            )
+        _correct(session, session.book.amend_roll, subject, *dice, **given)
+        return
+    entry = click.INT.convert(subject, None, ctx)
+    if dice or not command:
+        raise Invalid(
+            f"{entry} is an entry, so it takes -- and then the whole command.",
+            f"To change only a roll, name the roll: amend {entry}.1 --dice 8,3,9.",
+        )
+    order = _inner_order(ctx, command, given)
+    _correct(session, session.book.amend, entry, order, confirm_rolls=screen.interactive(), **given)
+
+
+@click.command()
+@options.parameter(BEFORE, "before")
+@click.option(AT.flags, metavar=AT.label, help=AT.help)
+@_correcting()
+@click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
+@click.pass_context
+def insert(
+    ctx: click.Context,
+    /,
+    before: int | None,
+    at: str | None,
+    command: tuple[str, ...],
+    **given: Any,
+) -> None:
+    """Record what was forgotten, in its place in the story.
+
+    With --at it happens at that moment, even in the middle of an advance. It then takes no time,
+    so no later entry moves.
+
+    \b
+    Examples:
+      woundbook insert --before 5 --reason forgot -- activity Bo bed-rest
+      woundbook insert --at 7d --reason flashback -- injure Bo 1 lethal
+    """
+    if (before is None) == (at is None):
+        raise click.UsageError("Give one of --before ENTRY and --at TIME.")
+    session, order = ctx.obj, _inner_order(ctx, command, given)
+    if at is None:
+        _correct(session, session.book.insert, before, order, **given)
+    else:
+        _correct(session, session.book.insert_at, session.time(at), order, **given)
 
 
 @click.command()
 @click.argument("entry", type=int)
-@_reason(required=True)
-@options.recording()
-@click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
-@click.pass_context
-def amend(ctx: click.Context, /, entry: int, **given: Any) -> None:
-    """Replace an entry's command, keeping every die that was thrown.
+@options.parameter(BEFORE, "before", required=True)
+@_correcting()
+@click.pass_obj
+def move(session: Session, /, entry: int, before: int, **given: Any) -> None:
+    """Move an entry to another place in the story, with its dice.
 
     \b
     Example:
-      woundbook amend 4 --reason "2, not 4" -- injure Bo 2 lethal
+      woundbook move 14 --before 12 --reason "the first aid came first"
     """
-    _rewrite(ctx, ctx.obj.book.amend, entry, **given)
-
-
-@click.command()
-@click.option(
-    "--before", type=int, required=True, metavar="ENTRY", help="The entry that it precedes."
-)
-@_reason(required=True)
-@options.recording()
-@click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
-@click.pass_context
-def insert(ctx: click.Context, /, before: int, **given: Any) -> None:
-    """Record what was forgotten, in its place in the story.
-
-    \b
-    Example:
-      woundbook insert --before 5 --reason forgot -- activity Bo bed-rest
-    """
-    _rewrite(ctx, ctx.obj.book.insert, before, **given)
+    _correct(session, session.book.move, entry, before, **given)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import click
 
 from ledger.api import Woundbook, WoundbookError
+from ledger.application.woundbook import reader_of
 from ledger.cli import options, screen
 from ledger.cli.commands.run import orders_in
 from ledger.cli.parsing import split
 from ledger.cli.session import Session
-from ledger.report.page import write_report
 from ledger.store.database import is_url
 from projections.command_text import quoted
 
@@ -28,18 +28,27 @@ class Step(NamedTuple):
 
 STEPS = (
     Step(
-        "A gunfight. Bo is down, and Ana gives aid under fire.",
+        "A gunfight with three thugs. Bo is down.",
         """
-        add Bo --stamina 3
-        add Ana --dexterity 3 --wits 3 --intelligence 3 --resolve 3 --medicine 3
-        add Cy --stamina 3 --quick-healer 2
+        add Bo --sta 3
+        add Ana --dex 3 --wits 3 --int 3 --res 3 --med 3
+        add Cy --sta 3 --quick-healer 2
+        add Thug --count 3 --npc
         note Chapter 1: gunfire at the ferry landing
-        injure Cy 4 lethal --note shotgun
-        injure Bo 5 lethal --note rifle
-        advance 2 turns
-        injure Ana 2 bashing
-        injure Bo 3 lethal --note "a second shot"
+        injure Cy 4L --note shotgun
+        injure Bo 5L --note rifle
+        injure Thug1 Thug2 4L
+        turn
+        injure Ana 2b
+        kill Thug1 Thug2
+        condition add Thug3 stunned --for 2t
+        injure Bo 3L --note "a second shot"
         """,
+        "status",
+    ),
+    Step(
+        "Ana gives aid under fire, and the roll fails.",
+        "",
         "treat dying Bo --by Ana --penalty danger --dice 7,2",
     ),
     Step(
@@ -48,7 +57,7 @@ STEPS = (
         treat dying Bo --by Ana --with field-kit --willpower --dice 8,10,3,9,1,8,6,4,2,9
         treat dying Bo --by Ana --with field-kit --dice 9,8,4,8,2,5
         """,
-        "audit 12.1",
+        "audit 16.1",
     ),
     Step(
         "Surgery, and a week on the ward. Then someone finds an old mistake.",
@@ -62,9 +71,10 @@ STEPS = (
             --roll Bo:care=2s --roll Bo:healing=8,4,1,6,9 --roll Bo:care=1s --roll Bo:healing=0s
         advance 4d --roll Cy:healing=1,5,8,3 --roll Bo:care=3s --roll Bo:healing=8,9,3,2,8,6,4
         """,
-        'amend 6 --reason "3, not 4" --yes -- injure Cy 3 lethal',
+        'amend 7 --reason "3, not 4" --yes -- injure Cy 3L',
     ),
     Step("When can Bo fight again?", "", "forecast Bo"),
+    Step("After the game, a recap for Bo's player to read in the chat.", "", "recap Bo"),
     Step("Nothing stored was changed, and anyone can check that.", "", "verify --rules"),
 )
 
@@ -75,7 +85,7 @@ STEPS = (
 def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
     """Create a campaign that holds a short example story.
 
-    It also writes the story's report, beside the campaign.
+    It also writes the players' chart, beside the campaign.
 
     \b
     Example:
@@ -104,7 +114,7 @@ def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json
     if report:
         screen.say(f"The players' chart is {report}: open it in a browser.", bold=True)
     campaign = "URL" if is_url(session.location) else quoted(session.location)
-    screen.say(f"Try next: woundbook -f {campaign} replay Bo")
+    screen.say(f"Try next: woundbook -f {campaign} play")
 
 
 def _play(root: click.Context, step: Step) -> None:
@@ -120,10 +130,13 @@ def _play(root: click.Context, step: Step) -> None:
 
 
 def _report(session: Session) -> str | None:
+    from ledger.report.page import write_report
+    from ledger.report.visibility import Selection
+
     path = Path("demo" if is_url(session.location) else session.location)
     path = path.with_name(f"{path.stem}-chart.html")
     try:
-        write_report(session.book, (), path)
+        write_report(reader_of(session.book), Selection(notes=True), path)
     except WoundbookError as error:  # the campaign was created, so the demo succeeded
         screen.say(f"No report was written. {error}", fg="yellow")
         return None

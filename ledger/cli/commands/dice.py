@@ -7,11 +7,10 @@ from ledger.cli import options, screen
 from ledger.cli.screen import say
 from ledger.cli.session import Session
 
-_options = options.together(
-    click.option("--note", default="", metavar="TEXT", help="A remark to store with the entry."),
-    options.as_json(),
-    click.pass_obj,
-)
+
+def _options(command: options.F) -> options.F:
+    note = click.option("--note", default="", metavar="TEXT", help="A remark to store with it.")
+    return note(options.as_json()(command))
 
 
 @click.group(cls=options.Group)
@@ -31,6 +30,7 @@ def dice() -> None:
 
 @dice.command()
 @_options
+@click.pass_obj
 def commit(session: Session, note: str, as_json: bool) -> None:
     """Make a secret for the ledger's dice, and record its hash.
 
@@ -46,6 +46,7 @@ def commit(session: Session, note: str, as_json: bool) -> None:
 @dice.command()
 @click.argument("text", nargs=-1, required=True, metavar="TEXT...")
 @_options
+@click.pass_obj
 def seed(session: Session, text: tuple[str, ...], note: str, as_json: bool) -> None:
     """Record a word that a player picked after seeing the commitment.
 
@@ -61,6 +62,7 @@ def seed(session: Session, text: tuple[str, ...], note: str, as_json: bool) -> N
 
 @dice.command()
 @_options
+@click.pass_obj
 def reveal(session: Session, note: str, as_json: bool) -> None:
     """Record the secret, so that anyone can check the dice.
 
@@ -78,7 +80,7 @@ def reveal(session: Session, note: str, as_json: bool) -> None:
 def _show(
     session: Session, outcome: DiceOutcome, as_json: bool, heading: str, value: str, then: str = ""
 ) -> None:
-    session.recorded = True
+    session.recorded, session.receipt = True, outcome.receipt
     if as_json:
         screen.emit(screen.fields_of(outcome))
         return

@@ -1,15 +1,32 @@
-"""The `report` command."""
+"""The `report` and `recap` commands: what the players get."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ledger.application.woundbook import reader_of
 from ledger.cli import options, screen
+from ledger.cli.options import F
 from ledger.cli.session import Session
+
+if TYPE_CHECKING:
+    from ledger.report.data import ReportData
+
+
+def _selection() -> Callable[[F], F]:
+    return options.together(
+        options.character("names", nargs=-1, metavar="[NAME]..."),
+        click.option(
+            "--all", "everyone", is_flag=True, help="Include every character, and secret rolls."
+        ),
+        options.flag("--notes", "Include notes, even if some characters are left out."),
+    )
 
 
 @click.command()
-@options.character("names", nargs=-1, metavar="[NAME]...")
+@_selection()
 @click.option(
     "-o",
     "--output",
@@ -20,30 +37,115 @@ from ledger.cli.session import Session
 )
 @options.as_json()
 @click.pass_obj
-def report(session: Session, names: tuple[str, ...], output: str, as_json: bool) -> None:
+def report(
+    session: Session,
+    names: tuple[str, ...],
+    everyone: bool,
+    notes: bool,
+    output: str,
+    as_json: bool,
+) -> None:
     """Write a medical chart for the players, as one web page.
 
-    It works offline, and can be posted in a chat. With names, it holds only those
-    characters' sheets and histories.
+    It works offline, and can be posted in a chat. It holds the player characters, or those that
+    you name.
 
     \b
     Examples:
       woundbook report -o chart.html
-      woundbook report Bo Ana -o players.html
+      woundbook report Bo Ana --notes -o players.html
+      woundbook report --all -o storyteller.html
     """
     from ledger.report.page import write_report
+    from ledger.report.visibility import Selection
 
-    data = write_report(session.book, names, Path(output))
-    shown = [character.status.name for character in data.characters]
+    data = write_report(reader_of(session.book), Selection(names, everyone, notes), Path(output))
     if as_json:
-        screen.emit({"file": output, "receipt": data.receipt, "characters": shown})
+        screen.emit({"file": output, **_contents(data)})
         return
-    if not shown:
-        screen.say(f"Wrote {output}, but nobody is in it yet. Use `woundbook add` first.")
+    if not data.characters:
+        advice = "Use `woundbook add` first" if data.whole else "--all includes the NPCs"
+        screen.say(f"Wrote {output}, but nobody is in it yet. {advice}.")
     elif data.whole:
-        screen.say(f"Wrote {output}, with every character and every note in it.")
+        secret = ", and any secret rolls" if everyone else ""
+        screen.say(f"Wrote {output}, with every character and every note in it{secret}.")
     else:
-        screen.say(f"Wrote {output}, with only {', '.join(shown)} in it.")
+        screen.say(f"Wrote {output}, with only {', '.join(_names(data))} in it.")
+        _say_free_text(data)
     if data.first_entry > 1:
         screen.say(f"The campaign is long, so its histories begin at entry {data.first_entry}.")
     screen.say(f"Receipt {data.receipt}", dim=True)
+
+
+@click.command()
+@_selection()
+@click.option(
+    "--since",
+    type=int,
+    metavar="ENTRY",
+    help="The first entry to cover. The default is the first after the last gap of six real hours.",
+)
+@options.as_json()
+@click.pass_obj
+def recap(
+    session: Session,
+    names: tuple[str, ...],
+    everyone: bool,
+    notes: bool,
+    since: int | None,
+    as_json: bool,
+) -> None:
+    """Sum up the last game, as Markdown to paste in a chat.
+
+    It covers the player characters, or those that you name. A long recap is split into messages
+    of at most 2,000 characters.
+
+    \b
+    Examples:
+      woundbook recap
+      woundbook recap Bo Ana --since 40
+    """
+    from ledger.report.build import build_report
+    from ledger.report.recap import last_game, recap_messages
+    from ledger.report.visibility import Selection
+
+    reader = reader_of(session.book)
+    first = last_game(reader) if since is None else reader.seal(since).entry
+    data = build_report(reader, Selection(names, everyone, notes), first)
+    messages = recap_messages(data)
+    if as_json:
+        screen.emit({"messages": messages, "since": first, **_contents(data)})
+        return
+    # Only the messages go to standard output, so that it can be piped to the clipboard.
+    for number, message in enumerate(messages, 1):
+        if len(messages) > 1:
+            with screen.on_stderr():
+                screen.say(f"--- Message {number} of {len(messages)} ---", dim=True)
+        screen.current().write(f"{message}\n\n")  # it has no control characters, and must not wrap
+    if not data.whole:
+        with screen.on_stderr():
+            _say_free_text(data)
+
+
+def _names(data: "ReportData") -> list[str]:
+    return [character.status.name for character in data.characters]
+
+
+def _free_text(data: "ReportData") -> list[str]:
+    """The kinds of text that users wrote, and that are shown unchecked."""
+    kinds = ["correction reasons", "Condition names", "what rolls were for", "names", "the title"]
+    return ["notes", *kinds] if data.notes else kinds
+
+
+def _contents(data: "ReportData") -> dict[str, object]:
+    return {"receipt": data.receipt, "characters": _names(data), "free_text": _free_text(data)}
+
+
+def _say_free_text(data: "ReportData") -> None:
+    *kinds, last = _free_text(data)
+    notes = "" if data.notes else "Notes are left out; --notes includes them. "
+    screen.say(
+        f"{notes}This free text remains, and may mention anyone: {', '.join(kinds)} and {last}.",
+        hang=0,
+        fg="yellow",
+    )

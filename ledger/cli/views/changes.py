@@ -10,6 +10,7 @@ from ledger.cli.views.status import care, conditions
 from ledger.corrections.changes import Changes, EntryChange, RollChange, RollSummary
 from ledger.domain.text import counted, titled
 from ledger.rules.time import format_time
+from projections.narration import format_faces
 from projections.status import CharacterStatus
 
 MOST_LISTED = 12
@@ -95,11 +96,27 @@ def _show_roll(roll: RollChange) -> None:
     chance = ", now a CHANCE DIE" if _new_chance_die(roll) else ""
     lead = f"Roll {was['id']} becomes {now['id']}" if was else f"Roll {now['id']} is new"
     say(f"{lead} ({roll['title']}){chance}", 2, fg="yellow" if chance else None)
-    say(f"{_dice(was)} -> {_dice(now)}" if was else _dice(now), 6)
+    if was:
+        say(f"It was {_dice(was)}.", 6)
+    say(f"It is {'now ' * bool(was)}{_dice(now)}.", 6)
+    more = max(now["pool"], 1) - max(was["pool"], 1) if was else 0
+    if was and more and not (was["dice"] or now["dice"]):
+        dice = counted(abs(more), "die", "dice")
+        say(
+            f"The pool has {dice} {'more' if more > 0 else 'fewer'}, and the called count stands. "
+            "To change it afterwards:",
+            6,
+            hang=0,
+            fg="yellow",
+        )
+        say(f"woundbook amend {now['id']} --successes N --reason TEXT", 8)
 
 
 def _dice(roll: RollSummary) -> str:
-    return f"pool {roll['pool']}, {','.join(map(str, roll['faces'])) or 'called'}: {roll['result']}"
+    pool = counted(roll["pool"], "die", "dice") if roll["pool"] > 0 else "a chance die"
+    if roll["dice"]:
+        return f"{pool} showing {format_faces(roll['dice'])}: {roll['result']}"
+    return f"{pool}, called out: {roll['result']}"
 
 
 def _show_character(

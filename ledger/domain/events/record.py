@@ -1,22 +1,25 @@
 """Events about the record itself: the seal that closes an entry, and corrections."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field
 
 from ledger.domain.commands import COMMANDS, Command, Dice
-from ledger.domain.corrections import CORRECTIONS
+from ledger.domain.corrections import CORRECTIONS, Insert, InsertAt, Move, Patch
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Roll, Roller, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.tagged import tagged
+from ledger.domain.verifiable_dice import DICE_COMMANDS
 from ledger.rules.time import END_OF_TIME
 from ledger.rules.track import Damage
 
 SEALS = "seals"
 STORY = "story"
+
+Action = Literal["voided", "reinstated", "amended", "inserted", "moved"]
 
 
 class Sealed(Event):
@@ -31,7 +34,7 @@ class Sealed(Event):
     """
 
     hash: str
-    command: Annotated[Command, tagged(COMMANDS | CORRECTIONS)]
+    command: Annotated[Command, tagged(COMMANDS | CORRECTIONS | DICE_COMMANDS)]
     dice: tuple[Dice, ...]
     note: str
     by: str
@@ -89,7 +92,10 @@ class EntryRedone(StoryEvent):
 class StoryPatched(StoryEvent):
     """A numbered correction applied `action` to `slot`.
 
-    before: the slot that an inserted one precedes.
+    A correction stores one of these for each slot that it names. Only the first lists the rolls
+    and the refusals.
+
+    before: the slot that an inserted or moved one precedes. None puts it at the story's end.
     impossible: for each slot whose refusal changed, the refusal, or None if it is possible again.
     rolls_voided: the rolls that are no longer in the story.
     rolls_replaced: the new id of each roll whose pool or dice changed.
@@ -98,11 +104,22 @@ class StoryPatched(StoryEvent):
 
     slot: int
     before: int | None
-    action: Annotated[str, Field(pattern="^(voided|reinstated|amended|inserted)$")]
-    impossible: dict[int, str | None]
-    rolls_voided: tuple[RollRef, ...]
-    rolls_replaced: dict[str, str]
-    rolls_restored: tuple[str, ...]
+    action: Action
+    impossible: dict[int, str | None] = {}
+    rolls_voided: tuple[RollRef, ...] = ()
+    rolls_replaced: dict[str, str] = {}
+    rolls_restored: tuple[str, ...] = ()
+
+    def agrees_with(self, command: Patch) -> bool:
+        """Whether this can be the first event of that command."""
+        match command:
+            case Insert():
+                return (self.slot, self.before) == (self.entry, command.entry)
+            case InsertAt():
+                return (self.slot, self.action) == (self.entry, "inserted")
+            case Move():
+                return (self.slot, self.before) == (command.entry, command.before)
+        return (self.slot, self.before) == (command.entry, None)
 
 
 class SlotRetold(StoryEvent):

@@ -1,0 +1,117 @@
+"""What the table is told about a numbered correction: its changes, warnings and notices."""
+
+from itertools import groupby
+
+from ledger import rules
+from ledger.corrections.changes import Changes, Comparison
+from ledger.corrections.edits import StoryEdit
+from ledger.corrections.recompute import Recomputation, recompute_unedited
+from ledger.corrections.story_reader import StoryReader
+from ledger.domain import corrections
+from ledger.domain.text import counted
+from ledger.rules.time import format_time
+from projections.command_text import NameLookup, format_command, format_entries
+from projections.status import StatusProjection
+
+_VERBS = {"voided": "Voids", "reinstated": "Reinstates", "amended": "Replaces", "moved": "Moves"}
+_DRIFT = "The rules have changed since these entries, and that alone has this effect"
+
+
+def changes_of(
+    story: StoryReader, edit: StoryEdit, result: Recomputation, names: dict[int, str]
+) -> Changes:
+    """`names` has everyone who was ever added."""
+    name, drift = StatusProjection.of(result.new_state, names).name, None
+    if any(old.rules != rules.VERSION for old, _ in result.slots):
+        # What the present rules would change anyway is shown apart from the correction's effect.
+        unedited = recompute_unedited(story, result.first, result.last)
+        drift = _compared(story, unedited, _DRIFT, set(), name)
+        if not (unedited.pending or result.pending):
+            drifted = {new.number: new for _, new in unedited.slots}
+            slots = [(drifted.get(old.number, old), new) for old, new in result.slots]
+            result = result._replace(slots=slots, old_state=unedited.new_state)
+    headline = _headline(story, edit, StatusProjection.of(story.state, names).name)
+    named = set() if edit.action == "moved" else {slot.number for slot in edit.slots}
+    changes = _compared(story, result, headline, named, name)
+    if drift and (drift.entries or drift.characters or drift.stops_at):
+        changes.drift = drift
+    return changes
+
+
+def _compared(
+    story: StoryReader, result: Recomputation, headline: str, named: set[int], name: NameLookup
+) -> Changes:
+    comparison = Comparison(story.last + 1, result.changed)
+    changes = Changes.between(result.old_state, result.new_state, headline)
+    changes.entries = list(comparison.entries(named, name))
+    changes.rolls = list(comparison.rolls(name))
+    changes.unused_rolls = [] if result.pending else comparison.unused(name)
+    changes.stops_at = result.stops_at
+    return changes
+
+
+def _headline(story: StoryReader, edit: StoryEdit, name: NameLookup) -> str:
+    def typed(entry: int) -> str:
+        slot = story.slot(entry)
+        assert slot
+        return f"#{entry}: {format_command(slot.revision.command, slot.revision.dice, name)}"
+
+    match command := edit.command:
+        case corrections.PatchOfEntries():
+            entries = ", ".join(format_entries(command.entries))
+            return f"{_VERBS[edit.action]} {len(command.entries)} entries: {entries}"
+        case corrections.AmendRoll():
+            return f"Replaces the dice of roll {command.roll}, in {typed(command.entry)}"
+        case corrections.Move():
+            return f"Moves {typed(command.entry)}, to before {typed(command.before)}"
+        case corrections.InsertAt():
+            when = f"Happens at {format_time(command.clock, story.state.campaign.start)}"
+            during = edit.slots[0].during
+            return f"{when}, in the middle of {typed(during.entry)}" if during else when
+        case corrections.Insert():
+            return f"Goes before {typed(command.entry)}"
+    return f"{_VERBS[edit.action]} {typed(command.entry)}"
+
+
+def warnings_of(
+    story: StoryReader,
+    edit: StoryEdit,
+    result: Recomputation,
+    changes: Changes,
+    confirm_rolls: bool,
+) -> list[str]:
+    """Why the correction needs confirmation, if it does."""
+    warnings = []
+    if differing := len(changes.entries) + (len(changes.drift.entries) if changes.drift else 0):
+        warnings.append(f"This changes the result of {counted(differing, 'entry', 'entries')}.")
+    if result.pending and _has_later_entries(story, edit):
+        warnings.append("Later entries could depend on a die that is not yet thrown.")
+    if confirm_rolls and result.displaced:
+        warnings.append(f"This replaces roll {', '.join(roll.id for roll in result.displaced)}.")
+    if warnings:  # by the time of the question, the preview's first lines have scrolled away
+        warnings += [f"{name} dies." for name in changes.deaths]
+        warnings += [f"{name} lives." for name in changes.revivals if not changes.stops_at]
+    return [result.live.warning, *warnings] if result.live and result.live.warning else warnings
+
+
+def _has_later_entries(story: StoryReader, edit: StoryEdit) -> bool:
+    if edit.placements:
+        return edit.placements[0].before is not None or edit.slots[0].during is not None
+    named = {slot.number for slot in edit.slots}
+    later = story.slots_after(min(named, key=story.positions.__getitem__))
+    return any(not (slot.voided or slot.number in named) for slot in later)
+
+
+def notices_of(edit: StoryEdit, result: Recomputation) -> list[str]:
+    notices = []
+    for why, entries in groupby(
+        sorted(edit.skipped, key=edit.skipped.__getitem__), edit.skipped.get
+    ):
+        notices.append(f"Skipped {', '.join(format_entries(list(entries)))}: {why}.")
+    if result.displaced:
+        ids = ", ".join(roll.id for roll in result.displaced)
+        notices.append(
+            f"The dice given replace roll {ids}, since they go to the entry's rolls in order. "
+            "To change another roll, amend it by its id."
+        )
+    return [*notices, *(result.live.notices if result.live else ())]

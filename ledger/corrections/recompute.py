@@ -284,7 +284,7 @@ class _Run:
                     interrupted=interrupted,
                     rules=rules.VERSION,
                 )
-        if self.new_command in (slot.number for slot in group):
+        if any(slot.number == self.new_command for slot in group):
             self.unused_dice, self.dice.table.unused = self.dice.table.unused, []
         for slot in group:
             self.old.before.pop(slot.number, None)

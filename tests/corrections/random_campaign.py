@@ -1,18 +1,27 @@
 """A random campaign, with random corrections, and what must hold of it."""
 
 import random
-from contextlib import suppress
+import shutil
+from contextlib import contextmanager, suppress
+from unittest.mock import patch
 
-from ledger.api import Order, Refused, Woundbook
+from ledger.api import Dice, Note, Order, Refused, Woundbook
+from ledger.application import handlers
+from ledger.corrections import recompute
+from ledger.corrections.story_reader import StoryReader
 from projections.status import StatusProjection
 from tests.stories import random_order
 
 
 class RandomCampaign:
     def __init__(self, path, seed):
-        self.book, self.rng = Woundbook.create(path), random.Random(seed)
-        self.repository = self.book._repository
+        self.path, self.rng = path, random.Random(seed)
+        self.book = Woundbook.create(path)
         self.stored = []
+
+    @property
+    def repository(self):
+        return self.book._repository
 
     def state(self):
         return self.repository.load()[1]
@@ -26,11 +35,45 @@ class RandomCampaign:
         ]
         return vars(self.state()), story
 
+    def story(self):
+        head, state = self.repository.load()
+        return StoryReader(self.repository, self.repository.story(head), head.entry, state)
+
+    def slots(self):
+        story = self.story()
+        return list(story.slots(range(2, story.last + 1)))
+
     def slot(self, voided=False):
-        slots = read_slots(self.repository, self.repository.head().entry)[1:]
-        if not (slots := [slot for slot in slots if slot.voided == voided]):
-            raise Refused("There is no such slot yet.")
-        return self.rng.choice(slots)
+        return self.one_of(slot for slot in self.slots() if slot.voided == voided)
+
+    def one_of(self, choices):
+        if not (choices := list(choices)):
+            raise Refused("There is none yet.")
+        return self.rng.choice(choices)
+
+    def entries(self):
+        first = self.slot().number
+        return range(first, min(first + self.rng.randint(2, 5), self.repository.head().entry + 1))
+
+    def time(self):
+        """Often a moment at which something happened, where the order matters most."""
+        times = [moment.clock for entry in self.book.replay() for moment in entry.moments]
+        anywhere = self.rng.randint(0, self.repository.head().clock)
+        return self.rng.choice([anywhere, self.rng.choice([0, *times])])
+
+    @contextmanager
+    def on_a_copy(self):
+        """Whatever happens here is forgotten, and the same dice and choices come next."""
+        book, choices, dice = self.book, self.rng.getstate(), random.Random(7)
+        with (
+            Woundbook.open(shutil.copy(self.path, "copy.woundbook")) as self.book,
+            patch.object(handlers, "throw_die", lambda: dice.randint(1, 10)),
+        ):
+            try:
+                yield
+            finally:
+                self.book = book
+                self.rng.setstate(choices)
 
     def order_for(self, slot):
         """Half the time the same kind of command, as most real amendments are."""
@@ -54,6 +97,17 @@ class RandomCampaign:
                 book.undo(self.slot().number, **why)
             elif way == "reinstate":
                 book.redo(self.slot(voided=True).number, **why)
+            elif way == "void several":
+                book.undo(self.entries(), **why)
+            elif way == "reinstate several":
+                book.redo(self.entries(), **why)
+            elif way == "move":
+                book.move(self.slot().number, self.slot().number, **why)
+            elif way == "amend roll":
+                roll = self.one_of(roll for roll in book.rolls() if not roll.voided)
+                book.amend_roll(roll.id, Dice(successes=self.rng.randint(0, 5)), **why)
+            elif way == "insert at":
+                book.insert_at(self.time(), self.order_for(self.slot()), **why)
             else:
                 slot = self.slot()
                 getattr(book, way)(slot.number, self.order_for(slot), **why)
@@ -97,6 +151,52 @@ class RandomCampaign:
             _allowed(self.book.redo, slot.number, reason="back", yes=True)
             assert self.observed() == before
 
+    def moving_back_restores_the_state(self):
+        with suppress(Refused):
+            story, slot, before = self.story(), self.slot(), self.observed()
+            later = story.slots_after(slot.number)
+            following = self.one_of([s for s in later if not s.interrupts(slot.number)][:1])
+            if slot.during:  # once it has left its time, only an undo puts it back there
+                return
+            self.book.move(slot.number, self.slot().number, reason="there", yes=True)
+            _allowed(self.book.move, slot.number, following.number, reason="back", yes=True)
+            assert self.observed() == before
+
+    def a_range_equals_its_single_undos(self):
+        with suppress(Refused):
+            entries, why = self.entries(), {"reason": "test", "yes": True}
+            standing = [s.number for s in self.slots() if s.number in entries and not s.voided]
+            with self.on_a_copy():
+                thrown = self.book.undo(entries, **why).rolls
+                at_once = self.observed()
+            with self.on_a_copy():
+                for number in standing:
+                    thrown += self.book.undo(number, **why).rolls
+                one_by_one = self.observed()
+            # Dice that have to be thrown are thrown in another order, so they differ by chance.
+            if not any(map(_has_new_dice, thrown)):
+                assert one_by_one == at_once
+
+    def inserting_a_note_changes_nothing(self):
+        (state, story), note = self.observed(), Note(text="a flashback")
+        outcome = _allowed(self.book.insert_at, self.time(), note, reason="test")
+        assert not outcome.rolls and not outcome.warnings
+        state_now, story_now = self.observed()
+        assert state_now == state
+        assert [moment for moment in story_now if moment[0] != outcome.entry] == story
+
+    def stopping_early_equals_recomputing_everything(self, way):
+        with self.on_a_copy():
+            self.correct(way)
+            stopping = self.repository.entry(self.repository.head().entry).events
+        with (
+            self.on_a_copy(),
+            patch.object(recompute._Run, "rest_is_unchanged", return_value=False),
+        ):
+            self.correct(way)
+            everything = self.repository.entry(self.repository.head().entry).events
+        assert stopping == everything
+
     def every_stored_row_stays_byte_for_byte(self):
         rows = list(self.repository.rows())
         assert rows[: len(self.stored)] == self.stored
@@ -115,6 +215,10 @@ class RandomCampaign:
         moments = (moment for entry in self.book.replay() for moment in entry.moments)
         told = sorted(moment.roll.id for moment in moments if moment.roll)
         assert sorted(roll.id for roll in self.book.rolls() if not roll.voided) == told
+
+
+def _has_new_dice(roll):
+    return roll.replaces is None
 
 
 def _as_typed(slot):

@@ -16,7 +16,10 @@ from hypothesis.stateful import (
 from ledger.application import caching
 from tests.corrections.random_campaign import RandomCampaign
 
-NUMBERED = ["void", "reinstate", "amend", "insert"]
+NUMBERED = [
+    *("void", "reinstate", "void several", "reinstate several"),
+    *("amend", "amend roll", "insert", "insert at", "move"),
+]
 FILES = count()
 
 
@@ -55,6 +58,22 @@ class Corrections(RuleBasedStateMachine):
     @rule()
     def void_and_reinstate(self):
         self.campaign.reinstating_restores_the_state()
+
+    @rule()
+    def move_and_move_back(self):
+        self.campaign.moving_back_restores_the_state()
+
+    @rule()
+    def void_a_range(self):
+        self.campaign.a_range_equals_its_single_undos()
+
+    @rule()
+    def insert_a_note(self):
+        self.campaign.inserting_a_note_changes_nothing()
+
+    @rule(way=st.sampled_from(NUMBERED))
+    def stop_early(self, way):
+        self.campaign.stopping_early_equals_recomputing_everything(way)
 
     @invariant()
     def the_record_holds(self):

@@ -120,7 +120,7 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
             )
         _correct(session, session.book.amend_roll, subject, *dice, **given)
         return
-    entry = click.INT.convert(subject, None, ctx)
+    entry: int = click.INT(subject, None, ctx)
     if dice or not command:
         raise Invalid(
             f"{entry} is an entry, so it takes -- and then the whole command.",

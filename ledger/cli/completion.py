@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 import click
+from click.core import ParameterSource
 from click.shell_completion import BashComplete, CompletionItem, ShellComplete
 
 from ledger.api import WoundbookError
@@ -43,7 +44,8 @@ def complete_name(ctx: click.Context, parameter: click.Parameter, typed: str) ->
     found = _matching((character.name for character in characters), typed)
     arguments = [other for other in ctx.command.params if isinstance(other, click.Argument)]
     last = arguments[-1]
-    if parameter.nargs != -1 or last is parameter or not ctx.params.get(last.name or ""):
+    begun = ctx.get_parameter_source(last.name or "") is ParameterSource.COMMANDLINE
+    if parameter.nargs != -1 or last is parameter or not begun:
         return found
     if last.name != CONDITION.field:
         return [*found, *(item.value for item in last.shell_complete(ctx, typed))]

@@ -6,6 +6,7 @@ below the cursor, where it can be erased and drawn again whatever a resize does 
 
 import asyncio
 import re
+import textwrap
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -77,7 +78,7 @@ class LiveBoard:
 
     def lines(self, columns: int, rows: int, spare: int) -> list[Line]:
         if isinstance(self.status, str):
-            return [Line(self.status, "red")]
+            return [Line(line, "red") for line in textwrap.wrap(self.status, columns)]
         return fitted_board(self.status, columns, rows, spare)
 
 

@@ -91,14 +91,15 @@ class Session:
         if taken:
             raise Refused(f"{self.location} exists already.", "Choose another name.")
 
-    def warn(self, warning: str) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
+    def warn_about_units(self, text: str) -> None:
+        self.warnings = list(dict.fromkeys([*self.warnings, *parsing.duration_warnings(text)]))
 
     def duration(self, text: str) -> int:
+        self.warn_about_units(text)
         return parsing.duration(text)
 
     def time(self, text: str) -> int:
+        self.warn_about_units(text)
         return parsing.time(text, self.start)
 
     def show(self, outcome: Outcome, as_json: bool) -> None:

@@ -3,12 +3,14 @@
 The fields of these results are JSON keys.
 """
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self, TypedDict
 
-from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
+from ledger.domain.events.base import GameEvent
+from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
 from ledger.domain.rolls import Roll, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
@@ -99,7 +101,7 @@ class Changes:
 
 @dataclass
 class Comparison:
-    """The slots that the correction in `entry` changes, each as it was and as it becomes."""
+    """The slots that the correction in `entry` decided, each as it was and as it becomes."""
 
     entry: int
     pairs: list[tuple[Slot, Slot]]
@@ -133,21 +135,22 @@ class Comparison:
 
     def entries(self, named: Container[int], name: NameLookup) -> Iterator[EntryChange]:
         """The slots whose results differ. One that is `named` counts only if it is impossible."""
+        before = _events_by_entry(old for old, _ in self.pairs)
+        after = _events_by_entry(new for _, new in self.pairs)
         for old, new in self.pairs:
-            if not (change := _kind_of_change(old, new, new.number in named)):
-                continue
-            was, now = _wounds(old), _wounds(new)
-            yield EntryChange(
-                entry=new.number,
-                command=format_command(new.revision.command, (), name),
-                change=change,
-                refusal=new.refusal,
-                tracks=[
-                    TrackChange(character=name(id), before=_track(old, id), after=_track(new, id))
-                    for id in was | now
-                    if was.get(id) != now.get(id)
-                ],
+            was, now = before[new.number], after[new.number]
+            differs = was != now and (_roll_ids(was), _wounds(was)) != (
+                _roll_ids(now),
+                _wounds(now),
             )
+            if change := _kind_of_change(old, new, new.number in named, differs):
+                yield EntryChange(
+                    entry=new.number,
+                    command=format_command(new.revision.command, (), name),
+                    change=change,
+                    refusal=new.refusal,
+                    tracks=list(_track_changes(was, now, name)),
+                )
 
     def rolls(self, name: NameLookup) -> Iterator[RollChange]:
         for roll in self.made:
@@ -160,7 +163,7 @@ class Comparison:
 
 
 def _kind_of_change(
-    old: Slot, new: Slot, skipped: bool
+    old: Slot, new: Slot, skipped: bool, differs: bool
 ) -> Literal["changed", "impossible", "revived"] | None:
     if new.voided:
         return None
@@ -170,18 +173,38 @@ def _kind_of_change(
         return None
     if old.refusal and not new.refusal:
         return "revived"
-    same_rolls = {roll.id for roll in old.rolls()} == {roll.id for roll in new.rolls()}
-    return None if same_rolls and _wounds(old) == _wounds(new) else "changed"
+    return "changed" if differs else None
+
+
+def _events_by_entry(slots: Iterable[Slot]) -> dict[int, list[GameEvent]]:
+    """An interrupted entry's events are spread over several slots."""
+    events = defaultdict(list)
+    for event in (event for slot in slots if not slot.voided for event in slot.facts):
+        events[event.entry].append(event)
+    return events
+
+
+def _roll_ids(events: list[GameEvent]) -> set[str]:
+    return {event.roll.id for event in events if type(event) is Rolled}
+
+
+def _track_changes(
+    was: list[GameEvent], now: list[GameEvent], name: NameLookup
+) -> Iterator[TrackChange]:
+    old, new = _wounds(was), _wounds(now)
+    for id in old | new:
+        if old.get(id) != new.get(id):
+            yield TrackChange(character=name(id), before=_track(was, id), after=_track(now, id))
 
 
 def _standing_rolls(slots: Iterable[Slot]) -> dict[str, Roll]:
     return {roll.id: roll for slot in slots if not slot.voided for roll in slot.rolls()}
 
 
-def _wounds(slot: Slot) -> dict[int, list[tuple[int, ...]]]:
+def _wounds(events: list[GameEvent]) -> dict[int, list[tuple[int, ...]]]:
     """Each character's wounds after each change to them. A death is an empty tuple."""
     wounds: dict[int, list[tuple[int, ...]]] = {}
-    for event in slot.facts:
+    for event in events:
         if type(event) is Injured or type(event) is Healed or type(event) is WoundsConverted:
             wounds.setdefault(event.character, []).append(event.track[1:])
         elif type(event) is Died:
@@ -189,8 +212,8 @@ def _wounds(slot: Slot) -> dict[int, list[tuple[int, ...]]]:
     return wounds
 
 
-def _track(slot: Slot, id: int) -> Track | None:
-    tracks = (event.track_after for event in reversed(slot.facts) if event.characters[:1] == (id,))
+def _track(events: list[GameEvent], id: int) -> Track | None:
+    tracks = (event.track_after for event in reversed(events) if event.characters[:1] == (id,))
     return next(filter(None, tracks), None)
 
 

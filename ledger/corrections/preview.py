@@ -41,7 +41,7 @@ def changes_of(
 def _compared(
     story: StoryReader, result: Recomputation, headline: str, named: set[int], name: NameLookup
 ) -> Changes:
-    comparison = Comparison(story.last + 1, result.changed)
+    comparison = Comparison(story.last + 1, result.slots)
     changes = Changes.between(result.old_state, result.new_state, headline)
     changes.entries = list(comparison.entries(named, name))
     changes.rolls = list(comparison.rolls(name))

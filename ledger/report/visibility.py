@@ -86,8 +86,7 @@ class Visibility:
             return None
         match command:
             case c.Add() if shown != subjects:
-                first = then.name(shown[0])
-                return command.replace(name=first, count=None, first_number=None)
+                return command.replace(name=self.name(shown[0]), count=None, first_number=None)
             case c.SetActivity():
                 return command.replace(characters=tuple(shown))
             case c.Several():

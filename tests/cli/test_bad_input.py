@@ -104,7 +104,7 @@ def test_an_export_is_never_written_to_a_file_named_dash(table):
         ("insert --after 2 --reason x -- note y", "Give --before"),
         ("amend 2 --reason x add Bo --stamina 3", "Put -- before the command"),
         ("add Fay --health 8", "Health is Stamina + Size"),
-        ("undo 7.2 --reason x", "That is a roll"),
+        ("undo 7.2 --reason x", "7.2 is a roll"),
         ("recover Bo --successes 2s", "Give the number alone"),
         ("recover Bo --dice 8 3 9", "Join faces with commas"),
         ("add Dr Vale", "in quotes"),

@@ -51,7 +51,7 @@ def test_a_closed_pipe_is_no_error(table):
 
 def test_the_track_is_drawn_worst_first(table):
     table.play("add Bo --size 3\ninjure Bo 1 b\ninjure Bo 2 l\ninjure Bo 1 a")
-    assert "Bo  [*][X][X][/][ ]  1 aggravated, 2 lethal, 1 bashing" in table.ok("status")
+    assert "Bo  [*][X][X][/][ ]  1 aggravated, 2 lethal, 1 bashing" in table.ok("status Bo")
 
 
 def test_advance_says_the_activity_and_care_of_each_patient(table):

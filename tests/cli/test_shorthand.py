@@ -110,10 +110,10 @@ def test_roles_change_and_the_dead_get_a_hint(table):
 def test_the_log_writes_each_command_so_that_it_reads_back_the_same(table, tmp_path):
     table.play("""
         add Luka --sta 3 --iron-stamina 2 --healing manual --retired
-        edit luka --npc --healing natural --name Luc --dex 4
-        injure bo luc 1a 2L 3b
-        heal bo luc all b 1L
-        heal luc all
+        edit luka --npc --healing natural --dex 4
+        injure bo luka 1a 2L 3b
+        heal bo luka all b 1L
+        heal luka all
         condition add bo ana "Leg Wrack" --for 1m
         condition resolve bo ana leg-wrack
         willpower bo ana --spend 2

@@ -109,7 +109,7 @@ def test_redo_restores_the_ledgers_dice_and_throws_none(table, ledger_dice):
 
 def test_a_roll_made_again_is_flagged_with_the_earlier_faces(table):
     table.play("add Bo\ninjure Bo 3 lethal\nrecover Bo --dice 2,3\nundo")
-    assert "a rethrow of 4.1, which was 2,3: failure" in table.ok("recover Bo --dice 8,9")
+    assert "a rethrow of 4.1, which was 2 3: failure" in table.ok("recover Bo --dice 8,9")
     table.play("recover Bo --dice 1,1")
     rolls = table.json("rolls")["rolls"]
     assert [(roll["voided"], bool(roll["rethrow_of"])) for roll in rolls] == [

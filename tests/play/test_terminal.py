@@ -40,8 +40,8 @@ def test_the_board_follows_another_process_and_keeps_the_line_being_typed(fight,
 
 def test_the_board_says_so_if_the_campaign_is_gone(fight, terminal):
     Path(fight.location).unlink()
-    terminal.until(lambda: len(terminal.board) == 1)
-    assert "campaign.woundbook" in terminal.board[0] or "deleted" in terminal.board[0]
+    terminal.until(lambda: terminal.board and "Thug" not in terminal.text)
+    assert "deleted" in " ".join(terminal.board)
 
 
 def test_tab_completes_commands_options_names_and_conditions(terminal):

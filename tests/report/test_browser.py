@@ -59,7 +59,7 @@ def test_an_audit_is_one_click_away(table, visit, way_in):
 def test_without_javascript_the_history_and_audits_can_be_read(table, visit):
     table.play(FIGHT)
     page = visit(java_script_enabled=False)
-    expect(page.locator("input")).to_be_hidden()
+    expect(page.locator("input:visible")).to_have_count(0)
     expect(page.locator(".stack .aggravated")).to_be_visible()
     page.locator(".roll summary").press("Enter")
     expect(page.locator(".audit")).to_be_visible()
@@ -114,7 +114,7 @@ def test_dark_is_for_screens_and_paper_stays_white(table, visit):
     expect(page.locator("body")).to_have_css("background-color", "rgb(18, 16, 18)")
     page.emulate_media(media="print")
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
-    expect(page.locator("input")).to_be_hidden()
+    expect(page.locator("input:visible")).to_have_count(0)
     expect(page.get_by_text("doctor 5 + field kit 2 = 7 dice")).to_be_visible()
 
 

@@ -140,9 +140,9 @@ def test_a_left_out_medic_keeps_the_name_used_at_the_time(table, read):
         table.play("""
         add Bo
         add Stranger --npc --medicine 4
-        injure Bo 3 lethal
+        injure Bo 6 aggravated
         care begin Bo --by Stranger
-        treat emergency Bo --by Stranger --begin
+        treat emergency Bo --by Stranger --begin --successes 1
         edit Stranger --name Dracula
         advance 1d
     """)

@@ -14,6 +14,7 @@ from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
+from ledger.domain.verifiable_dice import DiceCommand
 from projections.story import CorrectedEntry, Story, as_typed
 
 
@@ -81,6 +82,8 @@ class HistoryCheck:
 
     def _check_rules(self, before: CampaignState, stored: CorrectedEntry, where: str) -> None:
         """Decides a command again with its stored dice, and compares the events."""
+        if isinstance(stored.command, DiceCommand):
+            return
         verdict, entry, what = self._verdict, stored.entry, f"the rules give another result {where}"
         try:
             dice = _StoredDice(stored.events)

@@ -74,7 +74,6 @@ STEPS = (
         'amend 7 --reason "3, not 4" --yes -- injure Cy 3L',
     ),
     Step("When can Bo fight again?", "", "forecast Bo"),
-    Step("After the game, a recap for Bo's player to read in the chat.", "", "recap Bo"),
     Step("Nothing stored was changed, and anyone can check that.", "", "verify --rules"),
 )
 

@@ -57,8 +57,7 @@ def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Comm
         return AdvanceTo()
     if parsing.is_date(text) and not text.replace(":", "").isdigit():
         raise Invalid(f"{text[:40]!r} is not a duration.", "Give a date or a time with --to.")
-    for warning in parsing.duration_warnings(text):
-        session.warn(warning)
+    session.warn_about_units(text)
     return parsing.advance(text)
 
 

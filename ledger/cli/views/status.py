@@ -36,6 +36,7 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
     for danger in _dangers(character, clock):
         say(danger, 2, fg="red")
     _show_treatment(character, clock)
+    show_advice(character)
     if (due := character.next_healing_at) is not None:
         when = f"{_until(due, clock)} (at {format_time(due, start)})"
         say(f"Next healing roll: {character.healing_type}, {when}, {_pool(character)}.", 2)
@@ -43,6 +44,10 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
 
 def conditions(character: CharacterStatus, skip: tuple[str, ...] = ()) -> list[str]:
     return [_stacked(name, n) for name, n in character.conditions.items() if name not in skip]
+
+
+def activity(character: CharacterStatus) -> str:
+    return "bed rest" if character.activity == "bed-rest" else f"{character.activity} activity"
 
 
 def care(character: CharacterStatus) -> str:
@@ -74,7 +79,7 @@ def _standing(character: CharacterStatus, clock: int) -> Iterator[str]:
     yield f"Willpower {character.willpower}/{character.max_willpower}"
     if character.wound_penalty:
         yield f"wound penalty {character.wound_penalty}"
-    yield "bed rest" if character.activity == "bed-rest" else f"{character.activity} activity"
+    yield activity(character)
     if character.healing_mode == "manual":
         yield "manual healing"
     elif character.track.marked:
@@ -99,20 +104,25 @@ def _dangers(character: CharacterStatus, clock: int) -> Iterator[str]:
         yield f"Poisoned ({poison['severity']}): next dose {dose}{resisted}."
     if HEALTH_CRISIS in character.conditions:
         yield "Health Crisis: nothing heals until `treat crisis` ends it."
-    if character.track.full and character.bashing:
-        yield "Full track: roll Stamina each turn to stay conscious."
 
 
 def _show_treatment(character: CharacterStatus, clock: int) -> None:
+    for test in character.tests:
+        tally = f"{test['successes']} of {test['target']} successes"
+        say(f"{titled(test['kind'])} test ({test['medic']}): {tally}.", 2)
+    for begun in character.treatments:
+        what = f"{treatment_title(begun['kind'])} ({begun['medic']}, pool {begun['pool']})"
+        say(f"Under way: {what}, landing {_until(begun['lands_at'], clock)}.", 2)
+
+
+def show_advice(character: CharacterStatus) -> None:
+    """What the table must do or decide, which the board has no room for."""
+    if character.track.full and character.bashing and not character.dead:
+        say("Full track: roll Stamina each turn to stay conscious.", 2, fg="red")
     needed = care_hours_needed(character.track)
     if character.care and (character.care["hours"] or 24) < needed:
         say(f"That care adds no dice: these wounds need {needed} hours a day.", 2, fg="yellow")
     for test in character.tests:
-        tally = f"{test['successes']} of {test['target']} successes"
-        say(f"{titled(test['kind'])} test ({test['medic']}): {tally}.", 2)
         if test["failed"]:
             stop = f"treat stop {quoted(character.name)} {test['kind']}"
             say(f"It failed. Treat again to press on (Frustrated), or `{stop}`.", 2, fg="yellow")
-    for begun in character.treatments:
-        what = f"{treatment_title(begun['kind'])} ({begun['medic']}, pool {begun['pool']})"
-        say(f"Under way: {what}, landing {_until(begun['lands_at'], clock)}.", 2)

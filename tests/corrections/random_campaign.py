@@ -165,12 +165,13 @@ class RandomCampaign:
     def a_range_equals_its_single_undos(self):
         with suppress(Refused):
             entries, why = self.entries(), {"reason": "test", "yes": True}
-            standing = [s.number for s in self.slots() if s.number in entries and not s.voided]
+            corrections = self.story().index.stored
+            standing = [s.number for s in self.slots() if not (s.voided or s.number in corrections)]
             with self.on_a_copy():
                 thrown = self.book.undo(entries, **why).rolls
                 at_once = self.observed()
             with self.on_a_copy():
-                for number in standing:
+                for number in sorted(set(standing) & set(entries)):
                     thrown += self.book.undo(number, **why).rolls
                 one_by_one = self.observed()
             # Dice that have to be thrown are thrown in another order, so they differ by chance.

@@ -31,7 +31,7 @@ def test_a_recap_gives_the_game_the_track_the_next_roll_the_corrections_and_the_
         "- Conditions gained: Shaken.",
         "- Rolls by Ana, first aid on Bo: 1 success (6.1).",
         "- Now: 2 lethal, 1 bashing (8 Health); Willpower 4 of 4; Shaken.",
-        f"- Next roll: healing bashing, {bo['next_healing_pool']} dice, in 15m (at ",
+        f"- Next roll: healing bashing, {bo['next_healing_pool']} dice, in 14m (at 18m).",
         '(injure Bo 4 lethal is now injure Bo 3 lethal). Reason: "a graze".',
     ):
         assert line in text

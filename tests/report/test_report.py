@@ -160,7 +160,7 @@ def test_ranges_moves_inserts_at_a_time_and_amended_rolls_are_shown(table):
     ):
         assert shown in listed
     order = ["Bo gains Blinded", "Bo takes 3", "Roll 9.1:", "Bo spends 1 Will", "Roll 10.1:"]
-    assert sorted(order, key=told.index) == order
+    assert sorted(order, key=told.rindex) == order
 
 
 def test_a_verifiable_roll_shows_its_proof_only_after_the_reveal(table):

@@ -26,7 +26,7 @@ def story(table):
 
 THREE_FAILURES = """
     injure Bo 4 lethal
-    advance 3d --roll Bo:healing=1,2,3 --roll Bo:healing=4,5,6 --roll Bo:healing=7,7,7
+    advance 7d --roll Bo:healing=1,2,3 --roll Bo:healing=4,5,6 --roll Bo:healing=7,7,7
 """
 
 
@@ -35,7 +35,7 @@ THREE_FAILURES = """
     [("--dice 8,3,4", "0/3/0"), ("--successes 2", "0/2/0"), ("--dice 1,1,1", "0/4/0")],
 )
 def test_amending_a_roll_changes_that_roll_alone(table, dice, track):
-    table.play(THREE_FAILURES).play(f"amend 5.3 {dice} {WHY}\n= Bo {track}\n= clock 3d")
+    table.play(THREE_FAILURES).play(f"amend 5.3 {dice} {WHY}\n= Bo {track}\n= clock 7d")
     assert standing(table)[:2] == [[1, 2, 3], [4, 5, 6]]
     assert [roll["replaces"] for roll in table.last["rolls"]] == ["5.3"]
     table.play("undo\n= Bo 0/4/0")
@@ -51,7 +51,7 @@ def test_a_roll_can_be_marked_dramatic(table):
 def test_a_roll_that_a_later_entry_recorded_can_be_amended(table):
     table.play("injure Bo 2 lethal\ntreat first-aid Bo --by Ana --begin --successes 0\nadvance 5m")
     assert [found["roll"]["id"] for found in table.json("audit 5")["later_rolls"]] == ["6.1"]
-    table.play(f"amend 6.1 --successes 2 {WHY}\n= Bo 2/0/0\nverify --rules")
+    table.play(f"amend 6.1 --successes 2 {WHY}\n= Bo 1/1/0\nverify --rules")
     assert "stands now is 7.1" in unwrapped(table.ok("audit 6.1"))
 
 
@@ -94,21 +94,21 @@ def test_a_range_is_one_entry_and_says_what_it_skips(table):
 
 def test_a_move_keeps_the_dice_of_both_entries(table):
     table.play("""
-        injure Bo 2 lethal
+        injure Bo 1 lethal
         injure Bo 3 lethal
-        treat first-aid Bo --by Ana --dice 8,9,8,9,2
-        = Bo 4/1/0
+        treat first-aid Bo --by Ana --dice 8,9,8,9,8
+        = Bo 2/2/0 glowing-health
     """)
-    table.play(f"move 6 --before 5 {WHY}\n= Bo 2/3/0")
-    assert story(table) == ["injure Bo 2 lethal", "treat first-aid Bo", "injure Bo 3 lethal"]
-    assert standing(table) == [[8, 9, 8, 9, 2]]
-    table.play("undo\n= Bo 4/1/0\nverify --rules")
+    table.play(f"move 6 --before 5 {WHY}\n= Bo 1/3/0 glowing-health")
+    assert story(table) == ["injure Bo 1 lethal", "treat first-aid Bo", "injure Bo 3 lethal"]
+    assert standing(table) == [[8, 9, 8, 9, 8]]
+    table.play("undo\n= Bo 2/2/0 glowing-health\nverify --rules")
 
 
 def test_an_insert_at_a_time_splits_an_advance(table, ledger_dice):
     table.play(THREE_FAILURES).play("injure Ana 1 bashing")
     ledger_dice(8)  # only the last roll is made in bed
-    table.play(f"insert --at 2d {WHY} -- activity Bo bed-rest\n= Bo 0/3/0\n= clock 3d")
+    table.play(f"insert --at 2d {WHY} -- activity Bo bed-rest\n= Bo 0/3/0\n= clock 7d")
     assert standing(table) == [[1, 2, 3], [4, 5, 6], [7, 7, 7, 8]]
     assert table.json("status Bo --at-time 47h")["characters"][0]["activity"] == "light"
     table.play("verify --rules\nundo\n= Bo 0/4/0")
@@ -117,7 +117,7 @@ def test_an_insert_at_a_time_splits_an_advance(table, ledger_dice):
 def test_a_treatment_inserted_at_a_time_moves_no_later_entry(table):
     table.play("injure Bo 2 lethal\nadvance 10m\nnote later")
     table.play(f"insert --at 3m {WHY} -- treat first-aid Bo --by Ana --successes 2")
-    table.play("= Bo 2/0/0\n= clock 10m")
+    table.play("= Bo 1/1/0\n= clock 10m")
     assert [roll["clock"] for roll in table.last["rolls"]] == [5 * 60]
 
 
@@ -134,8 +134,7 @@ def test_a_treatment_inserted_at_a_time_moves_no_later_entry(table):
 def test_with_ask_the_player_throws_the_dice_that_a_larger_pool_adds(table, line):
     table.play("injure Bo 2 lethal\nrecover Bo --dice 1,2,3\nactivity Bo bed-rest")
     if line.startswith("redo"):
-        table.play(f"insert --before 4 {WHY} --dry-run -- note x\nedit Bo --stamina 4")
-        table.play(f"undo 5 {WHY}\nmove 7 --before 4 {WHY}\nundo 7 {WHY}\nredo 5 {WHY}")
+        table.play(f"edit Bo --stamina 4\nundo 5 {WHY}\nmove 7 --before 4 {WHY}\nundo 7 {WHY}\nredo 5 {WHY}")
     [roll] = table.json(line.format(f"{WHY} --ask"), input="9\n")["rolls"]
     assert (roll["faces"], roll["source"]) == ([1, 2, 3, 9], "typed")
 
@@ -154,10 +153,10 @@ def test_a_called_count_stands_and_the_preview_gives_the_command_to_change_it(
 
 def test_dice_that_replace_a_recorded_roll_name_it_and_can_need_confirmation(table):
     table.play(THREE_FAILURES)
-    line = "amend 5 --reason x --dry-run -- advance 3d --roll Bo:healing=2,2,2"
+    line = "amend 5 --reason x --dry-run -- advance 7d --roll Bo:healing=2,2,2"
     assert "replace roll 5.1" in unwrapped(table.ok(line))
     dice = api.Dice(character="Bo", purpose="healing", faces=(2, 2, 2))
-    order = api.Order(command=api.Advance(seconds=3 * 86400), dice=[dice])
+    order = api.Order(command=api.Advance(seconds=7 * 86400), dice=[dice])
     with api.Woundbook.open(table.location) as book:
         with pytest.raises(api.NeedsConfirmation, match=r"replaces roll 5\.1"):
             book.amend(5, order, reason="x", confirm_rolls=True)

@@ -2,6 +2,7 @@
 
 from ledger.application.orders import Order
 from ledger.application.woundbook import Woundbook
+from ledger.cli.chat import Reply, reply
 from ledger.domain.commands import (
     Add,
     AddCondition,
@@ -57,6 +58,7 @@ __all__ = [
     "Raced",
     "Recover",
     "Refused",
+    "Reply",
     "ResolveCondition",
     "Retire",
     "SetActivity",
@@ -69,4 +71,5 @@ __all__ = [
     "Unavailable",
     "Woundbook",
     "WoundbookError",
+    "reply",
 ]

@@ -1,10 +1,12 @@
 """When and why each dead character died."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.domain.events.base import Event
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Died, Injured, Rolled, WoundsConverted
-from projections.projection import Projection
+from ledger.domain.events.record import SlotRetold
+from projections.projection import RecordProjection
 
 
 class Death(NamedTuple):
@@ -20,34 +22,35 @@ class Death(NamedTuple):
     roll: str | None
 
 
-class LastRoll(NamedTuple):
-    id: str
-    entry: int
-    at: int
-
-
-class Deaths(Projection):
-    """A compensating event says only that a character is dead, so this reads the corrected history.
-
-    All three fields are by character id.
-    """
-
-    checkpoint = "deaths.v1"
-    reads = frozenset({Rolled, Injured, WoundsConverted, Died})
-
-    deaths: dict[int, Death] = {}
-    last_roll: dict[int, LastRoll] = {}
-    last_damage: dict[int, str] = {}
-
-    def apply(self, event: Event) -> None:
+def deaths_in(events: Iterable[GameEvent]) -> Iterator[tuple[int, Death]]:
+    """Each death among the events of one command, with its character's id."""
+    rolls: dict[tuple[int, int], str] = {}
+    damage: dict[int, str] = {}
+    for event in events:
         match event:
             case Rolled():
-                self.last_roll[event.character] = LastRoll(event.roll.id, event.entry, event.at)
+                rolls[event.character, event.at] = event.roll.id
             case Injured() | WoundsConverted():
-                self.last_damage[event.character] = event.cause
+                damage[event.character] = event.cause
             case Died(character=id, entry=entry, at=at, cause=cause):
-                if cause == "wounds":
-                    cause = self.last_damage.get(id, cause)
-                last = self.last_roll.get(id)
-                roll = last.id if last and (last.entry, last.at) == (entry, at) else None
-                self.deaths[id] = Death(entry, at, cause, roll)
+                cause = damage.get(id, cause) if cause == "wounds" else cause
+                yield id, Death(entry, at, cause, rolls.get((id, at)))
+
+
+class DeathIndex(RecordProjection):
+    """A compensating event says only that a character is dead, so this says where to look.
+
+    slots: by character id, each slot that has ever held that character's death.
+    """
+
+    checkpoint = "deaths.v2"
+    reads = frozenset({Died, SlotRetold})
+
+    slots: dict[int, set[int]] = {}
+
+    def apply(self, event: Event) -> None:
+        if type(event) is Died:
+            self.slots.setdefault(event.character, set()).add(event.entry)
+        elif type(event) is SlotRetold:
+            for died in (fact for fact in event.slot.facts if type(fact) is Died):
+                self.slots.setdefault(died.character, set()).add(event.slot.number)

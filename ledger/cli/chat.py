@@ -1,17 +1,15 @@
-"""For chat bots: runs a typed line, and gives the text that the command line would print.
-
-`reply` and `Reply` are public: see docs/api.md.
-"""
+"""For chat bots: runs a typed line, and gives the text that the command line would print."""
 
 from dataclasses import dataclass
 from io import StringIO
 
 import click
 
-from ledger.api import Refused, Woundbook
+from ledger.application.woundbook import Woundbook
 from ledger.cli import screen
 from ledger.cli.main import COMMANDS, run_line
 from ledger.cli.session import Session
+from ledger.errors import Refused
 
 # Any other command, and any use of a file, is refused.
 _ALLOWED = {"add", "edit", "retire", "verify"} | {

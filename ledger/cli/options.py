@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 import click
 
-from ledger.api import Dice, Medic
 from ledger.cli import parsing
 from ledger.cli.session import Session
+from ledger.domain.commands import Dice
+from ledger.domain.medic import Medic
 from ledger.domain.text import hyphenated
 from ledger.rules.tables import Circumstances
 from projections.command_text import AGAIN, OTHER_ROLLS, OWN_ROLL, Parameter, medic_parameters

@@ -5,9 +5,9 @@ import shlex
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from ledger.api import Dice, Invalid
-from ledger.domain.commands import MOST_FACES, Advance, AdvanceByCalendar
+from ledger.domain.commands import MOST_FACES, Advance, AdvanceByCalendar, Dice
 from ledger.domain.text import counted, hyphenated
+from ledger.errors import Invalid
 from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, TURN, WEEK, YEAR
 
 LONGEST_LINE = 20_000

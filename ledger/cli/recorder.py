@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
-from ledger.api import Invalid, Order
+from ledger.application.orders import Order
 from ledger.application.results import Outcome
 from ledger.cli import options
 from ledger.cli.session import Session
 from ledger.cli.shorthand import with_command
 from ledger.domain.commands import Command
+from ledger.errors import Invalid
 from projections.command_text import GRAMMAR
 
 

@@ -6,14 +6,15 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 
-from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable, Woundbook
 from ledger.application.results import Outcome
-from ledger.application.woundbook import repository_of
+from ledger.application.woundbook import Woundbook, repository_of
 from ledger.cli import parsing, screen
 from ledger.cli.views.outcome import show_outcome
+from ledger.domain.commands import Dice
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask, PendingRoll
 from ledger.domain.text import casefolded, counted
+from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable
 from ledger.rules.time import format_time
 
 DEFAULT_FILE = "campaign.woundbook"

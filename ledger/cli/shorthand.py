@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import click
 
-from ledger.api import Invalid
 from ledger.cli.session import Session
 from ledger.domain.text import hyphenated
+from ledger.errors import Invalid
 from ledger.rules.track import LIGHTEST_FIRST, Damage
 
 _TYPES: dict[str, Damage] = {

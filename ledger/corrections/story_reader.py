@@ -162,6 +162,13 @@ class StoryReader:
                         slot = _with_own_roll(slot, event.roll, number in self.index.undone)
         return slot
 
+    def start_of(self, slot: Slot) -> int:
+        """The corrected time at which a slot starts."""
+        place = self.positions.place(slot.number)
+        if _last_outside(place, self._corrected_ranges) == place and slot.number == place:
+            return slot.start
+        return self.state_before(slot.number).campaign.clock
+
     def state_before(self, number: int) -> CampaignState:
         """The corrected state just before a slot."""
         place, position = self.positions.place(number), self.positions[number]

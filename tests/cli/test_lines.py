@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.api import Woundbook
-from ledger.cli.chat import reply
+from ledger.api import Woundbook, reply
 from ledger.cli.completion import complete
 from ledger.cli.session import Session
 from tests.docs import reference

@@ -209,6 +209,12 @@ class RandomCampaign:
         assert (projected.campaign, projected.characters) == (fresh.campaign, fresh.characters)
         assert fresh.characters == StatusProjection.of(self.state()).characters
 
+    def each_death_is_found_where_the_story_has_it(self):
+        moments = (moment for entry in self.book.replay() for moment in entry.moments)
+        told = {m.character: (m.entry, m.clock) for m in moments if m.event == "died"}
+        dead = (character for character in self.book.status().characters if character.dead)
+        assert {one.name: (one.death["entry"], one.death["clock"]) for one in dead} == told
+
     def the_story_the_record_and_the_caches_agree(self):
         assert self.book.verify(rules=True).faults == []
 

@@ -134,7 +134,8 @@ def test_a_treatment_inserted_at_a_time_moves_no_later_entry(table):
 def test_with_ask_the_player_throws_the_dice_that_a_larger_pool_adds(table, line):
     table.play("injure Bo 2 lethal\nrecover Bo --dice 1,2,3\nactivity Bo bed-rest")
     if line.startswith("redo"):
-        table.play(f"edit Bo --stamina 4\nundo 5 {WHY}\nmove 7 --before 4 {WHY}\nundo 7 {WHY}\nredo 5 {WHY}")
+        table.play(f"edit Bo --stamina 4\nundo 5 {WHY}\nmove 7 --before 4 {WHY}")
+        table.play(f"undo 7 {WHY}\nredo 5 {WHY}")
     [roll] = table.json(line.format(f"{WHY} --ask"), input="9\n")["rolls"]
     assert (roll["faces"], roll["source"]) == ([1, 2, 3, 9], "typed")
 

@@ -1,5 +1,6 @@
 """A program written against a release keeps working: no name, argument, flag or key goes away."""
 
+import dataclasses
 import inspect
 import json
 import re
@@ -52,17 +53,25 @@ def json_keys():
         yield from keys_in(json.loads(table.run(f"{name} --json {rest}").stdout), f"{name} --json ")
 
 
+def parameters(name, function):
+    for place, given in enumerate(inspect.signature(function).parameters.values()):
+        by_place = "" if given.kind is given.KEYWORD_ONLY else f"{place}: "
+        yield f"{name}({by_place}{given.name})"
+
+
 def interface():
     """One line for each thing that a program could rely on."""
     for name in api.__all__:
         yield name
-        if issubclass(kind := getattr(api, name), BaseModel):
-            yield from (f"{name}.{field}" for field in kind.model_fields)
+        if inspect.isfunction(found := getattr(api, name)):
+            yield from parameters(name, found)
+        elif issubclass(found, BaseModel):
+            yield from (f"{name}.{field}" for field in found.model_fields)
+        elif dataclasses.is_dataclass(found):
+            yield from (f"{name}.{field.name}" for field in dataclasses.fields(found))
     for name, method in inspect.getmembers(api.Woundbook, inspect.isroutine):
         if not name.startswith("_"):
-            for place, given in enumerate(inspect.signature(method).parameters.values()):
-                by_place = "" if given.kind is given.KEYWORD_ONLY else f"{place}: "
-                yield f"Woundbook.{name}({by_place}{given.name})"
+            yield from parameters(f"Woundbook.{name}", method)
     for ctx in contexts():
         yield ctx.command_path
         options = (option for option in ctx.command.params if isinstance(option, click.Option))

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from ledger.application.queries.reader import CampaignReader, checked_number
 from ledger.application.repository import CampaignRepository
+from ledger.domain.events.record import Sealed
 from ledger.domain.medic import Who
+from ledger.domain.state import CampaignState
 from ledger.errors import Invalid, Refused
 from ledger.rules.time import format_duration
-from projections.deaths import Deaths
+from projections.deaths import Death, DeathIndex, deaths_in
 from projections.status import Status, StatusProjection, status
 
 
@@ -23,7 +25,7 @@ def status_of(
     """With no names, everyone."""
     if at is not None and at_time is not None:
         raise Invalid("An entry and a time were both given.", "Give one of them.")
-    deaths: Deaths | None = None
+    deaths: dict[int, Death] = {}
     seal = reader.head if at is None else reader.seal(at)
     if at_time is None:
         then = reader.current if at is None else reader.repository.project(StatusProjection, seal)
@@ -39,25 +41,36 @@ def status_of(
                 "not-in-story",
             )
     ids = ids or list(then.present())
-    if deaths is None and any(then.characters[id].dead for id in ids):
-        deaths = reader.repository.project(Deaths, seal)
-    return status(then, entry, ids, deaths.deaths if deaths else {})
+    if at_time is None and (dead := [id for id in ids if then.characters[id].dead]):
+        deaths = _deaths(reader.repository, seal, dead)
+    return status(then, entry, ids, deaths)
 
 
-def _at_time(reader: CampaignReader, time: int) -> tuple[StatusProjection, Deaths, int]:
+def _deaths(repository: CampaignRepository, seal: Sealed, ids: list[int]) -> dict[int, Death]:
+    from ledger.corrections.story_reader import StoryReader
+
+    index, deaths = repository.project(DeathIndex, seal), dict[int, Death]()
+    story = StoryReader(repository, repository.story(seal), seal.entry, CampaignState())
+    for number in sorted({number for id in ids for number in index.slots.get(id, ())}):
+        if (slot := story.slot(number)) and not slot.voided:
+            deaths.update(deaths_in(slot.events_from(story.start_of(slot))))
+    return deaths
+
+
+def _at_time(reader: CampaignReader, time: int) -> tuple[StatusProjection, dict[int, Death], int]:
     if not 0 <= time <= reader.head.clock:
         raise Refused(
             f"The story runs from its start to {format_duration(reader.head.clock)} after it.",
             "Name a time in between. For a later time, ask for a forecast.",
         )
-    then, deaths, last = StatusProjection(), Deaths(), 1
+    then, deaths, last = StatusProjection(), dict[int, Death](), 1
     for entry in reader.corrected_entries():
         if entry.start > time:
             break
         last = entry.entry
-        for event in entry.events:
-            if event.at <= time:
-                then.apply(event)
-                deaths.apply(event)
+        events = [event for event in entry.events if event.at <= time]
+        for event in events:
+            then.apply(event)
+        deaths.update(deaths_in(events))
     then.campaign = then.campaign.replace(clock=time)
     return then, deaths, last

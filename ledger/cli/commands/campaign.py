@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
-from ledger.api import Advance, FreeRoll, Invalid, Note, SetRule, Woundbook
 from ledger.application.results import Outcome
+from ledger.application.woundbook import Woundbook
 from ledger.cli import options, screen
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
-from ledger.domain.commands import Init
+from ledger.domain.commands import Advance, FreeRoll, Init, Note, SetRule
 from ledger.domain.text import hyphenated
+from ledger.errors import Invalid
 from ledger.rules.settings import CHOICES
 from ledger.rules.time import TURN
 from projections.command_text import GRAMMAR, SETTING, VALUE

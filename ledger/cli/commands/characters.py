@@ -5,14 +5,34 @@ from typing import Any
 
 import click
 
-from ledger import api
 from ledger.cli import options
 from ledger.cli.options import take_medic, typed
 from ledger.cli.recorder import Recorder, recorder
 from ledger.cli.session import Session
 from ledger.cli.shorthand import read_hits
-from ledger.domain.commands import CharacterCommand, Command
-from ledger.rules.sheet import TRAITS
+from ledger.domain.commands import (
+    Add,
+    AddCondition,
+    BeginCare,
+    CharacterCommand,
+    Command,
+    Edit,
+    EndCare,
+    GainWillpower,
+    Heal,
+    HealAll,
+    Injure,
+    Kill,
+    Poison,
+    ResolveCondition,
+    Retire,
+    Several,
+    SpendWillpower,
+    StopTreatment,
+    Treat,
+)
+from ledger.domain.medic import Medic
+from ledger.rules.sheet import TRAITS, Sheet
 from ledger.rules.tables import TREATMENTS
 from projections.command_text import GAIN, HITS, NAMES, ROLES, SPEND, treatment_parameters
 
@@ -22,7 +42,7 @@ _names_and_hits = options.parameter(NAMES, "words", metavar=f"{NAMES.label}... {
 
 def _one_entry(commands: Iterable[CharacterCommand]) -> Command:
     first, *others = commands
-    return api.Several(commands=(first, *others)) if others else first
+    return Several(commands=(first, *others)) if others else first
 
 
 def _for_each(kind: type[CharacterCommand], character: Iterable[str], **given: Any) -> Command:
@@ -36,8 +56,8 @@ def _with_role(given: options.Given) -> options.Given:
     return typed({**given, "role": roles[0] if roles else None})
 
 
-@recorder(api.Add)
-def add(**given: Any) -> api.Add:
+@recorder(Add)
+def add(**given: Any) -> Add:
     """Add a character. Health is Stamina + Size + extra Health.
 
     \b
@@ -46,22 +66,22 @@ def add(**given: Any) -> api.Add:
       woundbook add "Dr. Vale" --dex 3 --wits 3 --med 3
       woundbook add Thug --count 6 --npc
     """
-    sheet = api.Sheet(**typed({trait: given.pop(trait) for trait in TRAITS}))
-    return api.Add(sheet=sheet, **_with_role(given))
+    sheet = Sheet(**typed({trait: given.pop(trait) for trait in TRAITS}))
+    return Add(sheet=sheet, **_with_role(given))
 
 
-@recorder(api.Edit)
-def edit(**given: Any) -> api.Edit:
+@recorder(Edit)
+def edit(**given: Any) -> Edit:
     """Change a character's sheet, name or role from now on.
 
     \b
     Example:
       woundbook edit Bo --stamina 4
     """
-    return api.Edit(**_with_role(given))
+    return Edit(**_with_role(given))
 
 
-@recorder(api.Retire)
+@recorder(Retire)
 def retire(**given: Any) -> Command:
     """Take characters off the board.
 
@@ -71,7 +91,7 @@ def retire(**given: Any) -> Command:
     Example:
       woundbook retire Thug3 Thug4
     """
-    return _for_each(api.Retire, **given)
+    return _for_each(Retire, **given)
 
 
 @recorder()
@@ -91,7 +111,7 @@ def injure(session: Session, words: tuple[str, ...]) -> Command:
     names, hits = read_hits(words, session.has_character)
     if any(amount is None for amount, _ in hits):
         raise click.UsageError("Give the damage as a number. Only `heal` takes `all`.")
-    return _one_entry(api.Injure(character=name, **hit._asdict()) for name in names for hit in hits)
+    return _one_entry(Injure(character=name, **hit._asdict()) for name in names for hit in hits)
 
 
 @recorder()
@@ -109,15 +129,15 @@ def heal(session: Session, words: tuple[str, ...]) -> Command:
     """
     names, hits = read_hits(words, session.has_character)
     return _one_entry(
-        api.HealAll(character=name, type=hit.type)
+        HealAll(character=name, type=hit.type)
         if hit.amount is None
-        else api.Heal(character=name, **hit._asdict())
+        else Heal(character=name, **hit._asdict())
         for name in names
         for hit in hits
     )
 
 
-@recorder(api.Kill)
+@recorder(Kill)
 def kill(**given: Any) -> Command:
     """Record a death, whatever the track shows.
 
@@ -125,11 +145,11 @@ def kill(**given: Any) -> Command:
     Example:
       woundbook kill Thug1 Thug2
     """
-    return _for_each(api.Kill, **given)
+    return _for_each(Kill, **given)
 
 
-@recorder(api.Poison)
-def poison(**given: Any) -> api.Poison:
+@recorder(Poison)
+def poison(**given: Any) -> Poison:
     """Poison a character.
 
     SEVERITY is moderate or grave. Each failed resistance roll does 1 bashing or 1 lethal.
@@ -138,10 +158,10 @@ def poison(**given: Any) -> api.Poison:
     Example:
       woundbook poison Bo grave --every 10m --wears-off 5
     """
-    return api.Poison(**typed(given))
+    return Poison(**typed(given))
 
 
-@recorder(api.AddCondition)
+@recorder(AddCondition)
 def _add_condition(**given: Any) -> Command:
     """Give a Condition or Tilt. One that has no rules here is only listed.
 
@@ -150,10 +170,10 @@ def _add_condition(**given: Any) -> Command:
       woundbook condition add Bo "Leg Wrack"
       woundbook condition add Bo Ana Stunned --for 2t
     """
-    return _for_each(api.AddCondition, **given)
+    return _for_each(AddCondition, **given)
 
 
-@recorder(api.ResolveCondition)
+@recorder(ResolveCondition)
 def _resolve_condition(**given: Any) -> Command:
     """End a Condition or Tilt, with all its stacks.
 
@@ -161,7 +181,7 @@ def _resolve_condition(**given: Any) -> Command:
     Example:
       woundbook condition resolve Bo glowing-health
     """
-    return _for_each(api.ResolveCondition, **given)
+    return _for_each(ResolveCondition, **given)
 
 
 condition = options.Group(
@@ -181,9 +201,9 @@ def willpower(character: tuple[str, ...], gain: int | None, spend: int | None) -
       woundbook willpower Bo --spend 1
     """
     if gain is not None and spend is None:
-        return _for_each(api.GainWillpower, character, amount=gain)
+        return _for_each(GainWillpower, character, amount=gain)
     if spend is not None and gain is None:
-        return _for_each(api.SpendWillpower, character, amount=spend)
+        return _for_each(SpendWillpower, character, amount=spend)
     raise click.UsageError("Give either --gain N or --spend N.")
 
 
@@ -195,22 +215,22 @@ def _treatment(kind: str) -> Recorder:
     @options.own_roll()
     @options.rolls_on_the_way()
     @options.asking()
-    def treat(**given: Any) -> api.Treat:
-        medic = take_medic(given) or api.Medic()
-        return api.Treat(kind=kind, medic=medic, **typed(given))
+    def treat(**given: Any) -> Treat:
+        medic = take_medic(given) or Medic()
+        return Treat(kind=kind, medic=medic, **typed(given))
 
     return treat
 
 
-@recorder(api.StopTreatment)
-def _stop_treatment(**given: Any) -> api.StopTreatment:
+@recorder(StopTreatment)
+def _stop_treatment(**given: Any) -> StopTreatment:
     """Cancel a treatment, and end its extended test.
 
     \b
     Example:
       woundbook treat stop Bo dying
     """
-    return api.StopTreatment(**given)
+    return StopTreatment(**given)
 
 
 treat = options.Group(
@@ -220,8 +240,8 @@ treat = options.Group(
 )
 
 
-@recorder(api.BeginCare)
-def _begin_care(**given: Any) -> api.BeginCare:
+@recorder(BeginCare)
+def _begin_care(**given: Any) -> BeginCare:
     """Put a patient in care. The medic rolls before each healing roll.
 
     \b
@@ -229,19 +249,19 @@ def _begin_care(**given: Any) -> api.BeginCare:
       woundbook care begin Bo --staff nurses --with typical-facility
       woundbook care begin Bo --by Ana --penalty home-care --hours 4
     """
-    medic = take_medic(given) or api.Medic()
-    return api.BeginCare(medic=medic, **given)
+    medic = take_medic(given) or Medic()
+    return BeginCare(medic=medic, **given)
 
 
-@recorder(api.EndCare)
-def _end_care(**given: Any) -> api.EndCare:
+@recorder(EndCare)
+def _end_care(**given: Any) -> EndCare:
     """End a patient's care.
 
     \b
     Example:
       woundbook care end Bo
     """
-    return api.EndCare(**given)
+    return EndCare(**given)
 
 
 care = options.Group("care", [_begin_care, _end_care], help="Begin or end Extended Medical Care.")

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from ledger.api import Invalid, Order
+from ledger.application.orders import Order
 from ledger.application.results import Outcome
 from ledger.cli import options, screen
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
+from ledger.errors import Invalid
 from projections.command_text import AT, BEFORE, ENTRIES, REASON
 
 

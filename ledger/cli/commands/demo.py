@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import click
 
-from ledger.api import Woundbook, WoundbookError
-from ledger.application.woundbook import reader_of
+from ledger.application.woundbook import Woundbook, reader_of
 from ledger.cli import options, screen
 from ledger.cli.commands.run import orders_in
 from ledger.cli.parsing import split
 from ledger.cli.session import Session
+from ledger.errors import WoundbookError
 from ledger.store.database import is_url
 from projections.command_text import quoted
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from ledger.api import Invalid, Order, Refused
 from ledger.application.importing.character import ImportedCharacter, ImportedFile
 from ledger.application.importing.files import read_files
+from ledger.application.orders import Order
 from ledger.application.results import Outcome, describe
 from ledger.application.woundbook import repository_of
 from ledger.cli import options
@@ -19,6 +19,7 @@ from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
 from ledger.cli.views.status import conditions
 from ledger.domain.text import counted, titled
+from ledger.errors import Invalid, Refused
 from ledger.rules.tables import POISONED
 from projections.command_text import quoted
 from projections.status import CharacterStatus

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from ledger.api import Refused, Woundbook
+from ledger.application.woundbook import Woundbook
 from ledger.cli import options, screen
 from ledger.cli.screen import say
 from ledger.cli.session import Session
 from ledger.domain.text import counted
+from ledger.errors import Refused
 from ledger.store.database import is_url
 
 if TYPE_CHECKING:

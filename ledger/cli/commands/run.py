@@ -5,13 +5,13 @@ import sys
 import click
 from pydantic import ValidationError
 
-from ledger.api import Invalid, Order
-from ledger.application.orders import checked_note
+from ledger.application.orders import Order, checked_note
 from ledger.application.text_files import read_text
 from ledger.application.validation_errors import as_invalid
 from ledger.cli import options, parsing, screen
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
+from ledger.errors import Invalid
 
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The file's encoding, such as cp1252. The default is UTF-8."

@@ -2,11 +2,11 @@
 
 import click
 
-from ledger.api import AdvanceTo, Invalid, Recover, SetActivity
 from ledger.cli import options, parsing
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
-from ledger.domain.commands import Command
+from ledger.domain.commands import AdvanceTo, Command, Recover, SetActivity
+from ledger.errors import Invalid
 
 
 @recorder(SetActivity)

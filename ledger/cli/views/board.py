@@ -1,5 +1,6 @@
 """The board: the clock, then one line for each character."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -123,7 +124,8 @@ def _notes(character: CharacterStatus, clock: int) -> list[str]:
         return ["DEAD"]
 
     def left(time: int) -> str:
-        return format_duration(max(0, time - clock))
+        two_largest_units = re.findall(r"\d+\D", format_duration(max(0, time - clock)))[:2]
+        return "".join(two_largest_units)
 
     notes: list[str] = []
     for condition in sorted(character.conditions, key=_DANGERS.__contains__, reverse=True):

@@ -57,8 +57,10 @@ class StatusProjection(RecordProjection):
         try:
             if isinstance(event, CharacterEvent):
                 id = event.character
-                if character := event.evolve(self.characters.pop(id, None)):
+                if character := event.evolve(self.characters.get(id)):
                     self.characters[id], self.names[id] = character, character.name
+                else:
+                    self.characters.pop(id, None)
             elif isinstance(event, CampaignEvent):
                 self.campaign = event.evolve(self.campaign)
         except (LookupError, ValueError) as error:

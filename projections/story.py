@@ -256,13 +256,6 @@ class Story:
                 elif voided and not part.continued:
                     yield part._replace(start=self._clock, events=())
 
-    def corrected_entries(
-        self, entries: Iterable[Entry], voided: bool = False
-    ) -> Iterator[CorrectedEntry]:
-        """With `voided`, the voided slots come too, with no events."""
-        for entry in entries:
-            yield from self.corrected_at(entry, voided)
-
     @cached_property
     def _inserts(self) -> set[int]:
         return {slot for by, slot, _ in self.placements if slot == by}

@@ -18,27 +18,38 @@ from ledger.store.hash_chain import SEALS
 from ledger.store.mapper import Envelope
 from ledger.store.store import Store
 from projections.projection import Projection, Projector, RecordProjection, registered
+from projections.status import StatusProjection
 
 P = TypeVar("P", bound=Projection)
 CorrectedHistory = Callable[[], Iterable[GameEvent]]  # as of the last entry that was fed
 
 SNAPSHOT_EVERY = 32  # events of one aggregate
 CHECKPOINT_EVERY = 100  # events of the whole campaign
+LARGE = 100_000  # bytes of events. A checkpoint is saved so that they need not be read again.
 
 
 class Replay:
-    """Builds the state and some projections from the first event on, with no cache."""
+    """Builds the state and some projections from the first event on, with no cache.
+
+    The state is read from the status projection, so that no event is applied twice.
+    """
 
     def __init__(self, kinds: Iterable[type[Projection]]) -> None:
-        self.state = CampaignState()
+        self._status = StatusProjection()
         self.projectors = {kind: Projector(kind()) for kind in kinds}
+        self.projectors.pop(StatusProjection, None)
         self._readers = {
             model: [each for each in self.projectors.values() if model in each.reads]
             for model in EVENTS.values()
         }
+        self.projectors[StatusProjection] = Projector(self._status)
+
+    @property
+    def state(self) -> CampaignState:
+        return CampaignState(self._status.campaign, self._status.characters.values())
 
     def apply(self, event: Event) -> None:
-        self.state.apply(event)
+        self._status.apply(event)
         for projector in self._readers[type(event)]:
             projector.feed(event)
 
@@ -49,7 +60,7 @@ class Replay:
 def project(store: Store[Event], kind: type[P], seal: Sealed, history: CorrectedHistory) -> P:
     """A projection as of a seal. If that took long, it is saved for the next reader."""
     start = _start_of(store, kind, seal.entry)
-    slow = _catch_up(store, [start], seal.entry) > 2 * CHECKPOINT_EVERY or start.outdated
+    slow = _catch_up(store, [start], seal.entry) > LARGE or start.outdated
     projection = start.projector.result(history)
     with suppress(Unavailable):
         is_last = slow and store.row(SEALS, seal.entry + 1) is None
@@ -59,18 +70,25 @@ def project(store: Store[Event], kind: type[P], seal: Sealed, history: Corrected
 
 
 def save_what_is_due(
-    store: Store[Event], saved: Sequence[Notification], seal: Sealed, state: CampaignState
+    store: Store[Event],
+    events: Sequence[Event],
+    saved: Sequence[Notification],
+    seal: Sealed,
+    state: CampaignState,
 ) -> None:
-    """Follows a commit. `state` is the state after the events that it saved."""
+    """Follows the commit of `events`, which were stored as `saved` and lead to `state`."""
     versions = {str(event.originator_id): event.originator_version for event in saved}
     due = {str(e.originator_id) for e in saved if e.originator_version % SNAPSHOT_EVERY == 0}
     if due:
         store.put_snapshots(_snapshots(state, due, versions, seal.entry))
-    if any(event.id % CHECKPOINT_EVERY == 0 for event in saved):
+    is_large = sum(len(event.state) for event in saved) > LARGE
+    if is_large or any(event.id % CHECKPOINT_EVERY == 0 for event in saved):
         starts = [_start_of(store, kind, seal.entry) for kind in registered()]
         # Starting again would hold up the game, so that is left to the projection's next reader.
         starts = [start for start in starts if not start.outdated]
-        _catch_up(store, starts, seal.entry)
+        _catch_up(store, starts, events[0].entry - 1)
+        for event in events:
+            _feed(starts, event)
         _save(store, [start.projector.result(tuple) for start in starts], seal)
 
 
@@ -119,18 +137,21 @@ def _start_of(store: Store[Event], kind: type[Projection], through: int) -> _Sta
 
 
 def _catch_up(store: Store[Event], starts: Sequence[_Start], through: int) -> int:
-    """Feeds each projection the events that it lacks. Returns the number of rows read."""
+    """Feeds each projection the events that it lacks. Returns the number of bytes read."""
     needed = {model for start in starts for model in start.projector.reads}
     skipped = {topic for topic, model in EVENTS.items() if model not in needed}
-    rows = 0
-    for row in store.rows(min(start.entry for start in starts), through):
-        rows += 1
+    size, first = 0, min(start.entry for start in starts)
+    for row in store.rows(first, through) if first < through else ():
+        size += len(row[3])
         if row[2] not in skipped:
-            event = store.decode(row)
-            for start in starts:
-                if event.entry > start.entry:
-                    start.projector.feed(event)
-    return rows
+            _feed(starts, store.decode(row))
+    return size
+
+
+def _feed(starts: Sequence[_Start], event: Event) -> None:
+    for start in starts:
+        if event.entry > start.entry:
+            start.projector.feed(event)
 
 
 def _save(store: Store[Event], projections: Iterable[Projection], seal: Sealed) -> None:

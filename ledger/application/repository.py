@@ -3,14 +3,16 @@
 import getpass
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import chain
 from typing import NamedTuple, Self, TypeVar
 
 from ledger import rules
 from ledger.application import caching
 from ledger.domain.campaign import FORMAT
+from ledger.domain.character import Character
 from ledger.domain.commands import Command, Dice
 from ledger.domain.events.base import CAMPAIGN, Event, GameEvent, stream_of
 from ledger.domain.events.record import STORY, Entry, Sealed
@@ -114,10 +116,8 @@ class CampaignRepository:
         """
         first = after.entry + 1 if after else 1
         seals = self._seals(entries, first)
-        unsealed = (
-            [(event.stream, event) for event in (*entry.events, seal)]
-            for entry, seal in zip(entries, seals, strict=True)
-        )
+        groups = [(*entry.events, seal) for entry, seal in zip(entries, seals, strict=True)]
+        unsealed = ([(event.stream, event) for event in events] for events in groups)
         rows = list(self.store.seal(after.hash if after else NO_HASH, unsealed, first))
         last = seals[-1].replace(hash=hash_in(rows[-1][3]))
         if after and self.store.hash_of(after.entry) != after.hash:
@@ -130,7 +130,7 @@ class CampaignRepository:
             if self.store.has_unreadable_snapshot:
                 self.rebuild()
             else:
-                caching.save_what_is_due(self.store, saved, last, state)
+                caching.save_what_is_due(self.store, list(chain(*groups)), saved, last, state)
         return last
 
     def _seals(self, entries: Iterable[PendingEntry], first: int) -> list[Sealed]:
@@ -184,11 +184,22 @@ class CampaignRepository:
 
     def state_at(self, entry: int) -> CampaignState:
         """The state as it was recorded after an entry, loaded from the nearest snapshots."""
+        return self._state_at(entry, {})
+
+    def state_before(self, entry: int, after: CampaignState) -> CampaignState:
+        """Given the state after an entry, it loads only the characters that the entry changed."""
+        changed = {row[0] for row in self.store.rows(entry - 1, entry)}
+        same = {id: one for id, one in after.characters.items() if stream_of(id) not in changed}
+        return self._state_at(entry - 1, same)
+
+    def _state_at(self, entry: int, known: dict[int, Character]) -> CampaignState:
         position = self.store.position_of(entry)
         campaign = self.store.load(CAMPAIGN, position)
         if campaign is None:
             raise Damaged("The campaign's first entry is missing.")
-        characters = [self.store.load(stream_of(id), position) for id in campaign.roster]
+        characters = [
+            known.get(id) or self.store.load(stream_of(id), position) for id in campaign.roster
+        ]
         if not all(characters):
             raise Damaged("A character's events are missing.")
         return CampaignState(campaign, characters)
@@ -201,13 +212,15 @@ class CampaignRepository:
         """The events that one entry stored on one aggregate."""
         return [self.store.decode(row) for row in self.store.rows(entry - 1, entry) if row[0] == id]
 
-    def entries(self, after: int, through: int) -> Iterator[Entry]:
-        """The entries in this range, as they were recorded."""
+    def entries(self, after: int, through: int, skipped: Container[int] = ()) -> Iterator[Entry]:
+        """The entries in this range, as they were recorded. Those `skipped` have only a seal."""
         events: list[Event] = []
-        for event in self.events(after, through):
-            if type(event) is Sealed:
+        for row in self.store.rows(after, through):
+            if row[0] != SEALS and after + 1 in skipped:
+                continue
+            if type(event := self.store.decode(row)) is Sealed:
                 yield Entry(event, events)
-                events = []
+                events, after = [], event.entry
             else:
                 events.append(event)
 
@@ -227,9 +240,11 @@ class CampaignRepository:
             return self.store.decode(row)
         raise Damaged(f"Event {version} of the story is missing.")
 
-    def corrected_entries(self, seal: Sealed) -> Iterator[CorrectedEntry]:
-        """The corrected history, as it stood after an entry."""
-        return self.story(seal).corrected_entries(self.entries(0, seal.entry))
+    def corrected_entries(self, seal: Sealed, voided: bool = False) -> Iterator[CorrectedEntry]:
+        """The corrected history, as it stood after an entry. `voided` slots have no events."""
+        story = self.story(seal)
+        for entry in self.entries(0, seal.entry, {*story.versions, *story.index.stored}):
+            yield from story.corrected_at(entry, voided)
 
     def corrected_events(self, seal: Sealed) -> Iterator[GameEvent]:
         return (event for entry in self.corrected_entries(seal) for event in entry.events)

@@ -74,8 +74,8 @@ def _reverse(
     event: Event,
     options: CorrectionOptions,
 ) -> Outcome:
-    """Restores the recorded state from before the entry that is reversed."""
-    restored = repository.state_at(command.reverses - 1)
+    """Restores the state from before the entry that is reversed. Later ones have cancelled out."""
+    restored = repository.state_before(command.reverses, state)
     events = [event, *state.compensation(restored, event.entry)]
     entry = PendingEntry(command, events, restored.campaign.clock, note=checked_note(options.note))
     seal, names = repository.seal(command.entry), dict(names_in(state))

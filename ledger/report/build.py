@@ -187,8 +187,7 @@ class _Histories:
     )
 
     def read(self) -> None:
-        story = self.reader.repository.story(self.reader.head)
-        for corrected in story.corrected_entries(self.reader.entries(), voided=True):
+        for corrected in self.reader.repository.corrected_entries(self.reader.head, voided=True):
             self._read_entry(corrected)
         for id, entries in self.entries.items():
             _place_voided_rolls(self.voided_rolls[id], entries)

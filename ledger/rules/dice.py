@@ -61,8 +61,10 @@ class Pool(NamedTuple):
 
     def used(self, die: Die) -> Die:
         """A die's faces, without rethrows that this pool does not allow."""
-        lengths = range(1, len(die))
-        return next((die[:length] for length in lengths if not self.throws(die[:length])), die)
+        for length in range(1, len(die)):
+            if not self.throws(die[:length]):
+                return die[:length]
+        return die
 
     def deal(self, faces: Iterator[int], thrown: Sequence[Die] = ()) -> tuple[Die, ...]:
         """Adds faces to the dice in typed order, until none needs another or the faces run out."""

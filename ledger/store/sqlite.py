@@ -132,7 +132,9 @@ class SQLiteFile(Database):
                 raise
 
     def _check_file(self) -> None:
-        found = self.path.stat() if self.path.exists() else None
+        found = None
+        with suppress(FileNotFoundError):
+            found = self.path.stat()
         if found is None or not os.path.samestat(found, self._last_seen):
             raise Unavailable(
                 f"{self.label} was moved, replaced or deleted while it was open.",

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from tests.bench.campaigns import EPISODES, PARTY, POISONINGS, WOUNDBOOK, Campaign
-from tests.bench.measure import heading, in_rounds, milliseconds, once, prompt, row
+from tests.bench.measure import Cost, heading, in_rounds, milliseconds, once, prompt, row
 
 FOLDER = Path(".bench")
 FLOOR = [
@@ -60,20 +60,29 @@ def play(options):
     book = campaign(100_000, "events")
     book.run("add Thug --count 15 --npc")
     lines = ["bo 3L", "thug1 thug2 1b", "turn", "treat first-aid bo --by ana", *["undo"] * 4]
-    rounds, before = 7, book.count("entries")
+    rounds, repeats, before = 7, 20, book.count("entries")
+
+    def seconds_to_play(lines):
+        start = time.perf_counter()
+        book.run("play", lines)
+        return time.perf_counter() - start
+
     with prompt(book.command("play")) as enter:
 
         def one_round():
             yield "floor", once(FLOOR)
             yield from {line: enter(line) for line in lines}.items()
+            few, many = (seconds_to_play(lines * count) for count in (1, 1 + repeats))
+            yield "pipe", Cost((many - few) / (repeats * len(lines)))
 
         costs = in_rounds(rounds, one_round)
-    if book.count("entries") != before + rounds * len(lines):
+    if book.count("entries") != before + rounds * (3 + repeats) * len(lines):
         raise SystemExit("A line at the prompt was not recorded.")
     floor = milliseconds(costs["floor"])
     heading(f"A line in `play`, with 20 characters and 100,000 events, over the floor of {floor}:")
+    row("the mean of these lines, through a pipe", costs["pipe"], costs["floor"], 0.05)
     for line in dict.fromkeys(lines):
-        row(f"`{line}`", costs[line], costs["floor"], 0.05)
+        row(f"`{line}`, until the board is redrawn", costs[line], costs["floor"], 0.05)
 
 
 def passes(options):

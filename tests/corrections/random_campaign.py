@@ -171,7 +171,7 @@ class RandomCampaign:
                 thrown = self.book.undo(entries, **why).rolls
                 at_once = self.observed()
             with self.on_a_copy():
-                for number in sorted(set(standing) & set(entries)):
+                for number in sorted(set(standing) & set(entries), reverse=True):
                     thrown += self.book.undo(number, **why).rolls
                 one_by_one = self.observed()
             # Dice that have to be thrown are thrown in another order, so they differ by chance.

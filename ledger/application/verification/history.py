@@ -27,7 +27,7 @@ class HistoryCheck:
 
     def __init__(self, verdict: Verdict, replay: Replay, story: Story, rules: bool) -> None:
         self._verdict, self._replay, self._story, self._rules = verdict, replay, story, rules
-        self._recorded = replay.state
+        self._recorded = replay.state  # after the last entry that was applied
         self._corrected: CampaignState | None = None
 
     def apply(self, entry: Entry) -> None:
@@ -40,6 +40,7 @@ class HistoryCheck:
             except Exception as error:  # a forged event can fail in any way
                 what = "an event does not follow from those before it"
                 verdict.fault(seal.entry, "fold", what, "an event that applies", error)
+        self._recorded = self._replay.state
         what = "the clock in its seal is not the one that its events give"
         verdict.compare(seal.entry, "fold", what, self._recorded.campaign.clock, seal.clock)
 

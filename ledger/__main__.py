@@ -30,7 +30,7 @@ def _run() -> None:
     from ledger.cli.session import Session
 
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(50_000, 200, 100)  # what outlives one collection is mostly kept to the end
     gc.enable()
     session = Session()
     signal.signal(signal.SIGINT, lambda *_: session.interrupt())

@@ -139,10 +139,7 @@ class Comparison:
         after = _events_by_entry(new for _, new in self.pairs)
         for old, new in self.pairs:
             was, now = before[new.number], after[new.number]
-            differs = was != now and (_roll_ids(was), _wounds(was)) != (
-                _roll_ids(now),
-                _wounds(now),
-            )
+            differs = _roll_ids(was) != _roll_ids(now) or _wounds(was) != _wounds(now)
             if change := _kind_of_change(old, new, new.number in named, differs):
                 yield EntryChange(
                     entry=new.number,

@@ -164,7 +164,7 @@ class Roll(Frozen):
 
     def stands_for(self, check: Check, throw: Throw) -> bool:
         """Whether that is the same roll, whichever entries its terms now come from."""
-        if self.throw != throw:
+        if self.check.pool != check.pool or self.throw != throw:
             return False
         return self.check == check or _without_entries(self.check) == _without_entries(check)
 

@@ -1,7 +1,7 @@
 """Dice arithmetic. A die is the chain of faces that it showed, its rethrows included."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Final, Literal, NamedTuple
 
 SUCCESS = 8
@@ -91,7 +91,7 @@ class Pool(NamedTuple):
 
 def in_typed_order(dice: Sequence[Die]) -> tuple[int, ...]:
     """The pool's dice first, then each round of rethrows."""
-    return tuple(face for round in zip_longest(*dice) for face in round if face)
+    return tuple(filter(None, chain.from_iterable(zip_longest(*dice))))
 
 
 def format_pool(size: int) -> str:

@@ -32,6 +32,11 @@ class Projection(BaseModel):
     )
 
     @classmethod
+    def __pydantic_init_subclass__(cls, **settings: object) -> None:
+        """A base class in `reads` stands for all its kinds of event."""
+        cls.reads = frozenset(kind for kind in EVENTS.values() if issubclass(kind, (*cls.reads,)))
+
+    @classmethod
     def from_stored(cls, checkpoint: bytes) -> Self:
         return cls.model_validate_json(checkpoint, context=STORED)
 
@@ -49,13 +54,18 @@ class RecordProjection(Projection):
 def registered() -> list[type[Projection]]:
     """The registry: every projection that a module of this package defines."""
     found = pkgutil.iter_modules(projections.__path__, "projections.")
-    return [
+    kinds = [
         kind
         for module in (importlib.import_module(info.name) for info in found)
         for kind in vars(module).values()
         if isinstance(kind, type) and kind.__module__ == module.__name__ != __name__
         if issubclass(kind, Projection)
     ]
+    names = [getattr(kind, "checkpoint", None) for kind in kinds]
+    for kind, name in zip(kinds, names, strict=True):
+        if name is None or names.count(name) > 1:
+            raise TypeError(f"{kind.__name__} needs a `checkpoint` name of its own")
+    return kinds
 
 
 class Projector:

@@ -114,6 +114,14 @@ class StoryIndex(RecordProjection):
             case SlotRetold():
                 self._add_slot(event.entry, event.slot)
 
+    def amendments_before(self, amendment: int) -> Iterator[int]:
+        """Those of the same slot that stood when this one was made, the newest first."""
+        for by, slot in reversed(self.amended.items()):
+            if by < amendment and slot == self.amended[amendment]:
+                undos_and_redos = [at for at, entry in self.reversals.items() if entry == by]
+                if sum(at < amendment for at in undos_and_redos) % 2 == 0:
+                    yield by
+
     def _add_slot(self, correction: int, slot: Slot) -> None:
         stored = self.stored.setdefault(correction, StoredSlots(self.version, []))
         stored.numbers.append(slot.number)

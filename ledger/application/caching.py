@@ -89,7 +89,7 @@ def save_what_is_due(
         _catch_up(store, starts, events[0].entry - 1)
         for event in events:
             _feed(starts, event)
-        _save(store, [start.projector.result(tuple) for start in starts], seal)
+        _save(store, [start.projector.result(lambda: ()) for start in starts], seal)
 
 
 def rebuild(store: Store[Event], head: Sealed, history: CorrectedHistory) -> int:

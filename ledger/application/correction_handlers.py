@@ -158,7 +158,7 @@ def _correct(
         return outcome
     if outcome.warnings and not confirmed:
         raise NeedsConfirmation(" ".join(outcome.warnings), head.entry, outcome)
-    if result.pending:
+    if result.pending:  # it needs no confirmation after all, so this time the dice are thrown
         return _correct(repository, head, story, edit, options._replace(yes=True))
     seal = repository.commit(dice.with_throws([entry]), state, after=head)
     return outcome.with_receipt(seal)

@@ -31,7 +31,7 @@ P = TypeVar("P", bound=Projection)
 
 
 class PendingEntry(NamedTuple):
-    """An entry that is decided, and not yet committed. The fields are those of its seal."""
+    """An entry that is decided, and not yet committed: its events, and what goes in its seal."""
 
     command: Command
     events: Sequence[Event]
@@ -126,7 +126,8 @@ class CampaignRepository:
         saved = self.store.append(rows)
         self._loaded = (last, state)
         # The entries are safe by now, and a cache is not worth an error that says otherwise.
-        with suppress(Unavailable):
+        # A fault in a projection shows when it is read.
+        with suppress(Exception):
             if self.store.has_unreadable_snapshot:
                 self.rebuild()
             else:

@@ -108,11 +108,11 @@ class Comparison:
 
     @cached_property
     def old_rolls(self) -> dict[str, Roll]:
-        return _standing_rolls(old for old, _ in self.pairs)
+        return _follow_slot(old for old, _ in self.pairs)
 
     @cached_property
     def new_rolls(self) -> dict[str, Roll]:
-        return _standing_rolls(new for _, new in self.pairs)
+        return _follow_slot(new for _, new in self.pairs)
 
     @cached_property
     def made(self) -> list[Roll]:
@@ -194,7 +194,7 @@ def _track_changes(
             yield TrackChange(character=name(id), before=_track(was, id), after=_track(now, id))
 
 
-def _standing_rolls(slots: Iterable[Slot]) -> dict[str, Roll]:
+def _follow_slot(slots: Iterable[Slot]) -> dict[str, Roll]:
     return {roll.id: roll for slot in slots if not slot.voided for roll in slot.rolls()}
 
 

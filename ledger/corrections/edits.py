@@ -40,10 +40,7 @@ class StoryEdit:
 def slot_named(story: StoryReader, entry: int) -> Slot:
     """Refuses an entry that cannot be corrected."""
     command = story.record.seal(entry).command
-    if entry == 1:
-        raise Refused(
-            "`init` cannot be corrected, and nothing goes before it.", "Name a later entry."
-        )
+    _check_not_init(entry)
     if slot := story.slot(entry):
         return slot
     number = entry
@@ -55,6 +52,13 @@ def slot_named(story: StoryReader, entry: int) -> Slot:
             "Name another entry.",
         )
     raise Refused(f"Entry {entry} is a correction of entry {number}.", f"Name {number} instead.")
+
+
+def _check_not_init(entry: int) -> None:
+    if entry == 1:
+        raise Refused(
+            "`init` cannot be corrected, and nothing goes before it.", "Name a later entry."
+        )
 
 
 def standing_slot(story: StoryReader, entry: int) -> Slot:
@@ -107,8 +111,7 @@ def _slots_in(
 ) -> tuple[dict[int, Slot], dict[int, str]]:
     """The slots that are, or are not, voided; and why each other entry is skipped."""
     for end in (*entries[:1], *entries[-1:]):
-        if story.record.seal(end).entry == 1:
-            slot_named(story, end)
+        _check_not_init(story.record.seal(end).entry)  # which also refuses a missing entry
     slots, skipped = {}, {}
     for number in entries:
         if number in story.index.stored or number in story.index.reversals:
@@ -248,4 +251,5 @@ def move(story: StoryReader, command: corrections.Move) -> StoryEdit:
             "A replay shows the order of the story.",
         )
     placements = [Placement(story.last + 1, each.number, before.number) for each in moved]
-    return StoryEdit(command, "moved", [each.replace() for each in moved], placements)
+    copies = [each.replace() for each in moved]  # a copy counts as changed, and so is stored
+    return StoryEdit(command, "moved", copies, placements)

@@ -52,7 +52,7 @@ class WoundStarts(dict[tuple[int, str | None], int]):
     def for_queue(self, queue: Queue) -> int | None:
         return self.get((queue.patient, queue.healing))
 
-    def standing_rolls(self, slot: Slot) -> dict[str, int]:
+    def follow_slot(self, slot: Slot) -> dict[str, int]:
         """Applies a slot's events. Returns where the wounds of each of its rolls began."""
         rolls = {}
         for event in slot.facts:
@@ -103,7 +103,7 @@ class DiceQueue:
     changed_through: Position = ()
 
     def add(self, dice: QueuedDice, slot: int, standing: dict[str, int]) -> QueuedRoll:
-        """Adds the next dice of the old story. `standing` is from `WoundStarts.standing_rolls`."""
+        """Adds the next dice of the old story. `standing` is from `WoundStarts.follow_slot`."""
         roll = QueuedRoll(dice, slot, dice.last_roll in standing and not dice.aside, dice, slot)
         self.slots.add(slot)
         if not roll.used:
@@ -156,7 +156,7 @@ class DiceQueue:
         self.mark_changed(roll, slot)
         self.next += 1
 
-    def keep(self, roll: QueuedRoll) -> None:
+    def mark_claimed(self, roll: QueuedRoll) -> None:
         """For a standing roll that comes before the correction."""
         roll.claimed, self.next = True, self.rolls.index(roll, self.next) + 1
 

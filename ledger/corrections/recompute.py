@@ -195,7 +195,7 @@ class _Run:
             slot, position = group[0], old.positions[group[0].number]
             before = old.before.get(slot.number)
             if position < first and not (slot.interrupted or group[1:]):
-                self._keep(slot)
+                self._apply_unchanged(slot)
                 continue
             if position > last and before and self.rest_is_unchanged(slot, *before):
                 states = (final, final)
@@ -253,12 +253,12 @@ class _Run:
             self._taken += 1
             yield self.old.order[self._taken - 1]
 
-    def _keep(self, slot: Slot) -> None:
+    def _apply_unchanged(self, slot: Slot) -> None:
         apply_slot(self.state, slot)
-        self.dice.starts.standing_rolls(slot)
+        self.dice.starts.follow_slot(slot)
         for queue, roll in self.old.held.pop(slot.number):
             if roll.used:
-                queue.keep(roll)
+                queue.mark_claimed(roll)
 
     def _decide_group(self, group: list[Slot]) -> PendingRoll | None:
         """Decides a slot and its interruptions. Returns the roll at which a dry run stops."""

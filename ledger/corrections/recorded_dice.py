@@ -63,7 +63,7 @@ class OldStory:
         if not slot.voided or slot.number in self.reinstated:
             queues = [self.queue(dice.queue) for dice in slot.queued]
             starts = WoundStarts(self.starts) if slot.voided else self.starts
-            standing = starts.standing_rolls(slot)
+            standing = starts.follow_slot(slot)
             self.held[slot.number] = [
                 (queue, queue.add(dice, slot.number, standing))
                 for queue, dice in zip(queues, slot.queued, strict=True)
@@ -100,7 +100,7 @@ class OldStory:
                 continue
             slots.append(slot)
             starts = WoundStarts({(name.patient, name.healing): EARLIER})
-            starts.standing_rolls(slot)
+            starts.follow_slot(slot)
             if (began := starts.for_queue(name)) != EARLIER:
                 queue.earlier = began or _first_wounded(name, slots[::-1])
                 break
@@ -108,7 +108,7 @@ class OldStory:
             standing = dict.fromkeys((roll.id for roll in slot.rolls()), EARLIER)
             for dice in slot.queued:
                 if dice.queue == name and (roll := queue.add(dice, slot.number, standing)).used:
-                    queue.keep(roll)
+                    queue.mark_claimed(roll)
 
     def read_on(self, name: Queue) -> bool:
         """Brings a queue's next dice closer. False once it has no more."""
@@ -145,7 +145,7 @@ def is_under_way(state: CampaignState, begun: int) -> bool:
 def _first_wounded(name: Queue, slots: Sequence[Slot]) -> int:
     starts = WoundStarts()
     for slot in slots:
-        starts.standing_rolls(slot)
+        starts.follow_slot(slot)
     return starts.for_queue(name) or EARLIER
 
 
@@ -206,8 +206,8 @@ class RecordedDice:
         own = slot.own_dice
         is_amended = bool(self.amended and self.amended[0].check.begun == slot.number)
         if given := self._given(check, context, is_amended):
-            throw = _over(given, own.throw)
-            kept = _over(given, own.kept or Throw()) if ahead else None
+            throw = _with_supplied(given, own.throw)
+            kept = _with_supplied(given, own.kept or Throw()) if ahead else None
             own = own.replace(throw=throw, given_by=self.table.entry, kept=kept)
             self.slots[slot.number] = slot.with_own_dice(own)
         return own
@@ -236,7 +236,7 @@ class RecordedDice:
         replaced = None
         if given and queued and (is_amended or queued.holder in (slot, context.entry)):
             dice = queued.dice
-            given, replaced = _over(given, dice.throw), dice.last_roll
+            given, replaced = _with_supplied(given, dice.throw), dice.last_roll
             queued.dice = dice.replace(aside=True, displaced_by=(*dice.displaced_by, entry))
             queue.release(queued, slot)
         throw = self._completed(check, given or Throw(), context)
@@ -259,6 +259,6 @@ class RecordedDice:
         return Roll.of(self.table.next_id(), check, throw, replaces=earlier)
 
 
-def _over(given: Throw, recorded: Throw) -> Throw:
+def _with_supplied(given: Throw, recorded: Throw) -> Throw:
     """Dice that are only marked dramatic change how the recorded dice are read, not the dice."""
     return recorded.replace(dramatic=given.dramatic) if given.blank else given

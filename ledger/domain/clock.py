@@ -21,6 +21,7 @@ from ledger.errors import Refused
 from ledger.rules.time import END_OF_TIME, MINUTE, format_duration
 
 MOST_ROLLS = 2000
+NEVER = 2 * END_OF_TIME
 
 
 class Timer(NamedTuple):
@@ -59,7 +60,7 @@ def fire_due_timers(context: DecisionContext) -> int:
         timers = _timers(context.state)
         timer = min(timers, key=lambda t: (max(t.due, context.now), t.rank), default=None)
         if timer is None or timer.due > context.now:
-            return timer.due if timer else 2 * END_OF_TIME
+            return timer.due if timer else NEVER
         timer.fire(context, timer.character)
 
 

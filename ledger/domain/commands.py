@@ -280,6 +280,7 @@ def _known_treatment(kind: str) -> str:
     return kind
 
 
+# Checked in stored data too, as a Literal would be: no rule could decide an unknown kind.
 TreatmentKind = Annotated[str, AfterValidator(_known_treatment)]
 
 

@@ -105,7 +105,7 @@ def decide(
         if target and (confirmed or not warning):
             stopped = clock.run(context, target, due)
     except DiceNeeded as needed:
-        pending = needed.call
+        pending = needed.pending
     clock.record_movement(context)
     events, notices = tuple(context.events), tuple(context.notices)
     return Decision(context.state, events, stopped, None, warning, pending, notices)
@@ -126,6 +126,6 @@ def decide_again(
             refusal = error.cause
         clock.run_again(context, target, span, clock.fire_due_timers(context))
     except DiceNeeded as needed:
-        pending = needed.call
+        pending = needed.pending
     clock.record_movement(context)
     return Decision(context.state, tuple(context.events), refusal=refusal, pending=pending)

@@ -89,7 +89,7 @@ class QueuedDice(Frozen):
 class OwnDice(Frozen):
     """The dice of a slot's treatment or free roll.
 
-    given_by: the revision that they came with. Revisions made from that one use them too.
+    given_by: the entry that supplied them. Revisions with that in their lineage use them too.
     kept: the dice as typed when the treatment began.
     last_roll: the id of the latest roll that used them.
     """

@@ -124,8 +124,8 @@ class PendingRoll:
 class DiceNeeded(Exception):
     """A dry run reached a die that nobody has thrown."""
 
-    def __init__(self, call: PendingRoll) -> None:
-        self.call = call
+    def __init__(self, pending: PendingRoll) -> None:
+        self.pending = pending
 
 
 Ask = Callable[[PendingRoll], Dice | None]  # asks the table; None lets the ledger throw
@@ -177,14 +177,14 @@ class TableDice:
         if dice is None:
             return None
         self.unused.remove(dice)
-        call = PendingRoll.of(check, context.state, context.now)
+        pending = PendingRoll.of(check, context.state, context.now)
         if dice.face_count and check.purpose == "healing" and self._unseen_care == check.patient:
             raise DiceRefused(
-                f"{call.patient}'s care roll comes first, so nobody knows the healing pool yet.",
+                f"{pending.patient}'s care roll comes first, so nobody knows the healing pool yet.",
                 "Supply the care roll too, or have each roll asked for.",
                 "care-first",
             )
-        return call.accept(dice)
+        return pending.accept(dice)
 
     def asked(self, check: Check, throw: Throw, context: DecisionContext) -> Throw:
         """The throw, with the table's answer for any dice that it lacks."""
@@ -194,13 +194,13 @@ class TableDice:
         owner = check.roller if isinstance(check.roller, int) else check.patient
         if owner is not None and context[owner].role != "pc":
             return throw
-        call = self._pending(check, throw, context)
+        pending = self._pending(check, throw, context)
         if self.ask:
-            answer = call.accept(self.ask(call) or Dice())
+            answer = pending.accept(self.ask(pending) or Dice())
             return answer.replace(dramatic=answer.dramatic or throw.dramatic)
-        if call.player_dice and self.thrower:
+        if pending.player_dice and self.thrower:
             raise DiceRefused(
-                f"This roll is the player's to throw. {call.title}: {call.arithmetic}.",
+                f"This roll is the player's to throw. {pending.title}: {pending.arithmetic}.",
                 "Give its dice, or have them asked for.",
                 "player-dice",
             )
@@ -208,9 +208,9 @@ class TableDice:
 
     def _pending(self, check: Check, throw: Throw, context: DecisionContext) -> PendingRoll:
         by_pc = isinstance(check.roller, int) and context[check.roller].role == "pc"
-        call = PendingRoll.of(check, context.state, context.now)
+        pending = PendingRoll.of(check, context.state, context.now)
         recorded = throw if throw.dice else None
-        return replace(call, recorded=recorded, player_dice=self.player_dice and by_pc)
+        return replace(pending, recorded=recorded, player_dice=self.player_dice and by_pc)
 
     def complete(self, check: Check, throw: Throw, context: DecisionContext) -> Throw:
         """The throw, after the ledger has thrown whatever the pool still needs."""

@@ -4,13 +4,22 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from ledger.application.queries.audit import effects_of
 from ledger.application.queries.reader import CampaignReader
 from ledger.domain.commands import Command, Note, SetRule
-from ledger.domain.corrections import Amend, AmendRoll, Correction, InsertAt, Undo, UndoOrRedo
+from ledger.domain.corrections import (
+    Amend,
+    AmendRoll,
+    Correction,
+    InsertAt,
+    Rewrite,
+    Undo,
+    UndoOrRedo,
+)
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
 from ledger.domain.events.conditions import ConditionGained, ConditionResolved
@@ -33,7 +42,7 @@ from ledger.report.wording import when
 from ledger.rules import odds
 from projections.rolls import explained_term
 from projections.status import StatusProjection, character_status, status
-from projections.story import CorrectedEntry
+from projections.story import CorrectedEntry, StoryIndex
 
 # Of one entry, for one character. Past that, only moments that change the character's state are
 # kept: one advance can hold 2,000 doses of a poison, nearly all of them resisted.
@@ -138,10 +147,21 @@ class _Corrections:
         slots = {e.slot.number: e.slot for e in entry.events if type(e) is SlotRetold}
         for patch in (event for event in entry.events if type(event) is StoryPatched):
             slot = slots[patch.slot]
-            was = slot.wordings[-2].command if isinstance(command, Amend) else None
+            was = self._replaced_by(entry.seal.entry) if isinstance(command, Amend) else None
             how = "restored" if patch.action == "reinstated" else patch.action
             detail = self._detail(command, patch)
             yield _StoredChange(correction, patch.slot, how, slot.revision.command, was, detail)
+
+    @cached_property
+    def _index(self) -> StoryIndex:
+        return self.reader.repository.project(StoryIndex, self.reader.head)
+
+    def _replaced_by(self, amendment: int) -> Command:
+        """The command that an entry had just before this amendment."""
+        slot = self._index.amended[amendment]
+        earlier = (self.reader.seal(by).command for by in self._index.amendments_before(amendment))
+        command = next((c for c in earlier if isinstance(c, Amend)), self.reader.seal(slot).command)
+        return command.command if isinstance(command, Rewrite) else command
 
     def _reversals(
         self, correction: ReportCorrection, command: UndoOrRedo

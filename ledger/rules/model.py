@@ -72,6 +72,9 @@ def check_range(number: int, least: int, most: int) -> int:
 
 
 def added(default: T) -> T:
-    """Declares a field that older payloads lack. It is stored only if it differs from `default`."""
+    """Declares a field that older payloads lack.
+
+    It is stored only if it differs from `default`, so that default can never change.
+    """
     field: Any = Field(default, exclude_if=lambda value: value == default)
     return field  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""The page's tables, as data. Play and forecasts both read them."""
+"""The house rules' tables, as data. Play and forecasts both read them."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple

@@ -11,6 +11,7 @@ from ledger.corrections import recompute
 from ledger.corrections.story_reader import StoryReader
 from projections.status import StatusProjection
 from tests.stories import random_order
+from tests.table import Table
 
 
 class RandomCampaign:
@@ -214,6 +215,18 @@ class RandomCampaign:
         told = {m.character: (m.entry, m.clock) for m in moments if m.event == "died"}
         dead = (character for character in self.book.status().characters if character.dead)
         assert {one.name: (one.death["entry"], one.death["clock"]) for one in dead} == told
+
+    def every_view_can_be_printed(self):
+        table, last = Table(self.path), self.repository.head().entry
+        for line in (
+            "recap",
+            "report --all -o chart.html",
+            "replay --as-recorded",
+            "rolls --stats",
+        ):
+            table.ok(line)
+        for subject in (last, *(roll.id for roll in self.book.rolls(limit=2))):
+            table.ok(f"audit {subject}")
 
     def the_story_the_record_and_the_caches_agree(self):
         assert self.book.verify(rules=True).faults == []

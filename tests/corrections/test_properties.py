@@ -85,6 +85,7 @@ class Corrections(RuleBasedStateMachine):
 
     def teardown(self):
         if self.campaign:
+            self.campaign.every_view_can_be_printed()
             self.campaign.book.close()
 
 

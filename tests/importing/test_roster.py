@@ -33,6 +33,7 @@ SAVED = {
     "spaces": CLEAN.replace(",", " , "),
     "quotes": 'name;"stamina";"extra-health";"lethal"\n"Bo";"3";"";"2"\n"Zoë Vale";"4";"1";"0"',
     "decimals": "name;stamina;extra-health;lethal\nBo;3.0;;2,00\nZoë Vale;4.00;1,0;0.0",
+    "other digits": CLEAN.replace("3,,2", "\uff13,,2.00E+00"),
     "dots": "name,stamina,extra-health,lethal\nBo,•••,○○○,● ●\nZoë Vale,●●●●○,•,",
     "another order": "lethal,extra-health,stamina,name\n2,,3,Bo\n,1,4,Zoë Vale",
     "stars and specialties": CLEAN.replace("3,,2", "***,-,2").replace("4,", "4 (Running),"),
@@ -338,6 +339,11 @@ def test_a_character_may_be_named_like_a_heading(table, text):
 def test_a_markdown_cell_keeps_its_quotation_marks_and_bars(table):
     table.ok(saved('| Name | Sta |\n|---|---|\n| "Doc" A\\|B | 3 |'))
     assert table.character('"Doc" A|B')["health"] == 8
+
+
+def test_a_markdown_header_that_does_not_line_up_is_refused(table):
+    text = "Party: | Name | Sta |\n|---|---|\n| Bo | 3 |"
+    assert "outside the table" in table.refused(saved(text), 2)
 
 
 def test_understanding_only_the_names_gets_a_warning(table):

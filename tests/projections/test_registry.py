@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 import projections
+from ledger.application import caching
 from ledger.application.repository import CampaignRepository
-from projections.projection import registered
+from ledger.domain.events.character import Injured, Rolled, TrackEvent
+from projections.projection import Projection, registered
 
 PAGE = Path(__file__).parents[2] / "docs" / "projections.md"
 
@@ -39,6 +41,27 @@ def sql(table, statement):
 
 def test_a_module_of_the_package_is_registered(damage_taken):
     assert damage_taken in registered()
+
+
+def test_a_checkpoint_name_that_is_taken_is_refused(damage_taken, monkeypatch):
+    monkeypatch.setattr(damage_taken, "checkpoint", "status.v2")
+    with pytest.raises(TypeError, match="name of its own"):
+        registered()
+
+
+def test_a_base_class_in_reads_stands_for_its_kinds():
+    class Tracks(Projection):
+        reads = frozenset({TrackEvent})
+
+    assert Injured in Tracks.reads and Rolled not in Tracks.reads
+
+
+def test_a_faulty_projection_does_not_make_a_saved_entry_look_failed(
+    table, damage_taken, monkeypatch
+):
+    monkeypatch.setattr(caching, "CHECKPOINT_EVERY", 1)
+    monkeypatch.setattr(damage_taken, "apply", lambda self, event: {}[event.entry])
+    table.play("add Bo\ninjure Bo 2 lethal\n= Bo 0/2/0")
 
 
 def test_each_projection_has_a_checkpoint_name_of_its_own():

@@ -1,6 +1,7 @@
 """What the command writes, and where it refuses to."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -161,6 +162,24 @@ def test_ranges_moves_inserts_at_a_time_and_amended_rolls_are_shown(table):
         assert shown in listed
     order = ["Bo gains Blinded", "Bo takes 3", "Roll 9.1:", "Bo spends 1 Will", "Roll 10.1:"]
     assert sorted(order, key=told.rindex) == order
+
+
+def test_an_amendment_is_compared_with_the_command_that_it_replaced(table):
+    table.play("""
+        add Bo
+        injure Bo 3 lethal
+        amend 3 --reason first -- injure Bo 3 lethal --note knife
+        amend 3 --reason second -- injure Bo 4 lethal
+        undo
+        amend 3 --reason third -- injure Bo 2 lethal
+        amend 3 --reason fourth -- injure Bo 2 lethal --note blade
+    """)
+    assert re.findall(r"Amended entry 3 \((.*)\)", table.ok("recap")) == [
+        "injure Bo 3 lethal",
+        "injure Bo 3 lethal is now injure Bo 4 lethal",
+        "injure Bo 3 lethal is now injure Bo 2 lethal",
+        "injure Bo 2 lethal",
+    ]
 
 
 def test_a_verifiable_roll_shows_its_proof_only_after_the_reveal(table):

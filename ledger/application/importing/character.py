@@ -15,7 +15,8 @@ from ledger.rules.sheet import TRAITS, Sheet
 from ledger.rules.tables import FRUSTRATED, POISON_DAMAGE, Severity
 from ledger.rules.track import WORST_FIRST, Damage, Track
 
-_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]00?)?")  # a spreadsheet may write 3 as 3.0 or 3,00
+# A spreadsheet may write 3 as 3.0, 3,00 or 3.00E+00.
+_NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]00?)?(?:[eE]\+?0+)?")
 _DOTS = re.compile(r"([•●⬤⚫*]*)[○◦◯⚪]*")
 _SPECIALTY = re.compile(r"\([^\W\d][^()]*\)$")
 _POISONED = re.compile(r"poisoned(?:-?[(\[:].*)?|\W*(?:(?:poisoned|poison|moderate|grave)\W*){2}")

@@ -33,7 +33,7 @@ EFFECTS = {f"{group}.{trait}": trait for trait, group in ATTRIBUTES.items()} | {
     "derivedTraits.size": "size",
     "derivedTraits.health": "health",
 }
-MERITS = {label_key(trait): trait for trait in TRAITS.keys() - {*EFFECTS.values(), "extra_health"}}
+MERITS = {label_key(trait): trait for trait in ("quick_healer", "iron_stamina")}
 BOXES_LEFT = ("max", "aggravated", "lethal", "value")  # each is the one before, less one type
 MOST_ITEMS = 2000
 _EXPORT_AGAIN = "Correct the sheet in Foundry, and use Export Data on the actor again."

@@ -196,12 +196,19 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 def _markdown_rows(text: str) -> Iterator[Row]:
     """Only the lines of the table, without their bold or italic marks."""
+    above: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
-        if "|" in line and not _MARKDOWN_RULE.fullmatch(line):
-            cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
-            plain = (re.sub(r"^([*_]{1,3})(\w.*)\1$", r"\2", cell.strip()) for cell in cells)
-            unescaped = [re.sub(r"\\([|*_])", r"\1", cell) for cell in plain]
-            yield Row(number, unescaped if unescaped[-1] else unescaped[:-1] or [""])
+        if "|" not in line:
+            continue
+        cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+        plain = (re.sub(r"^([*_]{1,3})(\w.*)\1$", r"\2", cell.strip()) for cell in cells)
+        cells = [re.sub(r"\\([|*_])", r"\1", cell) for cell in plain]
+        cells = cells if cells[-1] else cells[:-1] or [""]
+        if not _MARKDOWN_RULE.fullmatch(line):
+            yield Row(number, above := cells)
+        elif len(above) > len(cells) > 1:  # the rows would not line up with their headings
+            cause = f"The header has {len(above)} cells, and line {number} has {len(cells)}."
+            raise Invalid(cause, "Remove any text outside the table's bars.")
 
 
 def _find_header(text: str) -> tuple[str, Row]:

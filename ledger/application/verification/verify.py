@@ -105,4 +105,4 @@ def _check(
         yield entry.seal
     history.finish()
     dice.finish()
-    row_check.check_receipts(replay.projection(CorrectionIndex, tuple))
+    row_check.check_receipts(replay.projection(CorrectionIndex, lambda: ()))

@@ -25,10 +25,10 @@ def show_changes(outcome: Outcome) -> None:
     number = f"#{outcome.entry}" if outcome.entry else "Preview:"
     say(f"{number} {entry.command}", hang=4, bold=True)
     _show(changes, outcome.start)
-    if call := outcome.pending:
+    if pending := outcome.pending:
         stop = f"The preview stops at #{changes.stops_at}, which needs a die not yet thrown:"
         say(stop, 2, bold=True)
-        say(f"{call.title}: {call.arithmetic}", 4)
+        say(f"{pending.title}: {pending.arithmetic}", 4)
     for roll in outcome.rolls if outcome.entry else ():
         for remark in roll.remarks if roll.rethrow_of else ():
             say(f"Roll {roll.id} is {remark}", 2, fg="yellow")
@@ -100,7 +100,7 @@ def _show_roll(roll: RollChange) -> None:
         say(f"It was {_dice(was)}.", 6)
     say(f"It is {'now ' * bool(was)}{_dice(now)}.", 6)
     more = max(now["pool"], 1) - max(was["pool"], 1) if was else 0
-    if was and more and not (was["dice"] or now["dice"]):
+    if was and more and not (was["dice"] or now["dice"]) and was["successes"] == now["successes"]:
         dice = counted(abs(more), "die", "dice")
         say(
             f"The pool has {dice} {'more' if more > 0 else 'fewer'}, and the called count stands. "

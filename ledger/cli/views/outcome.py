@@ -15,7 +15,7 @@ from projections.status import CharacterStatus
 MOST_IN_DETAIL = 2  # more characters than this get a line each
 
 _KEYS = "entry clock receipt stopped rolls characters warnings notices changes unused_dice"
-_CALL_KEYS = "title purpose roller patient track clock pool again rote arithmetic"
+_PENDING_KEYS = "title purpose roller patient track clock pool again rote arithmetic"
 
 
 def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) -> None:
@@ -89,9 +89,9 @@ def _show_nursing(outcome: Outcome, shown: list[CharacterStatus]) -> None:
 
 
 def _show_remarks(outcome: Outcome) -> None:
-    if (call := outcome.pending) and not outcome.changes:
-        say(f"To roll at {format_time(call.clock, outcome.start)}: {call.title}", 2, bold=True)
-        say(call.arithmetic, 4, bold=True)
+    if (roll := outcome.pending) and not outcome.changes:
+        say(f"To roll at {format_time(roll.clock, outcome.start)}: {roll.title}", 2, bold=True)
+        say(roll.arithmetic, 4, bold=True)
     if outcome.stopped:
         say(f"The clock stopped early. {outcome.stopped}", 2, fg="red", bold=True)
     for dice in outcome.unused_dice:
@@ -101,6 +101,6 @@ def _show_remarks(outcome: Outcome) -> None:
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, object]:
-    call = outcome.pending
-    pending = call and {key: getattr(call, key) for key in _CALL_KEYS.split()}
+    roll = outcome.pending
+    pending = roll and {key: getattr(roll, key) for key in _PENDING_KEYS.split()}
     return {key: getattr(outcome, key) for key in _KEYS.split()} | {"pending": pending}

@@ -186,7 +186,7 @@ def _medicine(event: CharacterEvent, who: str, name: NameLookup) -> str | None:
         case healing.CareEnded():
             return f"{who}'s care ends: {describe_cause(event.cause)}"
         case treatment.TreatmentBegun(check=check):
-            repeat = ". It is a repeat for this injury, which the setting once-per-injury forbids"
+            repeat = ". It is a repeat for this injury; the setting once-per-injury would refuse it"
             return (
                 f"{does(check.roller, 'begin', 'begins')} {treatment_title(check.purpose)} "
                 f"on {who}: {check.pool.describe()}, in {format_duration(event.takes)}"

@@ -60,9 +60,7 @@ class Rethrows(BaseModel):
             case EntryUndone():
                 self._wait_for(event.rolls_voided)
             case StoryPatched():
-                # A shorter recovery can leave many rolls unused. Only the first can be tried again.
-                first = {_subject(roll): roll for roll in reversed(event.rolls_voided)}
-                self._wait_for(first.values())
+                self._wait_for(event.rolls_voided)
             case SlotRetold(slot=slot):
                 inserted = slot.number == event.entry
                 for fact in slot.facts:
@@ -74,7 +72,9 @@ class Rethrows(BaseModel):
         for roll in voided:
             ids.setdefault(_subject(roll), []).append(roll.id)
         for subject, new in ids.items():
-            self.waiting[subject] = list(dict.fromkeys([*new, *self.waiting.get(subject, ())]))
+            # One correction can leave thousands of rolls unused. The first are tried again first.
+            waiting = dict.fromkeys([*new, *self.waiting.get(subject, ())])
+            self.waiting[subject] = list(waiting)[:RECENT_ROLLS]
 
     def _rolled(self, rolled: Rolled, is_voided: IsVoided, inserted: bool) -> None:
         roll, patient = rolled.roll, rolled.roll.check.patient

@@ -43,7 +43,9 @@ HINTS = {
     ),
     "one-face": "Give every face. For a count, use --successes 2, or 2s at a prompt or in --roll.",
     "one-medic": "Give --by NAME, or --staff ROLE.",
-    "player-dice": "Give its dice with --dice, --successes or --roll, or use --ask.",
+    "player-dice": (
+        "Add --ask. Or give the dice: --dice for the command's own roll, --roll for one on the way."
+    ),
     "poisoned-already": "End the first with `woundbook condition resolve`, then record the worse.",
     "raced": "Look at `woundbook log`, then give the command again.",
     "staff-pool": "--pool is for staff. Give a character a --modifier instead.",
@@ -65,6 +67,10 @@ _USAGE_HINTS = {
     r"No such option.*\s'?(-f|--file)\b": "It goes first: woundbook -f FILE COMMAND.",
     r"^(insert|move): .*--after": "Give --before, with the entry that it goes before.",
     r"^(amend|insert): No such option": "Put -- before the command, and its options after that.",
+    r"^(amend|insert): Missing option '--reason": "Put --reason TEXT before the --.",
+    r"^activity: .*'rest'": "Write bed-rest as one word.",
+    r"^activity: Missing argument": "Give names, and then the activity: activity Bo bed-rest.",
+    r"No such command 'next'": "Use `turn`, or `advance next` to go to the next timer.",
     r"^(add|edit): .*--health": "Health is Stamina + Size (5), plus any --extra-health.",
     r"'\d+s' is not a valid integer": "Give the number alone.",
     r"No such option:? '?(-[^-]|--[^a-z]|--[^ ']* \w)": (
@@ -75,12 +81,12 @@ _USAGE_HINTS = {
 
 def usage_error(error: click.UsageError) -> Invalid:
     """Click's complaint about the words typed, with the next step."""
-    ctx, message = error.ctx, error.format_message()
+    ctx, message = error.ctx, " ".join(error.format_message().split())
     if ctx is None:
         return Invalid(message)
     for mistake, hint in _USAGE_HINTS.items():
-        if re.search(mistake, f"{ctx.info_name}: {error.message}"):
-            return Invalid(error.message, hint)
+        if re.search(mistake, f"{ctx.info_name}: {error.message or message}"):
+            return Invalid(error.message or message, hint)
     if extra := re.search(r"unexpected extra arguments? \((.*)\)", message):
         dice = ctx.params.get("faces") or ctx.params.get("roll")
         faces = dice and not re.search("[a-z]", extra[1], re.IGNORECASE)

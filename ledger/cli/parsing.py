@@ -17,7 +17,7 @@ MONTH = 30 * DAY
 # A word processor curls quotation marks. In a line that also has straight ones, they are text.
 _CURLED = str.maketrans("\u201c\u201d", '""')
 _QUOTE = r"""["]|(?<!\w)'"""
-_PIECES = r"""\\.|"(?:[^"\\]|\\.)*"|(?P<apostrophe>(?<=\w)')|'[^']*'|(?P<comment>(?<!\S)\#.*)"""
+_PIECES = r"""\\.|"(?:[^"\\]|\\.)*"|(?P<apostrophe>(?<=\w)')|'[^']*'"""
 
 _UNITS = {
     name: seconds
@@ -47,13 +47,17 @@ _EMPHASIS = r"[*~_`!]"
 _RETHROWS = r"(?:(?<=[0-9])|(?<=10) (?=\([0-9>]+\)))(?:[(\[][0-9\s,>(\[]+[)\]]+)+"
 
 
-def split(line: str) -> list[str]:
-    """Words as a shell would read them, except that O'Neil needs no quotes."""
+def split(line: str, in_file: bool = False) -> list[str]:
+    """Words as a shell would read them, except that O'Neil needs no quotes.
+
+    In a file, # starts a comment. A typed line has one only as a whole, since #4 names an entry.
+    """
     if len(line) > LONGEST_LINE:
         raise Invalid(f"It is longer than {LONGEST_LINE:,} characters.", "Give one command a line.")
     line = (line if re.search(_QUOTE, line) else line.translate(_CURLED)).replace("\u00a0", " ")
     try:
-        return shlex.split(re.sub(_PIECES, _for_the_shell, line))
+        comment = r"(?<!\S)#.*" if in_file else r"^\s*#.*"
+        return shlex.split(re.sub(f"{_PIECES}|(?P<comment>{comment})", _for_the_shell, line))
     except ValueError:
         raise Invalid("A quotation is not closed.", 'Close it: note "like this".') from None
 
@@ -208,7 +212,7 @@ def _face(word: str) -> int:
     if not re.fullmatch(r"10|[0-9]", word):
         raise Invalid(
             f"{_shown(word)} is not a face of a ten-sided die.",
-            "Give faces from 1 to 10 (0 means 10), with commas or spaces: 8,3,10,7.",
+            "Give only the faces, from 1 to 10 (0 means 10), with commas or spaces: 8,3,10,7.",
         )
     return int(word) or 10
 

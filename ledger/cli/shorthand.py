@@ -17,6 +17,7 @@ _TYPES: dict[str, Damage] = {
 }
 _AMOUNT = r"-?[0-9]{1,18}"
 _FILLERS = ("takes", "take", "and", "damage")
+_OTHER_VERBS = {"heals": "heal", "dies": "kill", "is": "condition add", "gains": "condition add"}
 _EXAMPLES = "Give names and then hits: Bo 3 lethal, or Bo Cy 1L 2b."
 
 
@@ -35,6 +36,9 @@ def read_hits(typed: Sequence[str], is_name: Callable[[str], bool]) -> tuple[lis
     """
     words = [word for index, word in enumerate(typed) if not index or _counts(word, is_name)]
     words = [word if word[-1:] != "," or is_name(word) else word[:-1] for word in words]
+    for word in words[1:]:
+        if (command := _OTHER_VERBS.get(word.lower())) and not is_name(word):
+            raise Invalid(f"{word!r} is not damage.", f"Begin the line with `{command}`.")
     hits: list[Hit] = []
     while found := _last_hit(words[1:][-2:]):
         hit, length = found

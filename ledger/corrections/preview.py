@@ -8,6 +8,7 @@ from ledger.corrections.edits import StoryEdit
 from ledger.corrections.recompute import Recomputation, recompute_unedited
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain import corrections
+from ledger.domain.slot import Slot
 from ledger.domain.text import counted
 from ledger.rules.time import format_time
 from projections.command_text import NameLookup, format_command, format_entries
@@ -114,4 +115,24 @@ def notices_of(edit: StoryEdit, result: Recomputation) -> list[str]:
             f"The dice given replace roll {ids}, since they go to the entry's rolls in order. "
             "To change another roll, amend it by its id."
         )
-    return [*notices, *(result.live.notices if result.live else ())]
+    if result.live:
+        notices += (f"At that point: {notice}" for notice in result.live.notices)
+    was_inside = _inside([old for old, _ in result.slots])
+    for number in sorted(was_inside - _inside([new for _, new in result.slots])):
+        if all(slot.number != number for slot in edit.slots):
+            notices.append(
+                f"Entry {number} happens earlier now: the entry that it was inserted in no longer "
+                "lasts that long."
+            )
+    return notices
+
+
+def _inside(slots: list[Slot]) -> set[int]:
+    """The slots that were inserted at a time, and that happen in the middle of their entry."""
+    lengths = {slot.number: slot.revision.span.seconds for slot in slots if not slot.voided}
+    return {
+        slot.number
+        for slot in slots
+        if slot.during and not slot.voided
+        if slot.during.seconds <= lengths.get(slot.during.entry, 0)
+    }

@@ -9,7 +9,7 @@ from ledger.domain.rolls import Check, Roll, Throw, arithmetic
 from ledger.domain.state import CampaignState
 from ledger.domain.text import counted
 from ledger.errors import Refused
-from ledger.rules.dice import Die
+from ledger.rules.dice import NO_AGAIN, Die
 from ledger.rules.track import Track
 
 
@@ -92,6 +92,8 @@ class PendingRoll:
             raise self._wrong(f"It needs {counted(self.lacks, 'more face')}.", "Give no count.")
         if pool.chance and (dice.successes or 0) > 1:
             raise DiceRefused(f"{self._called_for} It gives 1 success at most.", "Call 0 or 1.")
+        if pool.again == NO_AGAIN and (dice.successes or 0) > pool.dice:
+            raise DiceRefused(f"{self._called_for} A die gives 1 success at most.", "Call fewer.")
         if dice.face_count:
             throw = throw.with_typed(self._dealt(dice, throw.dice))
         return throw.replace(called=dice.successes, dramatic=dice.dramatic or throw.dramatic)

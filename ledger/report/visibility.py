@@ -166,8 +166,9 @@ def choose(reader: CampaignReader, selection: Selection) -> Visibility:
         ids = list(reader.current.names)
     else:
         ids = [id for id in present if characters[id].role == "pc"]
-        ids += [id for id in reader.current.names if id not in present and _was_pc(reader, id)]
-    whole = set(ids) >= set(present if selection.names else reader.current.names)
+    # Notes may be about an NPC whose `add` is voided, but a mistyped player character is no secret.
+    others = (id for id in reader.current.names if id not in ids)
+    whole = all(id not in present and _was_pc(reader, id) for id in others)
     names = {id: reader.name(id) for id in ids}
     return Visibility(names, whole, whole or selection.notes, selection.everyone)
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ledger.rules.dice import EXCEPTIONAL, SUCCESS, Pool, RollOutcome
+from ledger.rules.dice import EXCEPTIONAL, NO_AGAIN, SUCCESS, Pool, RollOutcome
 
 HIT = (11 - SUCCESS) / 10
 
@@ -27,8 +27,9 @@ def botch(pool: Pool) -> float:
 
 def outcomes(pool: Pool) -> dict[RollOutcome, float]:
     chances = successes(pool, EXCEPTIONAL)
+    too_few = pool.chance or (pool.again == NO_AGAIN and pool.size < EXCEPTIONAL)
     return {
-        "exceptional": 0.0 if pool.chance else chances[EXCEPTIONAL],
+        "exceptional": 0.0 if too_few else chances[EXCEPTIONAL],
         "success": sum(chances[1:EXCEPTIONAL]),
         "failure": chances[0] - botch(pool),
         "dramatic-failure": botch(pool),

@@ -166,3 +166,7 @@ def test_a_notice_or_a_warning_about_the_words_is_shown(table):
     assert "current" in unwrapped(table.ok("activity bo bed-rest"))
     assert "1mo" in table.json("condition add bo stunned --for 1M")["warnings"][0]
     assert "1mo" in table.ok("poison bo moderate --every 1M")
+
+
+def test_a_name_in_place_of_a_condition_gets_a_warning(table):
+    assert "is a character" in table.json("condition add bo ana")["warnings"][0]

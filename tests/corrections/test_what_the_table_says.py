@@ -167,3 +167,20 @@ def test_dice_that_replace_a_recorded_roll_name_it_and_can_need_confirmation(tab
 def test_a_preview_writes_faces_as_the_audit_does(table):
     table.play("injure Bo 3 lethal\nrecover Bo --dice 10>10>2,3,4")
     assert "10>10>2 3 4" in table.ok("amend 5.1 --dice 1,2,3 --reason x --dry-run")
+
+
+def test_an_insert_that_loses_its_time_is_named(table):
+    table.play(f"advance 8d\ninsert --at 5d {WHY} -- note later")
+    assert table.json(f"amend 4 {WHY} -- advance 6d")["notices"] == []
+    [notice] = table.json(f"amend 4 {WHY} -- advance 2d")["notices"]
+    assert "Entry 5 happens earlier" in notice
+
+
+def test_each_roll_that_was_moved_past_the_present_is_a_rethrow_when_made_again(table):
+    table.play(THREE_FAILURES).play(f"amend 5 {WHY} -- advance 1h")
+    table.play("advance 3d --roll Bo:healing=1s --roll Bo:healing=2s")
+    assert [roll["rethrow_of"]["id"] for roll in table.last["rolls"]] == ["5.1", "5.2"]
+
+
+def test_a_preview_shows_a_change_of_role(table):
+    assert "role pc -> npc" in table.ok(f"amend 2 {WHY} -- add Bo --stamina 3 --npc")

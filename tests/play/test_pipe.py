@@ -54,3 +54,9 @@ def test_the_end_of_the_reader_does_not_change_what_is_recorded(fight):
         process.stdin.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
     fight.play("= bo 0/2/0")
+
+
+def test_an_entry_may_be_typed_with_its_hash_sign(table):
+    table.play("add Bo\ninjure Bo 1L\ninjure Bo 2b")
+    table.ok("play", input="# a comment\nundo #3 --reason missed --yes\nnote in room #4 now")
+    assert table.play("= Bo 2/0/0").json("log")["entries"][-1]["command"] == 'note "in room #4 now"'

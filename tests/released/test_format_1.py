@@ -1,4 +1,4 @@
-"""A campaign stored in format 1 opens, whole, in every later release."""
+"""A campaign stored in format 1, by version 1.0 or 1.1, opens whole in every later release."""
 
 import json
 import shutil
@@ -9,22 +9,37 @@ import pytest
 from ledger.domain.commands import COMMANDS
 from ledger.domain.corrections import CORRECTIONS
 from ledger.domain.events.topics import EVENTS
+from ledger.domain.verifiable_dice import DICE_COMMANDS
 from ledger.store.mapper import TableMapper
 from tests.table import Table
 
-FROZEN = Path(__file__).with_name("format-1")
-EXPECTED = json.loads((FROZEN / "expected.json").read_text("utf-8"))  # by command
-_, *LINES = map(json.loads, (FROZEN / "export.jsonl").read_text("utf-8").splitlines())
+FIRST, SECOND = FOLDERS = [Path(__file__).with_name(name) for name in ("format-1", "release-1.1")]
+LINES = [
+    json.loads(line)
+    for folder in FOLDERS
+    for line in (folder / "export.jsonl").read_text("utf-8").splitlines()[1:]
+]
+
+
+@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
+def folder(request):
+    return request.param
 
 
 @pytest.fixture(params=["database", "export"])
-def table(request):
+def table(request, folder):
     table = Table("old.woundbook")
     if request.param == "database":
-        shutil.copyfile(FROZEN / "campaign.woundbook", table.location)
+        shutil.copyfile(folder / "campaign.woundbook", table.location)
     else:
-        table.ok(["restore", FROZEN / "export.jsonl"])
+        table.ok(["restore", folder / "export.jsonl"])
     return table
+
+
+@pytest.fixture
+def results(folder):
+    """The JSON that each command gave."""
+    return json.loads((folder / "expected.json").read_text("utf-8"))
 
 
 def as_far_as(expected, found):
@@ -36,17 +51,43 @@ def as_far_as(expected, found):
     return found
 
 
-def test_it_reads_as_it_did(table):
-    for command, expected in EXPECTED.items():
+def test_it_reads_as_it_did(table, results):
+    for command, expected in results.items():
         assert as_far_as(expected, table.json(command)) == expected, command
 
 
-def test_its_receipt_is_still_genuine(table):
-    receipt = EXPECTED["log --all"]["entries"][-1]["receipt"]
+def test_its_receipt_is_still_genuine(table, results):
+    receipt = results["log --all"]["entries"][-1]["receipt"]
     assert table.json(["verify", "--receipt", receipt])["receipts"][0]["genuine"]
 
 
+@pytest.mark.parametrize("folder", [FIRST])
 def test_play_and_corrections_go_on_from_it(table):
+    table.play("undo\nadvance 1m --yes\namend 2 --reason later --yes -- add Bo --stamina 4")
+    assert table.character("Bo")["health"] == 9
+    assert table.json("verify")["ok"]
+
+
+@pytest.mark.parametrize("folder", [FIRST])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "undo 12-14 {}",
+        "move 13 --before 12 {}",
+        "amend 9.1 --successes 1 {}",
+        "insert --at 1d {} -- injure Bo 1 bashing",
+    ],
+)
+def test_version_1_0_takes_the_later_corrections(table, results, line):
+    table.play(line.format("--reason later --yes")).play("verify --rules\nundo")
+    expected = results["status"]["characters"]
+    assert as_far_as(expected, table.json("status")["characters"]) == expected
+
+
+@pytest.mark.parametrize("folder", [SECOND])
+def test_play_and_corrections_go_on_from_version_1_1(table, request):
+    has_the_secret = "database" in request.node.name
+    table.ok("dice reveal" if has_the_secret else "dice commit")
     table.play("undo\nadvance 1m --yes\namend 2 --reason later --yes -- add Bo --stamina 4")
     assert table.character("Bo")["health"] == 9
     assert table.json("verify")["ok"]
@@ -64,4 +105,4 @@ def test_it_uses_every_kind_of_event_and_command():
     """When a later release adds a kind, freeze a campaign that uses it, and count that in too."""
     seals = [json.loads(line["payload"]) for line in LINES if line["aggregate"] == "seals"]
     assert {line["topic"] for line in LINES} == set(EVENTS)
-    assert {seal["command"]["topic"] for seal in seals} == {*COMMANDS, *CORRECTIONS}
+    assert {seal["command"]["topic"] for seal in seals} == {*COMMANDS, *CORRECTIONS, *DICE_COMMANDS}

@@ -16,9 +16,9 @@ from tests.table import Table
 
 PROMISED = Path(__file__).with_name("interface.txt")
 MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
-FROZEN = Path(__file__).with_name("format-1") / "campaign.woundbook"
 # A result's attributes are its JSON keys, so these hold both.
-RESULTS = """status
+RESULTS = {
+    "format-1": """status
 log --all
 replay --as-recorded
 rolls --stats
@@ -34,23 +34,37 @@ roll Ana 3 --dry-run
 advance 1s --roll Bo:care=1s --dry-run
 undo --dry-run
 undo 13 --reason missed --dry-run
-amend 3 --reason typo --dry-run -- add Ana --medicine 1"""
+amend 3 --reason typo --dry-run -- add Ana --medicine 1""",
+    "release-1.1": """status
+log --all
+rolls
+audit 20
+recap
+verify
+move 9 --before 8 --reason order --dry-run
+dice seed otter
+dice reveal
+dice commit""",
+}
 
 
 def keys_in(value, path):
     for key, inner in value.items() if isinstance(value, dict) else ():
         yield f"{path}.{key}"
-        if key not in ("conditions", "sheet", "settings", "choices"):
+        if key not in ("conditions", "sheet", "settings", "choices", "condition_ends"):
             yield from keys_in(inner, f"{path}.{key}")
     for item in value if isinstance(value, list) else ():
         yield from keys_in(item, path)
 
 
 def json_keys():
-    table = Table(shutil.copyfile(FROZEN, "old.woundbook"))
-    for line in RESULTS.splitlines():
-        name, _, rest = line.partition(" ")
-        yield from keys_in(json.loads(table.run(f"{name} --json {rest}").stdout), f"{name} --json ")
+    for folder, lines in RESULTS.items():
+        frozen = Path(__file__).with_name(folder) / "campaign.woundbook"
+        table = Table(shutil.copyfile(frozen, "old.woundbook"))
+        for line in lines.splitlines():
+            words, separator, inner = line.partition(" -- ")
+            printed = table.run(f"{words} --json{separator}{inner}").stdout
+            yield from keys_in(json.loads(printed), f"{line.split()[0]} --json ")
 
 
 def parameters(name, function):

@@ -237,3 +237,9 @@ def test_nothing_about_a_left_out_character_is_shown(secrets, sheet, choices, by
     sheet_words = [f"{trait.title()} {dots}" for trait, dots in sheet.items()]
     sheet_words += ["Medicine 9", "Frustrated", "specialty", "--willpower", "--size", "--medicine"]
     assert [text for text in sheet_words if text in chart + messages] == []
+
+
+def test_an_npc_who_was_first_added_as_a_player_character_by_mistake_is_left_out(table, read):
+    table.play("add Bo\nadd Villain\ncondition add Villain possessed\nundo\nundo")
+    shown = read(table.play("add Villain --npc"))
+    assert "Villain" not in shown and "ossessed" not in shown

@@ -138,3 +138,8 @@ def test_with_player_dice_the_ledger_throws_only_for_others(play):
 def test_a_dry_run_of_recover_shows_that_characters_pool(play):
     table = play("injure Ana 1 bashing\ninjure Bo 1 lethal\nrecover Bo --dry-run")
     assert (table.last["pending"]["patient"], table.last["pending"]["pool"]) == ("Bo", 3)
+
+
+def test_with_no_rethrows_a_die_gives_one_success_at_most(table):
+    table.play("add Fay\n! roll Fay 2 --again none --successes 3\nroll Fay 4 --again none")
+    assert table.json(f"audit {table.last['entry']}")["rolls"][0]["odds"]["exceptional"] == 0

@@ -162,14 +162,21 @@ def poison(**given: Any) -> Poison:
 
 
 @recorder(AddCondition)
-def _add_condition(**given: Any) -> Command:
+@click.pass_obj
+def _add_condition(session: Session, /, **given: Any) -> Command:
     """Give a Condition or Tilt. One that has no rules here is only listed.
+
+    Put a name of several words in quotes.
 
     \b
     Examples:
       woundbook condition add Bo "Leg Wrack"
       woundbook condition add Bo Ana Stunned --for 2t
     """
+    if session.has_character(given["condition"]):
+        session.warnings.append(
+            f"{given['condition']} is a character, but was read as a Condition."
+        )
     return _for_each(AddCondition, **given)
 
 

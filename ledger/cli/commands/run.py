@@ -62,7 +62,7 @@ def orders_in(ctx: click.Context, text: str) -> list[Order]:
     for number, line in enumerate(lines, 1):
         where = f"Line {number}"
         try:
-            if words := parsing.split(line):
+            if words := parsing.split(line, in_file=True):
                 order, given = parse_order(ctx, words)
                 if given["dry_run"] or given.get("ask"):
                     raise Invalid("--dry-run and --ask are for a whole file.", "Give them to run.")

@@ -30,8 +30,8 @@ def show_changes(outcome: Outcome) -> None:
         say(stop, 2, bold=True)
         say(f"{pending.title}: {pending.arithmetic}", 4)
     for roll in outcome.rolls if outcome.entry else ():
-        for remark in roll.remarks if roll.rethrow_of else ():
-            say(f"Roll {roll.id} is {remark}", 2, fg="yellow")
+        if roll.rethrow_of:
+            say(f"Roll {roll.id} is {roll.remarks[0]}", 2, fg="yellow")
     if changes.drift:
         say()
         _show(changes.drift, outcome.start)
@@ -130,7 +130,7 @@ def _show_character(
     say(f"{now.name}{by_then or ', in the end'}:", 2, bold=True)
     old, new = _aspects(was, start), _aspects(now, start)
     for aspect, before in old.items():
-        if before != new[aspect]:
+        if before != new[aspect] and None not in (before, new[aspect]):
             say(f"{aspect} {before} -> {new[aspect]}", 6)
 
 
@@ -144,12 +144,16 @@ def _aspects(character: CharacterStatus, start: datetime | None) -> dict[str, ob
     )
     return {
         "name": character.name,
+        "role": character.role,
+        "healing": character.healing_mode,
         "track": boxes(character.track),
         "Conditions": "dead" if character.dead else ", ".join(conditions(character)) or "none",
+        "Conditions end": ", ".join(map(time, character.condition_ends.values())) or None,
         "Willpower": character.willpower,
         "activity": character.activity,
         "care:": care(character),
         "next healing roll": time(character.next_healing_at),
+        "next healing pool": character.next_healing_pool,
         "next bleeding": time(character.bleeds_at),
         "next dose": time(character.poison["due"] if character.poison else None),
         "open tests": ", ".join(tests) or "none",

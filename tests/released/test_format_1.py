@@ -74,7 +74,7 @@ def test_play_and_corrections_go_on_from_it(table):
     [
         "undo 12-14 {}",
         "move 13 --before 12 {}",
-        "amend 9.1 --successes 1 {}",
+        "amend 50.1 --successes 1 {}",
         "insert --at 1d {} -- injure Bo 1 bashing",
     ],
 )

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from ledger import rules
 from ledger.corrections.changes import Comparison
 from ledger.corrections.edits import StoryEdit
+from ledger.corrections.old_story import OldStory, is_under_way
 from ledger.corrections.queues import WoundStarts, by_queue
-from ledger.corrections.recorded_dice import OldStory, RecordedDice, is_under_way
+from ledger.corrections.recorded_dice import RecordedDice
 from ledger.corrections.story_reader import StoryReader, apply_slot
 from ledger.domain.clock import next_due
 from ledger.domain.commands import Advance, Dice

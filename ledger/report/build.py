@@ -2,47 +2,34 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby, islice
-from typing import NamedTuple
 
 from ledger.application.queries.audit import effects_of
 from ledger.application.queries.reader import CampaignReader
 from ledger.domain.commands import Command, Note, SetRule
-from ledger.domain.corrections import (
-    Amend,
-    AmendRoll,
-    Correction,
-    InsertAt,
-    Rewrite,
-    Undo,
-    UndoOrRedo,
-)
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
 from ledger.domain.events.conditions import ConditionGained, ConditionResolved
-from ledger.domain.events.record import Entry, SlotRetold, StoryPatched, event_groups_in
 from ledger.domain.own_rolls import resistance_check
 from ledger.domain.rolls import arithmetic, entry_of
+from ledger.report.corrections import RecordedCorrections, StoredChange, VoidedRoll
 from ledger.report.data import (
     CharacterReport,
     EntryChange,
     Impossible,
     Moment,
-    ReportCorrection,
     ReportData,
     ReportEntry,
     ReportRoll,
     Vitals,
 )
 from ledger.report.visibility import OWN_DICE, Selection, Visibility, choose, subjects_of
-from ledger.report.wording import when
 from ledger.rules import odds
 from projections.rolls import explained_term
 from projections.status import StatusProjection, character_status, status
-from projections.story import CorrectedEntry, StoryIndex
+from projections.story import CorrectedEntry
 
 # Of one entry, for one character. Past that, only moments that change the character's state are
 # kept: one advance can hold 2,000 doses of a poison, nearly all of them resisted.
@@ -52,7 +39,7 @@ _SUMMED_UP = (Injured, Healed, WoundsConverted, ConditionGained, ConditionResolv
 
 def build_report(reader: CampaignReader, selection: Selection, first_entry: int = 1) -> ReportData:
     visibility = choose(reader, selection)
-    corrections = _Corrections(reader, visibility)
+    corrections = RecordedCorrections(reader, visibility)
     corrections.read(first_entry)
     histories = _Histories(reader, visibility, corrections, first_entry)
     histories.read()
@@ -81,124 +68,13 @@ def build_report(reader: CampaignReader, selection: Selection, first_entry: int 
     )
 
 
-class _StoredChange(NamedTuple):
-    """An EntryChange whose commands are not yet checked, and so not yet text."""
-
-    correction: ReportCorrection
-    entry: int
-    how: str
-    now: Command
-    was: Command | None = None
-    detail: str = ""
-
-
-class _VoidedRoll(NamedTuple):
-    """A voided roll, which is at `position` among the `events` that it was recorded with."""
-
-    rolled: Rolled
-    events: Sequence[GameEvent]
-    position: int
-
-
-@dataclass
-class _Corrections:
-    """Reads the record as it was typed, for the corrections and the rolls that they voided.
-
-    changes, voided_rolls: by the entry of the story that they belong to.
-    """
-
-    reader: CampaignReader
-    visibility: Visibility
-    by_number: dict[int, ReportCorrection] = field(default_factory=dict)
-    changes: dict[int, list[_StoredChange]] = field(default_factory=lambda: defaultdict(list))
-    voided_rolls: dict[int, list[_VoidedRoll]] = field(default_factory=lambda: defaultdict(list))
-
-    def read(self, first_entry: int) -> None:
-        for entry in self.reader.repository.entries(first_entry - 1, self.reader.head.entry):
-            if isinstance(entry.seal.command, Correction):
-                self._add(entry, entry.seal.command)
-            for events in event_groups_in(entry.events):
-                self._find_voided_rolls(entry.seal.entry, events)
-
-    def _add(self, entry: Entry, command: Correction) -> None:
-        number = entry.seal.entry
-        undone = self.reader.corrections.voided(number)
-        correction = ReportCorrection(number, entry.seal.by, "", undone.by if undone else None)
-        self.by_number[number] = correction
-        changes = list(self._changes(correction, entry))
-        if changes and all(
-            self.visibility.shows_reason(change.entry, version)
-            for change in changes
-            for version in (change.now, change.was or change.now)
-        ):
-            correction.reason = getattr(command, "reason", "")
-        for change in changes:
-            self.changes[change.entry].append(change)
-
-    def _changes(self, correction: ReportCorrection, entry: Entry) -> Iterator[_StoredChange]:
-        command = entry.seal.command
-        if isinstance(command, UndoOrRedo):
-            yield from self._reversals(correction, command)
-            return
-        if isinstance(command, AmendRoll):
-            rolled = self.reader.find_roll(command.roll)
-            if rolled.character not in self.visibility.readers_of(rolled):
-                return
-        slots = {e.slot.number: e.slot for e in entry.events if type(e) is SlotRetold}
-        for patch in (event for event in entry.events if type(event) is StoryPatched):
-            slot = slots[patch.slot]
-            was = self._replaced_by(entry.seal.entry) if isinstance(command, Amend) else None
-            how = "restored" if patch.action == "reinstated" else patch.action
-            detail = self._detail(command, patch)
-            yield _StoredChange(correction, patch.slot, how, slot.revision.command, was, detail)
-
-    @cached_property
-    def _index(self) -> StoryIndex:
-        return self.reader.repository.project(StoryIndex, self.reader.head)
-
-    def _replaced_by(self, amendment: int) -> Command:
-        """The command that an entry had just before this amendment."""
-        slot = self._index.amended[amendment]
-        earlier = (self.reader.seal(by).command for by in self._index.amendments_before(amendment))
-        command = next((c for c in earlier if isinstance(c, Amend)), self.reader.seal(slot).command)
-        return command.command if isinstance(command, Rewrite) else command
-
-    def _reversals(
-        self, correction: ReportCorrection, command: UndoOrRedo
-    ) -> Iterator[_StoredChange]:
-        target, undo = self.reader.repository.entry(command.entry), isinstance(command, Undo)
-        if not isinstance(target.seal.command, Correction):
-            how = "voided" if undo else "restored"
-            yield _StoredChange(correction, command.entry, how, target.seal.command)
-            return
-        for change in self._changes(correction, target):
-            if undo and change.was:
-                change = change._replace(now=change.was, was=change.now)
-            detail = f"to {'before' if undo else 'after'} correction {command.entry}"
-            yield change._replace(how="reverted", detail=detail)
-
-    def _detail(self, command: Command, patch: StoryPatched) -> str:
-        if isinstance(command, AmendRoll):
-            return f"in roll {command.roll}"
-        if isinstance(command, InsertAt):
-            return f"at {when(command.clock, self.reader.current.campaign.start)}"
-        return f"before entry {patch.before}" if patch.before else ""
-
-    def _find_voided_rolls(self, number: int, events: Sequence[GameEvent]) -> None:
-        for position, event in enumerate(events):
-            if type(event) is not Rolled or entry_of(event.roll.id) != number:
-                continue
-            if self.reader.corrections.voided(event.roll.id) and self.visibility.readers_of(event):
-                self.voided_rolls[event.entry].append(_VoidedRoll(event, events, position))
-
-
 @dataclass
 class _Histories:
     """Reads the corrected story. `then` is the state as of the entry that is being read."""
 
     reader: CampaignReader
     visibility: Visibility
-    corrections: _Corrections
+    corrections: RecordedCorrections
     first_entry: int
     then: StatusProjection = field(default_factory=StatusProjection)
     entries: dict[int, list[ReportEntry]] = field(default_factory=lambda: defaultdict(list))
@@ -261,7 +137,7 @@ class _Histories:
             if type(event) in StatusProjection.reads:
                 self.then.apply(event)
 
-    def _change(self, stored: _StoredChange) -> EntryChange | None:
+    def _change(self, stored: StoredChange) -> EntryChange | None:
         """Also lists the change under its correction, if it may be shown."""
         was = self.visibility.command(stored.entry, stored.was, self.then) if stored.was else None
         now = self.visibility.command(stored.entry, stored.now, self.then)
@@ -313,7 +189,7 @@ class _Histories:
             return self._roll(id, event, events[position + 1 :])
         return self.visibility.sentence(event)
 
-    def _keep_voided_rolls(self, id: int, rolls: list[_VoidedRoll]) -> int:
+    def _keep_voided_rolls(self, id: int, rolls: list[VoidedRoll]) -> int:
         """Returns how many are past the limit."""
         own = [old for old in rolls if id in old.rolled.characters]
         for rolled, events, position in own[:MOST_MOMENTS]:

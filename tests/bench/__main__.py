@@ -48,7 +48,7 @@ def commands(options):
         large.run("undo")
 
     events = large.count("events")
-    costs = in_rounds(9, one_round)
+    costs = in_rounds(25, one_round)
     heading(f"One command, over the import floor of {milliseconds(costs['log', 'floor'])}:")
     for size, label in (("small", "1,000"), ("large", f"{events:,}")):
         for line in lines:

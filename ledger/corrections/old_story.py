@@ -83,16 +83,20 @@ class OldStory:
 
     def _add_earlier_dice(self, name: Queue, queue: DiceQueue) -> None:
         """An earlier correction may have left dice unused for wounds that have not healed yet."""
-        if (name.patient, name.healing) not in self.first_wounds:
+        if (wounds := (name.patient, name.healing)) not in self.first_wounds:
             return
         slots: list[Slot] = []
         for slot in self.reader.slots_before(self.reader.positions[self.order[0]]):
             if self.reader.positions.place(slot.number) < self.reader.first_changed:
+                # No earlier slot holds unused dice, but the wounds may have begun since.
+                then = self.reader.state_before(slots[-1].number) if slots else None
+                if then and wounds not in WoundStarts.of(then):
+                    queue.earlier = _first_wounded(name, slots[::-1])
                 break
             if slot.voided:
                 continue
             slots.append(slot)
-            starts = WoundStarts({(name.patient, name.healing): EARLIER})
+            starts = WoundStarts({wounds: EARLIER})
             starts.follow_slot(slot)
             if (began := starts.for_queue(name)) != EARLIER:
                 queue.earlier = began or _first_wounded(name, slots[::-1])

@@ -1,5 +1,6 @@
 """A random campaign, with random corrections, and what must hold of it."""
 
+import math
 import random
 import shutil
 from contextlib import contextmanager, suppress
@@ -188,11 +189,17 @@ class RandomCampaign:
         assert [moment for moment in story_now if moment[0] != outcome.entry] == story
 
     def stopping_early_equals_recomputing_everything(self, way):
+        start, after_init = recompute._start, (1, math.inf, 0)
+
+        def start_at_init(story, positions, _first, *others):
+            return start(story, positions, after_init, *others)
+
         with self.on_a_copy():
             self.correct(way)
             stopping = self.repository.entry(self.repository.head().entry).events
         with (
             self.on_a_copy(),
+            patch.object(recompute, "_start", start_at_init),
             patch.object(recompute._Run, "rest_is_unchanged", return_value=False),
         ):
             self.correct(way)

@@ -184,3 +184,16 @@ def test_each_roll_that_was_moved_past_the_present_is_a_rethrow_when_made_again(
 
 def test_a_preview_shows_a_change_of_role(table):
     assert "role pc -> npc" in table.ok(f"amend 2 {WHY} -- add Bo --stamina 3 --npc")
+
+
+def test_unused_dice_never_go_to_a_later_wound_wherever_a_correction_starts(table, ledger_dice):
+    table.play(f"""
+        injure Bo 1 lethal
+        advance 1d --roll Bo:healing=8,8,8
+        undo 4 {WHY}
+        injure Bo 2 lethal
+        note first
+        advance 1h
+    """)
+    ledger_dice(1, 2, 3)
+    table.play(f"amend 9 {WHY} -- advance 1d\n= Bo 0/2/0")

@@ -194,17 +194,17 @@ class RandomCampaign:
         def start_at_init(story, positions, _first, *others):
             return start(story, positions, after_init, *others)
 
-        with self.on_a_copy():
-            self.correct(way)
-            stopping = self.repository.entry(self.repository.head().entry).events
-        with (
-            self.on_a_copy(),
-            patch.object(recompute, "_start", start_at_init),
-            patch.object(recompute._Run, "rest_is_unchanged", return_value=False),
-        ):
-            self.correct(way)
-            everything = self.repository.entry(self.repository.head().entry).events
-        assert stopping == everything
+        def corrected():
+            with self.on_a_copy():
+                self.correct(way)
+                return self.repository.entry(self.repository.head().entry).events, self.observed()
+
+        events, observed = corrected()
+        with patch.object(recompute._Run, "rest_is_unchanged", return_value=False):
+            assert corrected() == (events, observed)
+            # An earlier start may leave unused dice in another slot, but gives the same story.
+            with patch.object(recompute, "_start", start_at_init):
+                assert corrected()[1] == observed
 
     def every_stored_row_stays_byte_for_byte(self):
         rows = list(self.repository.rows())

@@ -196,7 +196,7 @@ def _csv_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 def _markdown_rows(text: str) -> Iterator[Row]:
     """Only the lines of the table, without their bold or italic marks."""
-    above: list[str] = []
+    above, above_has_bar = list[str](), False
     for number, line in enumerate(text.split("\n"), 1):
         if "|" not in line:
             continue
@@ -205,8 +205,9 @@ def _markdown_rows(text: str) -> Iterator[Row]:
         cells = [re.sub(r"\\([|*_])", r"\1", cell) for cell in plain]
         cells = cells if cells[-1] else cells[:-1] or [""]
         if not _MARKDOWN_RULE.fullmatch(line):
-            yield Row(number, above := cells)
-        elif len(above) > len(cells) > 1:  # the rows would not line up with their headings
+            above, above_has_bar = cells, line.lstrip().startswith("|")
+            yield Row(number, cells)
+        elif len(above) > len(cells) > 1 and not above_has_bar:  # the rows would not line up
             cause = f"The header has {len(above)} cells, and line {number} has {len(cells)}."
             raise Invalid(cause, "Remove any text outside the table's bars.")
 

@@ -168,14 +168,6 @@ class Story:
             index.apply(event)
         return cls(index, lambda version: events[version - 1])
 
-    @property
-    def changed(self) -> bool:
-        return bool(self.index.stored)
-
-    @property
-    def landings(self) -> dict[int, list[int]]:
-        return self.index.landings
-
     @cached_property
     def placements(self) -> list[Placement]:
         """Those in force. An undone insert keeps its place, as a voided slot."""

@@ -25,7 +25,7 @@ CorrectedHistory = Callable[[], Iterable[GameEvent]]  # as of the last entry tha
 
 SNAPSHOT_EVERY = 32  # events of one aggregate
 CHECKPOINT_EVERY = 100  # events of the whole campaign
-LARGE = 100_000  # bytes of events. A checkpoint is saved so that they need not be read again.
+CHECKPOINT_AFTER_BYTES = 100_000  # so that a large entry is not read again by every command
 
 
 class Replay:
@@ -36,13 +36,12 @@ class Replay:
 
     def __init__(self, kinds: Iterable[type[Projection]]) -> None:
         self._status = StatusProjection()
-        self.projectors = {kind: Projector(kind()) for kind in kinds}
-        self.projectors.pop(StatusProjection, None)
+        others = {kind: Projector(kind()) for kind in kinds if kind is not StatusProjection}
+        self.projectors = others | {StatusProjection: Projector(self._status)}
         self._readers = {
-            model: [each for each in self.projectors.values() if model in each.reads]
+            model: [each for each in others.values() if model in each.reads]
             for model in EVENTS.values()
         }
-        self.projectors[StatusProjection] = Projector(self._status)
 
     @property
     def state(self) -> CampaignState:
@@ -60,7 +59,7 @@ class Replay:
 def project(store: Store[Event], kind: type[P], seal: Sealed, history: CorrectedHistory) -> P:
     """A projection as of a seal. If that took long, it is saved for the next reader."""
     start = _start_of(store, kind, seal.entry)
-    slow = _catch_up(store, [start], seal.entry) > LARGE or start.outdated
+    slow = _catch_up(store, [start], seal.entry) > CHECKPOINT_AFTER_BYTES or start.outdated
     projection = start.projector.result(history)
     with suppress(Unavailable):
         is_last = slow and store.row(SEALS, seal.entry + 1) is None
@@ -81,7 +80,7 @@ def save_what_is_due(
     due = {str(e.originator_id) for e in saved if e.originator_version % SNAPSHOT_EVERY == 0}
     if due:
         store.put_snapshots(_snapshots(state, due, versions, seal.entry))
-    is_large = sum(len(event.state) for event in saved) > LARGE
+    is_large = sum(len(event.state) for event in saved) > CHECKPOINT_AFTER_BYTES
     if is_large or any(event.id % CHECKPOINT_EVERY == 0 for event in saved):
         starts = [_start_of(store, kind, seal.entry) for kind in registered()]
         # Starting again would hold up the game, so that is left to the projection's next reader.

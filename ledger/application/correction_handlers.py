@@ -1,7 +1,6 @@
 """The handlers of numbered corrections: load, edit the story, recompute, commit."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ledger.application import handlers
 from ledger.application.orders import CorrectionOptions, Order, as_stored, checked_note, names_in
@@ -104,14 +103,9 @@ def move(
     return _correct(repository, head, story, edit, options)
 
 
-class _Loaded(NamedTuple):
-    head: Sealed
-    story: StoryReader
-
-
-def _load(repository: CampaignRepository, options: CorrectionOptions) -> _Loaded:
+def _load(repository: CampaignRepository, options: CorrectionOptions) -> tuple[Sealed, StoryReader]:
     head, state = handlers.load_unchanged(repository, options.after)
-    return _Loaded(head, StoryReader(repository, repository.story(head), head.entry, state))
+    return head, StoryReader(repository, repository.story(head), head.entry, state)
 
 
 def _as_stored(

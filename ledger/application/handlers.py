@@ -17,6 +17,7 @@ from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask, PendingRoll, TableDice, Thrower
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
+from ledger.store.store import raced
 
 RETRY_SECONDS = 15
 
@@ -62,11 +63,7 @@ def load_unchanged(
     """The last seal and the state. `after` is the entry that the caller needs to be the last."""
     head, state = repository.load()
     if after is not None and after != head.entry:
-        raise Raced(
-            f"Someone else recorded entry {head.entry} meanwhile, so nothing was recorded.",
-            "Look at the log, then give the command again.",
-            "raced",
-        )
+        raise raced(f"Someone else recorded entry {head.entry} meanwhile")
     return head, state
 
 

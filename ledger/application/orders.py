@@ -24,7 +24,7 @@ from ledger.domain.table_dice import Ask
 from ledger.domain.text import Text, casefolded
 from ledger.errors import Invalid, Refused
 from ledger.rules.model import Frozen
-from ledger.rules.time import DAY, YEAR, format_duration
+from ledger.rules.time import DAY, format_duration
 
 Names = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
 Entries = int | range | Iterable[int | range]
@@ -156,16 +156,11 @@ def _next_number(prefix: str, state: CampaignState) -> int:
 
 
 def _calendar_seconds(command: AdvanceByCalendar, campaign: Campaign) -> int:
-    if campaign.start is None:
-        return command.years * YEAR + command.months * 30 * DAY + command.seconds
-    from dateutil.relativedelta import relativedelta
-
-    now = campaign.start + timedelta(seconds=campaign.clock)
+    now = campaign.start and campaign.start + timedelta(seconds=campaign.clock)
     try:
-        later = now + relativedelta(years=command.years, months=command.months)
+        return command.seconds_from(now)
     except ValueError:
-        raise Refused("The clock ends at 1,000 years.", "Move it less far.") from None
-    return (later - now) // timedelta(seconds=1) + command.seconds
+        raise clock.past_the_end() from None
 
 
 def _seconds_to(command: AdvanceTo, state: CampaignState) -> int:

@@ -3,16 +3,15 @@
 import re
 import shlex
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from ledger.domain.commands import MOST_FACES, Advance, AdvanceByCalendar, Dice
 from ledger.domain.text import counted, hyphenated
 from ledger.errors import Invalid
-from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, TURN, WEEK, YEAR
+from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, MONTH, TURN, WEEK, YEAR
 
 LONGEST_LINE = 20_000
 LONGEST_TIME = 200
-MONTH = 30 * DAY
 
 # A word processor curls quotation marks. In a line that also has straight ones, they are text.
 _CURLED = str.maketrans("\u201c\u201d", '""')
@@ -174,8 +173,12 @@ def time(text: str, start: datetime | None) -> int:
                 "Give a duration from the start, such as 3d12h.",
             )
         return duration(text)
-    moment = date(text) if is_date(text) else _after(start, advance(text))
-    seconds = int((moment - start).total_seconds())
+    if is_date(text):
+        seconds = int((date(text) - start).total_seconds())
+    elif isinstance(length := advance(text), AdvanceByCalendar):
+        seconds = length.seconds_from(start)
+    else:
+        seconds = length.seconds
     if not 0 <= seconds <= END_OF_TIME:
         side = "before" if seconds < 0 else "over 1,000 years after"
         raise Invalid(
@@ -183,14 +186,6 @@ def time(text: str, start: datetime | None) -> int:
             "Give a later date." if seconds < 0 else "Give an earlier date.",
         )
     return seconds
-
-
-def _after(start: datetime, length: Advance | AdvanceByCalendar) -> datetime:
-    if isinstance(length, AdvanceByCalendar):
-        from dateutil.relativedelta import relativedelta
-
-        start += relativedelta(years=length.years, months=length.months)
-    return start + timedelta(seconds=length.seconds)
 
 
 def faces(text: str) -> Dice:

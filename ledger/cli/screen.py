@@ -40,9 +40,8 @@ class Screen:
     read_answer: asks a question, in place of standard input. It may raise EOFError.
     interactive: whether somebody can answer. None means if standard input is a terminal.
     board: the characters and the clock are always in view, so a result does not repeat them.
-    closed: the reader of `out` has gone. Output is then dropped and the command goes on, so that
-        what it records and its exit code never depend on the reader.
-    stop_if_closed: raise BrokenPipeError instead, for a command that only lists.
+    stop_if_closed: for a command that only lists, raise an error once the reader of `out` has gone.
+        Any other drops its output and goes on, so that its exit code never depends on the reader.
     """
 
     out: TextIO = field(default_factory=lambda: sys.stdout)
@@ -52,7 +51,6 @@ class Screen:
     read_answer: Callable[[str], str] | None = None
     interactive: bool | None = None
     board: bool = False
-    closed: bool = False
     stop_if_closed: bool = False
 
     @cached_property
@@ -71,7 +69,6 @@ class Screen:
         except OSError as error:
             if error.errno not in CLOSED_PIPE:
                 raise Unavailable(f"Cannot print the result: {error.strerror or error}.") from None
-            self.closed = True
             if self.stop_if_closed:
                 raise
 

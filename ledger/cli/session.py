@@ -103,10 +103,14 @@ class Session:
         self.warn_about_units(text)
         return parsing.time(text, self.start)
 
+    def set_receipt(self, receipt: str | None) -> None:
+        """Follows a command. `receipt` is None if it recorded nothing."""
+        self.recorded = receipt is not None
+        self.receipt = receipt or self.receipt
+
     def show(self, outcome: Outcome, as_json: bool) -> None:
         """Prints the result of a command that records or corrects."""
-        self.recorded = outcome.entry is not None
-        self.receipt = outcome.receipt or self.receipt
+        self.set_receipt(outcome.receipt)
         show_outcome(outcome, as_json, self.warnings)
 
     def confirmed(self, attempt: Callable[[bool, int | None], Outcome], as_json: bool) -> Outcome:
@@ -124,7 +128,7 @@ class Session:
             if screen.prompt(f"{question.cause} Go ahead? [y/N]").lower() not in ("y", "yes"):
                 raise Refused("Cancelled. Nothing was recorded.") from None
             outcome = attempt(True, question.after)
-        self.recorded = outcome.entry is not None
+        self.set_receipt(outcome.receipt)
         return outcome
 
     def asker(self, ask: bool, dry_run: bool) -> Ask | None:

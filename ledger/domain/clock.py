@@ -120,8 +120,12 @@ def record_movement(context: DecisionContext) -> None:
         context.emit(ClockMoved(**context.on_campaign(), seconds=seconds))
 
 
+def past_the_end() -> Refused:
+    return Refused("The clock ends at 1,000 years.", "Move it less far.")
+
+
 def _move(context: DecisionContext, to: int, end: int) -> int:
     if end > END_OF_TIME:
-        raise Refused("The clock ends at 1,000 years.", "Move it less far.")
+        raise past_the_end()
     context.now = to
     return fire_due_timers(context)

@@ -1,6 +1,6 @@
 """What a Storyteller can ask for. Corrections decide these again, so they are a stored format."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, NaiveDatetime
@@ -25,7 +25,7 @@ from ledger.rules.sheet import (
     Skill,
 )
 from ledger.rules.tables import CARE, TREATMENTS, Activity, Boon, Severity
-from ledger.rules.time import DAY, END_OF_TIME, MINUTE, TURN
+from ledger.rules.time import DAY, END_OF_TIME, MINUTE, MONTH, TURN, YEAR
 from ledger.rules.track import Damage
 
 Amount = Annotated[int, between(1, 100)]
@@ -266,6 +266,15 @@ class AdvanceByCalendar(Command):
     years: Annotated[int, between(0, 1000)] = 0
     months: Annotated[int, between(0, 12_000)] = 0
     seconds: Seconds = 0
+
+    def seconds_from(self, date: datetime | None) -> int:
+        """Its length, starting on that story date. Raises ValueError past the year 9999."""
+        if date is None:
+            return self.years * YEAR + self.months * MONTH + self.seconds
+        from dateutil.relativedelta import relativedelta
+
+        later = date + relativedelta(years=self.years, months=self.months)
+        return (later - date) // timedelta(seconds=1) + self.seconds
 
 
 class Recover(CharacterCommand):

@@ -23,6 +23,7 @@ from ledger.domain.verifiable_dice import (
     hex_digest,
 )
 from ledger.rules.dice import Die
+from projections.narration import format_faces
 from projections.verifiable_dice import Commitment, DiceCommitments
 
 Dice = tuple[Die, ...]
@@ -160,4 +161,4 @@ def _with_spare_dice(dice: Dice, earlier: Dice) -> Dice:
 
 
 def _shown(dice: Dice) -> str:
-    return " ".join(">".join(map(str, die)) for die in dice) or "no dice"
+    return format_faces(dice) or "no dice"

@@ -80,7 +80,7 @@ def reveal(session: Session, note: str, as_json: bool) -> None:
 def _show(
     session: Session, outcome: DiceOutcome, as_json: bool, heading: str, value: str, then: str = ""
 ) -> None:
-    session.recorded, session.receipt = True, outcome.receipt
+    session.set_receipt(outcome.receipt)
     if as_json:
         screen.emit(screen.fields_of(outcome))
         return

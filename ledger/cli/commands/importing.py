@@ -78,8 +78,7 @@ def import_(
     characters = [character for file in files for character in file.characters]
     orders = [Order(command=it, note=note) for each in characters for it in each.commands()]
     outcome = session.book.record_all(orders, dry_run=dry_run) if orders else _no_change(session)
-    session.recorded = outcome.entry is not None
-    session.receipt = outcome.receipt or session.receipt
+    session.set_receipt(outcome.receipt)
     if as_json:
         warnings = [warning for file in files for warning in _located_warnings(file)]
         skipped = [name for file in files for name in file.skipped]

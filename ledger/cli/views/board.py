@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from ledger.cli.screen import cell_width, say, width
 from ledger.domain.text import titled
-from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED
+from ledger.rules.tables import DANGERS, DYING
 from ledger.rules.time import format_duration, format_time
 from ledger.rules.track import WORST_FIRST, Track
 from projections.status import CharacterStatus, Status
-
-_DANGERS = (DYING, HEALTH_CRISIS, POISONED)
 
 
 class Line(NamedTuple):
@@ -77,6 +75,11 @@ def heading(status: Status) -> str:
     return f"{status.title}. {clock}" if status.title else clock
 
 
+def stacked(condition: str, stacks: int) -> str:
+    """Such as "Frustrated x2"."""
+    return titled(condition) + (f" x{stacks}" if stacks > 1 else "")
+
+
 def _in_order(status: Status, everyone: bool) -> list[CharacterStatus]:
     """Player characters come first. The retired and the dead NPCs are listed only on request."""
     listed = (
@@ -128,9 +131,9 @@ def _notes(character: CharacterStatus, clock: int) -> list[str]:
         return "".join(two_largest_units)
 
     notes: list[str] = []
-    for condition in sorted(character.conditions, key=_DANGERS.__contains__, reverse=True):
+    for condition in sorted(character.conditions, key=DANGERS.__contains__, reverse=True):
         stacks, ends = character.conditions[condition], character.condition_ends.get(condition)
-        note = titled(condition) + (f" x{stacks}" if stacks > 1 else "")
+        note = stacked(condition, stacks)
         if condition == DYING and character.dies_at is not None:
             notes.insert(0, f"DYING: dies in {left(character.dies_at)}")
         else:
@@ -152,7 +155,7 @@ def _timers(character: CharacterStatus) -> Iterator[tuple[int, str]]:
 
 
 def _in_danger(character: CharacterStatus) -> bool:
-    return any(condition in character.conditions for condition in _DANGERS)
+    return any(condition in character.conditions for condition in DANGERS)
 
 
 def _colour(character: CharacterStatus) -> str | None:

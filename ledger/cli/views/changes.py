@@ -9,6 +9,7 @@ from ledger.cli.screen import boxes, say
 from ledger.cli.views.status import care, conditions
 from ledger.corrections.changes import Changes, EntryChange, RollChange, RollSummary
 from ledger.domain.text import counted, titled
+from ledger.rules.dice import format_pool
 from ledger.rules.time import format_time
 from projections.narration import format_faces
 from projections.status import CharacterStatus
@@ -113,7 +114,7 @@ def _show_roll(roll: RollChange) -> None:
 
 
 def _dice(roll: RollSummary) -> str:
-    pool = counted(roll["pool"], "die", "dice") if roll["pool"] > 0 else "a chance die"
+    pool = format_pool(roll["pool"])
     if roll["dice"]:
         return f"{pool} showing {format_faces(roll['dice'])}: {roll['result']}"
     return f"{pool}, called out: {roll['result']}"

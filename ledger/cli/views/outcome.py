@@ -42,8 +42,10 @@ def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) 
             show_advice(character)
     else:
         _show_characters(outcome, changed)
-    if not (outcome.changes or outcome.pending) and _took(history, outcome.clock) >= HOUR:
-        _show_nursing(outcome, [] if in_view or len(changed) > MOST_IN_DETAIL else changed)
+    if not (outcome.changes or outcome.pending) and _seconds_passed(history, outcome.clock) >= HOUR:
+        _show_activity_and_care(
+            outcome, [] if in_view or len(changed) > MOST_IN_DETAIL else changed
+        )
     if outcome.entry is None:
         say("Dry run: nothing was recorded, and no die was thrown.", bold=True)
     elif not in_view:
@@ -51,7 +53,7 @@ def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) 
         say(f"Clock {clock}. Receipt {outcome.receipt}", dim=True)
 
 
-def _took(history: list[HistoryEntry], clock: int) -> int:
+def _seconds_passed(history: list[HistoryEntry], clock: int) -> int:
     return clock - history[0].began_at if history else 0
 
 
@@ -77,7 +79,7 @@ def _show_characters(outcome: Outcome, characters: list[CharacterStatus]) -> Non
         show_character(character, outcome.clock, outcome.start)
 
 
-def _show_nursing(outcome: Outcome, shown: list[CharacterStatus]) -> None:
+def _show_activity_and_care(outcome: Outcome, shown: list[CharacterStatus]) -> None:
     """After hours of waiting, so that a forgotten bed rest is noticed before it costs dice."""
     waiting = [
         f"{character.name} ({activity(character)}, {care(character)})"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ledger.cli.screen import boxes, say
-from ledger.cli.views.board import heading
+from ledger.cli.views.board import heading, stacked
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import format_pool
-from ledger.rules.tables import DYING, HEALTH_CRISIS, POISONED, care_hours_needed
+from ledger.rules.tables import DANGERS, HEALTH_CRISIS, care_hours_needed
 from ledger.rules.time import format_duration, format_time
 from projections.command_text import quoted
 from projections.narration import treatment_title
@@ -43,7 +43,7 @@ def show_character(character: CharacterStatus, clock: int, start: datetime | Non
 
 
 def conditions(character: CharacterStatus, skip: tuple[str, ...] = ()) -> list[str]:
-    return [_stacked(name, n) for name, n in character.conditions.items() if name not in skip]
+    return [stacked(name, n) for name, n in character.conditions.items() if name not in skip]
 
 
 def activity(character: CharacterStatus) -> str:
@@ -55,10 +55,6 @@ def care(character: CharacterStatus) -> str:
         return "no care"
     medic, hours = character.care["medic"], character.care["hours"]
     return f"care by {medic} ({counted(hours, 'hour')} a day)" if hours else f"care by {medic}"
-
-
-def _stacked(condition: str, stacks: int) -> str:
-    return titled(condition) + (f" x{stacks}" if stacks > 1 else "")
 
 
 def _until(time: int, clock: int) -> str:
@@ -87,8 +83,8 @@ def _standing(character: CharacterStatus, clock: int) -> Iterator[str]:
     for name, stacks in character.conditions.items():
         if (ends := character.condition_ends.get(name)) is not None:
             yield f"{titled(name)} for {format_duration(ends - clock)}"
-        elif name not in (DYING, POISONED, HEALTH_CRISIS):
-            yield _stacked(name, stacks)
+        elif name not in DANGERS:
+            yield stacked(name, stacks)
     if character.barred:
         yield "barred from emergency care"
 

@@ -26,15 +26,16 @@ def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) 
     in_view = current().board
     if not in_view:
         show_lines(outcome.in_danger, outcome.clock)
+    notices = [*warnings, *outcome.notices]
     history = list(outcome.history(brief=True))
     if outcome.changes:
         from ledger.cli.views.changes import show_changes
 
         show_changes(outcome)
+        _show_notices(notices, indent=2)
     else:
+        _show_notices(notices, indent=0)  # a notice may be about a roll that follows
         show_history(history, outcome.start, every_track=False)
-    for remark in (*warnings, *outcome.notices):
-        say(remark, 2, fg="yellow")
     _show_remarks(outcome)
     changed = [] if outcome.pending else _changed(outcome, history)
     if in_view:
@@ -51,6 +52,11 @@ def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) 
     elif not in_view:
         clock = format_time(outcome.clock, outcome.start)
         say(f"Clock {clock}. Receipt {outcome.receipt}", dim=True)
+
+
+def _show_notices(notices: Sequence[str], indent: int) -> None:
+    for notice in notices:
+        say(notice, indent, fg="yellow")
 
 
 def _seconds_passed(history: list[HistoryEntry], clock: int) -> int:

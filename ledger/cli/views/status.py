@@ -5,9 +5,10 @@ from datetime import datetime
 
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.board import heading, stacked
+from ledger.domain.table_dice import last_chance
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import format_pool
-from ledger.rules.tables import DANGERS, HEALTH_CRISIS, care_hours_needed
+from ledger.rules.tables import DANGERS, DYING, HEALTH_CRISIS, care_hours_needed
 from ledger.rules.time import format_duration, format_time
 from projections.command_text import quoted
 from projections.narration import treatment_title
@@ -115,6 +116,8 @@ def show_advice(character: CharacterStatus) -> None:
     """What the table must do or decide, which the board has no room for."""
     if character.track.full and character.bashing and not character.dead:
         say("Full track: roll Stamina each turn to stay conscious.", 2, fg="red")
+    if DYING in character.conditions and (warning := last_chance(character.name, character.track)):
+        say(warning, 2, fg="red")
     needed = care_hours_needed(character.track)
     if character.care and (character.care["hours"] or 24) < needed:
         say(f"That care adds no dice: these wounds need {needed} hours a day.", 2, fg="yellow")

@@ -1,7 +1,6 @@
 """The public Python API. Only these names are promised to last: see docs/api.md."""
 
 from ledger.application.orders import Order
-from ledger.application.woundbook import Woundbook
 from ledger.cli.chat import Reply, reply
 from ledger.domain.commands import (
     Add,
@@ -33,6 +32,7 @@ from ledger.domain.commands import (
 from ledger.domain.medic import Medic
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
 from ledger.rules.sheet import Sheet
+from ledger.woundbook import Woundbook
 
 __all__ = [
     "Add",

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 
-from ledger.domain.rolls import Roll
+from ledger.domain.rolls import NameLookup, Roll
 from ledger.rules import odds
 from ledger.rules.dice import Pool
-from projections.command_text import NameLookup
 
 FEWEST_FACES = 100  # ten of each expected, which the chi-squared test needs to mean much
 SUSPICIOUS = 0.01

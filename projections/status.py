@@ -11,6 +11,7 @@ from typing import Self, TypedDict, TypeVar, cast
 from pydantic import Field
 
 from ledger.domain.campaign import Campaign
+from ledger.domain.causes import cause_of_death
 from ledger.domain.character import Character, HealingMode, Role
 from ledger.domain.events.base import CampaignEvent, CharacterEvent, Event
 from ledger.domain.events.character import Rolled
@@ -24,7 +25,6 @@ from ledger.rules.tables import Severity
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
 from projections.deaths import Death
-from projections.narration import cause_of_death
 from projections.projection import Projection, RecordProjection
 
 T = TypeVar("T")

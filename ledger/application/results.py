@@ -15,9 +15,9 @@ from ledger.domain.events.record import Sealed, game_events_in, rolls_in
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
-from projections.command_text import format_command
-from projections.history import History, HistoryEntry, summarised
-from projections.rolls import RollRecord
+from ledger.text.commands import format_command
+from ledger.text.history import History, HistoryEntry, summarised
+from ledger.text.rolls import RollRecord
 from projections.status import CharacterStatus, StatusProjection, character_status
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from ledger.application.queries.history import replay
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.text_files import new_file
 from ledger.rules.time import format_time
-from projections.history import HistoryEntry, HistoryEvent
+from ledger.text.history import HistoryEntry, HistoryEvent
 
 _COLUMNS = (
     *("entry", "seconds", "time", "command", "character", "event", "text"),

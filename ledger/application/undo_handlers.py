@@ -11,7 +11,7 @@ from ledger.domain.events.record import EntryRedone, EntryUndone, RollRef, Seale
 from ledger.domain.state import CampaignState
 from ledger.domain.verifiable_dice import DiceCommand
 from ledger.errors import Refused
-from projections.command_text import format_command
+from ledger.text.commands import format_command
 from projections.status import StatusProjection
 
 

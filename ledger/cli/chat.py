@@ -5,11 +5,11 @@ from io import StringIO
 
 import click
 
-from ledger.application.woundbook import Woundbook
 from ledger.cli import screen
 from ledger.cli.main import COMMANDS, run_line
 from ledger.cli.session import Session
 from ledger.errors import Refused
+from ledger.woundbook import Woundbook
 
 # Any other command, and any use of a file, is refused.
 _ALLOWED = {"add", "edit", "retire", "verify"} | {

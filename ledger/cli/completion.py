@@ -11,13 +11,13 @@ from click.core import ParameterSource
 from click.shell_completion import BashComplete, CompletionItem, ShellComplete
 
 from ledger.application.queries.status import current_status
-from ledger.application.woundbook import repository_of
 from ledger.cli.main import woundbook
 from ledger.cli.session import DEFAULT_FILE, Session
 from ledger.domain.text import casefolded, titled
 from ledger.errors import WoundbookError
 from ledger.rules.tables import DYING, FRUSTRATED, GLOWING_HEALTH, HEALTH_CRISIS
-from projections.command_text import CONDITION, quoted
+from ledger.text.commands import CONDITION, quoted
+from ledger.woundbook import repository_of
 from projections.status import CharacterStatus
 
 # Offered beside those that somebody has. Any other name may be typed.

@@ -11,7 +11,7 @@ from ledger.domain.commands import Dice
 from ledger.domain.medic import Medic
 from ledger.domain.text import hyphenated
 from ledger.rules.tables import Circumstances
-from projections.command_text import AGAIN, OTHER_ROLLS, OWN_ROLL, Parameter, medic_parameters
+from ledger.text.commands import AGAIN, OTHER_ROLLS, OWN_ROLL, Parameter, medic_parameters
 
 F = TypeVar("F", bound=Callable[..., Any])
 Given = MutableMapping[str, Any]  # a command's values by name, as click passes them

@@ -34,13 +34,13 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.widgets import SearchToolbar
 
 from ledger.application.queries.status import current_status
-from ledger.application.woundbook import repository_of
 from ledger.cli import parsing, screen
 from ledger.cli.completion import complete
 from ledger.cli.session import Session
 from ledger.cli.views.board import Line, fitted_board
 from ledger.errors import WoundbookError
-from projections.command_text import quoted
+from ledger.text.commands import quoted
+from ledger.woundbook import repository_of
 from projections.status import Status
 
 POLL_SECONDS = 0.3  # between looks for entries that another process has recorded

@@ -13,7 +13,7 @@ from ledger.cli.session import Session
 from ledger.cli.shorthand import with_command
 from ledger.domain.commands import Command
 from ledger.errors import Invalid
-from projections.command_text import GRAMMAR
+from ledger.text.commands import GRAMMAR
 
 
 class Recorder(click.Command):

@@ -7,7 +7,6 @@ from datetime import datetime
 from functools import cached_property
 
 from ledger.application.results import Outcome
-from ledger.application.woundbook import Woundbook, repository_of
 from ledger.cli import parsing, screen
 from ledger.cli.views.outcome import show_outcome
 from ledger.domain.commands import Dice
@@ -16,6 +15,7 @@ from ledger.domain.table_dice import Ask, PendingRoll
 from ledger.domain.text import casefolded, counted
 from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable
 from ledger.rules.time import format_time
+from ledger.woundbook import Woundbook, repository_of
 
 DEFAULT_FILE = "campaign.woundbook"
 

@@ -11,13 +11,13 @@ from typing import Literal, Self, TypedDict
 
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
-from ledger.domain.rolls import Roll, entry_of
+from ledger.domain.rolls import NameLookup, Roll, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
 from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.track import Track
-from projections.command_text import NameLookup, format_command
-from projections.narration import result
+from ledger.text.commands import format_command
+from ledger.text.events import result
 from projections.status import CharacterStatus, StatusProjection, character_status
 
 

@@ -8,10 +8,11 @@ from ledger.corrections.edits import StoryEdit
 from ledger.corrections.recompute import Recomputation, recompute_unedited
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain import corrections
+from ledger.domain.rolls import NameLookup
 from ledger.domain.slot import Slot
 from ledger.domain.text import counted
 from ledger.rules.time import format_time
-from projections.command_text import NameLookup, format_command, format_entries
+from ledger.text.commands import format_command, format_entries
 from projections.status import StatusProjection
 
 _VERBS = {"voided": "Voids", "reinstated": "Reinstates", "amended": "Replaces", "moved": "Moves"}

@@ -25,6 +25,19 @@ _WORDS = {
     "healed": "the track is empty",
     "storyteller": "the Storyteller ended it",
 }
+_CAUSES_OF_DEATH = {
+    "injury": "an injury filled the track with aggravated damage",
+    "bleeding": "bled to death",
+    "poison": "poison filled the track with aggravated damage",
+    "mishap": "a medical mishap",
+    "botched-aid": "a dramatic failure in the aid",
+    "lowered-health": "the wounds no longer fit the track",
+    "storyteller": "the Storyteller's ruling",
+}
+
+
+def cause_of_death(cause: str) -> str:
+    return _CAUSES_OF_DEATH.get(cause, cause)
 
 
 def describe_cause(cause: str, patient: str = "the patient", needed: int | None = None) -> str:

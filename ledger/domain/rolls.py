@@ -17,6 +17,7 @@ Face = Annotated[int, Field(ge=1, le=10)]
 Faces = Annotated[tuple[Face, ...], Field(min_length=1)]  # of one die, its rethrows included
 DiceOrigin = Literal["ledger", "typed", "called", "mixed"]
 Roller = int | str  # a character's id, or a staff role
+NameLookup = Callable[[Roller], str]
 
 _CAPITALISED = {*map(hyphenated, TRAITS), "willpower", FRUSTRATED, GLOWING_HEALTH}
 
@@ -63,7 +64,7 @@ class Check(Frozen):
     def pool(self) -> Pool:
         return Pool(sum([term.dice for term in self.terms]), self.again, self.rote)
 
-    def title(self, name: Callable[[Roller], str]) -> str:
+    def title(self, name: NameLookup) -> str:
         """Such as "Ana, first aid on Bo"."""
         if medicine := CARE if self.purpose == "care" else TREATMENTS.get(self.purpose):
             what = f"{medicine.title} on {name(self.patient or 0)}"

@@ -12,7 +12,7 @@ from ledger.api import Invalid
 from ledger.cli import parsing
 from ledger.cli.parsing import split
 from ledger.rules.time import DAY, END_OF_TIME, format_duration
-from projections.command_text import quoted
+from ledger.text.commands import quoted
 
 # Near misses find more than arbitrary text does, so both are tried.
 typed = st.text() | st.text("0123456789dhmswty :,=-./TZ+²٣'\"\\#Bo", max_size=30)

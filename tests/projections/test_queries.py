@@ -10,7 +10,7 @@ from ledger.api import Invalid, Woundbook
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
 from ledger.domain.events.record import game_events_in
-from projections.narration import SILENT, sentence
+from ledger.text.events import SILENT, sentence
 
 RELEASED = Path(__file__).parents[1] / "released"
 

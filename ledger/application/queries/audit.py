@@ -17,8 +17,8 @@ from ledger.errors import Invalid
 from ledger.rules import odds
 from ledger.rules.dice import RollOutcome
 from ledger.rules.track import Track
-from projections.history import History, HistoryEvent, LogEntry
-from projections.rolls import ExplainedTerm, RollRecord, explained_term
+from ledger.text.history import History, HistoryEvent, LogEntry
+from ledger.text.rolls import ExplainedTerm, RollRecord, explained_term
 
 
 @dataclass(slots=True)

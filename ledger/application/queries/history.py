@@ -8,8 +8,8 @@ from ledger.application.queries.reader import CampaignReader, checked_number
 from ledger.domain.events.record import Entry, game_events_in, rolls_in
 from ledger.domain.medic import Who
 from ledger.domain.text import casefolded
-from projections.command_text import format_command
-from projections.history import History, HistoryEntry, LogEntry
+from ledger.text.commands import format_command
+from ledger.text.history import History, HistoryEntry, LogEntry
 from projections.story import as_typed
 
 T = TypeVar("T")

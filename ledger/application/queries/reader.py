@@ -14,11 +14,11 @@ from ledger.domain.events.record import Entry, Sealed, SlotRetold, event_groups_
 from ledger.domain.medic import Who
 from ledger.domain.rolls import Roller, entry_of
 from ledger.errors import Invalid, Refused
-from projections.command_text import format_command
+from ledger.text.commands import format_command
+from ledger.text.events import sentence
+from ledger.text.history import LogEntry
+from ledger.text.rolls import RollRecord, roll_record
 from projections.corrections import CorrectionIndex
-from projections.history import LogEntry
-from projections.narration import sentence
-from projections.rolls import RollRecord, roll_record
 from projections.status import StatusProjection
 from projections.story import CorrectedEntry
 

@@ -6,8 +6,8 @@ from ledger.application.queries.history import newest, text_filter
 from ledger.application.queries.reader import CampaignReader
 from ledger.domain.events.character import Rolled
 from ledger.domain.medic import Who
+from ledger.text.rolls import RollRecord
 from projections.luck import Luck, luck_by_roller
-from projections.rolls import RollRecord
 
 
 def rolls(

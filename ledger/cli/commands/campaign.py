@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from ledger.application.results import Outcome
-from ledger.application.woundbook import Woundbook
 from ledger.cli import options, screen
 from ledger.cli.recorder import recorder
 from ledger.cli.session import Session
@@ -15,7 +14,8 @@ from ledger.domain.text import hyphenated
 from ledger.errors import Invalid
 from ledger.rules.settings import CHOICES
 from ledger.rules.time import TURN
-from projections.command_text import GRAMMAR, SETTING, VALUE
+from ledger.text.commands import GRAMMAR, SETTING, VALUE
+from ledger.woundbook import Woundbook
 
 
 @click.command()

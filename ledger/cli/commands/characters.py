@@ -34,7 +34,7 @@ from ledger.domain.commands import (
 from ledger.domain.medic import Medic
 from ledger.rules.sheet import TRAITS, Sheet
 from ledger.rules.tables import TREATMENTS
-from projections.command_text import GAIN, HITS, NAMES, ROLES, SPEND, treatment_parameters
+from ledger.text.commands import GAIN, HITS, NAMES, ROLES, SPEND, treatment_parameters
 
 # Click cannot tell where the names end and the hits begin, so it passes them together.
 _names_and_hits = options.parameter(NAMES, "words", metavar=f"{NAMES.label}... {HITS.label}...")

@@ -12,7 +12,7 @@ from ledger.cli import options, screen
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
 from ledger.errors import Invalid
-from projections.command_text import AT, BEFORE, ENTRIES, REASON
+from ledger.text.commands import AT, BEFORE, ENTRIES, REASON
 
 
 def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import click
 
-from ledger.application.woundbook import Woundbook, reader_of
 from ledger.cli import options, screen
 from ledger.cli.commands.run import orders_in
 from ledger.cli.parsing import split
 from ledger.cli.session import Session
 from ledger.errors import WoundbookError
 from ledger.store.database import is_url
-from projections.command_text import quoted
+from ledger.text.commands import quoted
+from ledger.woundbook import Woundbook, reader_of
 
 TITLE, START = "The Ferry Landing", datetime(2014, 3, 2, 21)
 
@@ -129,8 +129,8 @@ def _play(root: click.Context, step: Step) -> None:
 
 
 def _report(session: Session) -> str | None:
-    from ledger.report.page import write_report
-    from ledger.report.visibility import Selection
+    from ledger.players.page import write_report
+    from ledger.players.visibility import Selection
 
     path = Path("demo" if is_url(session.location) else session.location)
     path = path.with_name(f"{path.stem}-chart.html")

@@ -10,7 +10,6 @@ from ledger.application.importing.character import ImportedCharacter, ImportedFi
 from ledger.application.importing.files import read_files
 from ledger.application.orders import Order
 from ledger.application.results import Outcome, describe
-from ledger.application.woundbook import repository_of
 from ledger.cli import options
 from ledger.cli.commands.run import encoding_option
 from ledger.cli.hints import HINTS
@@ -21,7 +20,8 @@ from ledger.cli.views.status import conditions
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid, Refused
 from ledger.rules.tables import POISONED
-from projections.command_text import quoted
+from ledger.text.commands import quoted
+from ledger.woundbook import repository_of
 from projections.status import CharacterStatus
 
 # What to do about a warning or an error, by its code.

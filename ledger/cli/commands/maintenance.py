@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from ledger.application.woundbook import Woundbook
 from ledger.cli import options, screen
 from ledger.cli.screen import say
 from ledger.cli.session import Session
 from ledger.domain.text import counted
 from ledger.errors import Refused
 from ledger.store.database import is_url
+from ledger.woundbook import Woundbook
 
 if TYPE_CHECKING:
     from ledger.application.verification.verdict import Verdict

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import click
 
-from ledger.application.woundbook import repository_of
 from ledger.cli import screen
 from ledger.cli.main import run_line
 from ledger.cli.session import Session
+from ledger.woundbook import repository_of
 
 _QUIT = ("quit", "exit")
 

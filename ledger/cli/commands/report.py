@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ledger.application.woundbook import reader_of
 from ledger.cli import options, screen
 from ledger.cli.options import F
 from ledger.cli.session import Session
+from ledger.woundbook import reader_of
 
 if TYPE_CHECKING:
-    from ledger.report.data import ReportData
+    from ledger.players.data import ReportData
 
 
 def _selection() -> Callable[[F], F]:
@@ -56,8 +56,8 @@ def report(
       woundbook report Bo Ana --notes -o players.html
       woundbook report --all -o storyteller.html
     """
-    from ledger.report.page import write_report
-    from ledger.report.visibility import Selection
+    from ledger.players.page import write_report
+    from ledger.players.visibility import Selection
 
     data = write_report(reader_of(session.book), Selection(names, everyone, notes), Path(output))
     if as_json:
@@ -105,9 +105,9 @@ def recap(
       woundbook recap
       woundbook recap Bo Ana --since 40
     """
-    from ledger.report.build import build_report
-    from ledger.report.recap import last_game, recap_messages
-    from ledger.report.visibility import Selection
+    from ledger.players.build import build_report
+    from ledger.players.recap import last_game, recap_messages
+    from ledger.players.visibility import Selection
 
     reader = reader_of(session.book)
     first = last_game(reader) if since is None else reader.seal(since).entry

@@ -10,7 +10,7 @@ from ledger.cli.views.board import show_board
 from ledger.cli.views.status import show_details
 from ledger.rules.dice import Again
 from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
-from projections.command_text import AGAIN
+from ledger.text.commands import AGAIN
 
 
 @click.command()

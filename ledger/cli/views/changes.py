@@ -11,7 +11,7 @@ from ledger.corrections.changes import Changes, EntryChange, RollChange, RollSum
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import format_pool
 from ledger.rules.time import format_time
-from projections.narration import format_faces
+from ledger.text.events import format_faces
 from projections.status import CharacterStatus
 
 MOST_LISTED = 12

@@ -6,8 +6,8 @@ from datetime import datetime
 from ledger.cli.screen import beside, say
 from ledger.rules.time import format_time
 from ledger.rules.track import Track
-from projections.history import HistoryEntry, HistoryEvent, LogEntry
-from projections.rolls import RollRecord
+from ledger.text.history import HistoryEntry, HistoryEvent, LogEntry
+from ledger.text.rolls import RollRecord
 
 _SOURCES = {"ledger": "Ledger dice", "typed": "Table dice", "mixed": "Table and ledger* dice"}
 _COLOURS = {"exceptional": "green", "success": "green", "dramatic-failure": "red"}

@@ -8,8 +8,8 @@ from ledger.cli.views.board import show_lines
 from ledger.cli.views.history import show_history
 from ledger.cli.views.status import activity, care, show_advice, show_character
 from ledger.rules.time import HOUR, format_time
-from projections.command_text import format_dice
-from projections.history import HistoryEntry
+from ledger.text.commands import format_dice
+from ledger.text.history import HistoryEntry
 from projections.status import CharacterStatus
 
 MOST_IN_DETAIL = 2  # more characters than this get a line each

@@ -8,8 +8,8 @@ from ledger.cli.screen import boxes, cell_width, current, say, styled
 from ledger.cli.views.history import show_event, thrown
 from ledger.domain.text import counted
 from ledger.rules.time import format_time
+from ledger.text.rolls import RollRecord
 from projections.luck import FEWEST_FACES, SUSPICIOUS, Luck
-from projections.rolls import RollRecord
 
 # With these, an audit stays within a chat message's 2,000 characters.
 IN_FULL, IN_BRIEF, LONGEST = 2, 10, 200

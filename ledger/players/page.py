@@ -19,13 +19,13 @@ from ledger.application.text_files import new_file
 from ledger.domain.text import counted, titled
 from ledger.errors import Refused
 from ledger.forecast.results import percent, roughly
-from ledger.report import timeline, wording
-from ledger.report.build import build_report
-from ledger.report.data import ReportData
-from ledger.report.visibility import Selection
+from ledger.players import timeline, wording
+from ledger.players.build import build_report
+from ledger.players.data import ReportData
+from ledger.players.visibility import Selection
 from ledger.rules.dice import SUCCESS, format_pool
 from ledger.rules.settings import Settings
-from projections.narration import format_faces
+from ledger.text.events import format_faces
 
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"
 # So many of the newest moments are plain HTML, shared among the characters. The rest are

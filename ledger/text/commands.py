@@ -6,7 +6,7 @@ stored command from the same table, as a line that a POSIX shell would read back
 
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 from typing import Literal, NamedTuple, get_args
@@ -15,7 +15,7 @@ from ledger.domain import commands as c
 from ledger.domain import corrections, verifiable_dice
 from ledger.domain.character import HealingMode
 from ledger.domain.medic import Medic
-from ledger.domain.rolls import Roller
+from ledger.domain.rolls import NameLookup
 from ledger.rules import tables
 from ledger.rules.dice import NO_AGAIN
 from ledger.rules.model import Frozen
@@ -24,7 +24,6 @@ from ledger.rules.sheet import TRAITS
 from ledger.rules.tables import STAFF, TREATMENTS, Circumstances
 from ledger.rules.time import format_duration
 
-NameLookup = Callable[[Roller], str]
 Kind = Literal["character", "number", "text", "duration", "date", "switch", "again", "hit"]
 
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from ledger.api import Woundbook
-from ledger.application.woundbook import reader_of
-from ledger.report.recap import last_game
-from tests.report.chart import recap
+from ledger.players.recap import last_game
+from ledger.woundbook import reader_of
+from tests.players.chart import recap
 
 GAME = """
     add Bo --stamina 3

@@ -8,11 +8,11 @@ from datetime import datetime
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import CharacterRestated, Rolled
 from ledger.domain.events.topics import EVENTS
+from ledger.domain.rolls import NameLookup
 from ledger.domain.text import counted
 from ledger.rules.track import Track
-from projections.command_text import NameLookup
-from projections.narration import sentence
-from projections.rolls import RollRecord
+from ledger.text.events import sentence
+from ledger.text.rolls import RollRecord
 
 _TOPICS = {model: topic.partition(".")[0] for topic, model in EVENTS.items()}
 _ROUTINE_ROLLS = ("healing", "care", "resistance")

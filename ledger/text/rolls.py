@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from ledger.domain.events.character import Rolled
-from ledger.domain.rolls import Check, Term, arithmetic
+from ledger.domain.rolls import Check, NameLookup, Term, arithmetic
 from ledger.rules import tables
 from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.sheet import TRAITS
-from projections.command_text import NameLookup
+from ledger.text.events import format_faces, result
 from projections.corrections import CorrectionIndex
-from projections.narration import format_faces, result
 
 
 class PoolTerm(TypedDict):

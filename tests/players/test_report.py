@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from ledger.api import Woundbook
-from ledger.application.woundbook import reader_of
-from ledger.report import build, page
-from ledger.report.page import write_report
-from ledger.report.timeline import NARROW_LABEL, Axis, parts_of
-from ledger.report.visibility import Selection
+from ledger.players import build, page
+from ledger.players.page import write_report
+from ledger.players.timeline import NARROW_LABEL, Axis, parts_of
+from ledger.players.visibility import Selection
 from ledger.rules.time import DAY, MINUTE, TURN
+from ledger.woundbook import reader_of
 from tests.corrections.random_campaign import RandomCampaign
-from tests.report.chart import source, words
+from tests.players.chart import source, words
 from tests.table import Table
 
 

@@ -8,7 +8,7 @@ from ledger.forecast.results import Forecast
 from ledger.rules.dice import Die, RollOutcome
 from ledger.rules.tables import Activity
 from ledger.rules.track import Track
-from projections.rolls import EarlierRoll, ExplainedTerm
+from ledger.text.rolls import EarlierRoll, ExplainedTerm
 from projections.status import CharacterStatus, Status
 
 

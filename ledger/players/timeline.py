@@ -12,11 +12,11 @@ from math import log10
 from typing import NamedTuple, TypeVar
 
 from ledger.domain.text import titled
-from ledger.report.data import CharacterReport, Moment, ReportEntry, ReportRoll, Vitals
+from ledger.players.data import CharacterReport, Moment, ReportEntry, ReportRoll, Vitals
 from ledger.rules.tables import DYING, GLOWING_HEALTH, HEALTH_CRISIS, POISONED, TREATMENTS
 from ledger.rules.time import MINUTE
 from ledger.rules.track import WORST_FIRST, Track
-from projections.narration import treatment_title
+from ledger.text.events import treatment_title
 
 T = TypeVar("T", bound=Hashable)
 

@@ -14,8 +14,8 @@ from ledger.domain.events.character import Died, Healed, Injured, Rolled, Wounds
 from ledger.domain.events.conditions import ConditionGained, ConditionResolved
 from ledger.domain.own_rolls import resistance_check
 from ledger.domain.rolls import arithmetic, entry_of
-from ledger.report.corrections import RecordedCorrections, StoredChange, VoidedRoll
-from ledger.report.data import (
+from ledger.players.corrections import RecordedCorrections, StoredChange, VoidedRoll
+from ledger.players.data import (
     CharacterReport,
     EntryChange,
     Impossible,
@@ -25,9 +25,9 @@ from ledger.report.data import (
     ReportRoll,
     Vitals,
 )
-from ledger.report.visibility import OWN_DICE, Selection, Visibility, choose, subjects_of
+from ledger.players.visibility import OWN_DICE, Selection, Visibility, choose, subjects_of
 from ledger.rules import odds
-from projections.rolls import explained_term
+from ledger.text.rolls import explained_term
 from projections.status import StatusProjection, character_status, status
 from projections.story import CorrectedEntry
 

@@ -11,11 +11,11 @@ from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
 from ledger.domain.events.conditions import ConditionGained, ConditionResolved
 from ledger.domain.text import CONTROL, counted, titled
-from ledger.report.data import CharacterReport, EntryChange, ReportData, ReportRoll
-from ledger.report.wording import duration, isolated_text, when
+from ledger.players.data import CharacterReport, EntryChange, ReportData, ReportRoll
+from ledger.players.wording import duration, isolated_text, when
 from ledger.rules.dice import format_pool
 from ledger.rules.track import WORST_FIRST
-from projections.narration import treatment_title
+from ledger.text.events import treatment_title
 from projections.status import Status
 
 LONGEST_MESSAGE = 2000

@@ -21,11 +21,11 @@ from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, SlotRetold, StoryPatched, event_groups_in
 from ledger.domain.rolls import entry_of
-from ledger.report.data import (
+from ledger.players.data import (
     ReportCorrection,
 )
-from ledger.report.visibility import Visibility
-from ledger.report.wording import when
+from ledger.players.visibility import Visibility
+from ledger.players.wording import when
 from projections.story import StoryIndex
 
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger.api import Woundbook
-from ledger.application.woundbook import reader_of
-from ledger.report.build import build_report
-from ledger.report.visibility import Selection
-from tests.report.chart import recap, source, words
+from ledger.players.build import build_report
+from ledger.players.visibility import Selection
+from ledger.woundbook import reader_of
+from tests.players.chart import recap, source, words
 from tests.table import Table, unwrapped
 
 STORY = """

@@ -31,9 +31,9 @@ from ledger.rules.dice import Again
 from ledger.rules.tables import Activity
 from ledger.store.database import Location, as_path
 from ledger.store.store import Progress, no_progress
-from projections.history import HistoryEntry, LogEntry
+from ledger.text.history import HistoryEntry, LogEntry
+from ledger.text.rolls import RollRecord
 from projections.luck import Luck
-from projections.rolls import RollRecord
 from projections.status import Status
 
 # What only some commands need is imported when they run: start-up is most of a command's time.

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from ledger.report import page as report_page
+from ledger.players import page as report_page
 
 FIGHT = """
     add Bo --stamina 3

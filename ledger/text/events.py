@@ -6,12 +6,11 @@ from ledger.domain.causes import describe_cause
 from ledger.domain.character import entry_that_added
 from ledger.domain.events import campaign, character, conditions, healing, treatment
 from ledger.domain.events.base import CharacterEvent, GameEvent
-from ledger.domain.rolls import Roll, Roller
+from ledger.domain.rolls import NameLookup, Roll, Roller
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import Die
 from ledger.rules.tables import DYING, EMERGENCY_FASTER, HEALTH_CRISIS, POISONED, TREATMENTS
 from ledger.rules.time import format_duration
-from projections.command_text import NameLookup
 
 SILENT: frozenset[type[GameEvent]] = frozenset(
     {
@@ -37,15 +36,6 @@ _BECAUSE = {
     "wore-off": ": it wore off",
     "expired": ": its time is up",
     "used": ": its dice are used",
-}
-_CAUSES_OF_DEATH = {
-    "injury": "an injury filled the track with aggravated damage",
-    "bleeding": "bled to death",
-    "poison": "poison filled the track with aggravated damage",
-    "mishap": "a medical mishap",
-    "botched-aid": "a dramatic failure in the aid",
-    "lowered-health": "the wounds no longer fit the track",
-    "storyteller": "the Storyteller's ruling",
 }
 _ROLES = {"pc": "is a player character", "npc": "is an NPC", "retired": "retires"}
 _GAINED = {DYING: "is Dying", HEALTH_CRISIS: "enters a Health Crisis"}
@@ -81,10 +71,6 @@ def result(roll: Roll) -> str:
 def format_faces(dice: Iterable[Die]) -> str:
     """Such as "8 10>9 3", where a 10 was thrown again and gave a 9."""
     return " ".join(">".join(map(str, die)) for die in dice)
-
-
-def cause_of_death(cause: str) -> str:
-    return _CAUSES_OF_DEATH.get(cause, cause)
 
 
 def treatment_title(kind: str) -> str:

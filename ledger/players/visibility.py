@@ -22,8 +22,8 @@ from ledger.errors import Invalid, Refused
 from ledger.forecast.forecast import forecast_in, remarks_on_patient
 from ledger.forecast.results import Forecast
 from ledger.rules.tables import FIELD, WARD
-from projections.command_text import format_command
-from projections.narration import sentence
+from ledger.text.commands import format_command
+from ledger.text.events import sentence
 from projections.status import StatusProjection
 
 SOMEONE_ELSE = "someone else"

@@ -1,0 +1,1 @@
+"""Commands, times, dice, rolls and characters as words: each parser beside its formatter."""

@@ -31,8 +31,6 @@ class Frozen(BaseModel):
             raise TypeError(f"{type(self).__name__} has no field {unknown}")
         return self.model_copy(update=changes)
 
-    but = replace  # programs written for release 1 may use this name
-
 
 class Input(Frozen):
     """A value that a user gives, with rules about how its fields fit together."""

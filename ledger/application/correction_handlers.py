@@ -3,24 +3,20 @@
 from collections.abc import Iterable
 
 from ledger.application import handlers
-from ledger.application.orders import CorrectionOptions, Order, as_stored, checked_note, names_in
+from ledger.application.correcting import correct
+from ledger.application.orders import CorrectionOptions, Order, as_stored, names_in
 from ledger.application.queries.reader import CampaignReader
-from ledger.application.repository import CampaignRepository, PendingEntry
-from ledger.application.results import Outcome, describe
-from ledger.application.verifiable_dice import LedgerDice
+from ledger.application.repository import CampaignRepository
+from ledger.application.results import Outcome
 from ledger.corrections import edits
-from ledger.corrections.edits import StoryEdit
-from ledger.corrections.preview import changes_of, notices_of, warnings_of
-from ledger.corrections.recompute import correction_events, recompute
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain.commands import Command, Dice
 from ledger.domain.corrections import Amend, Insert, InsertAt, Move
 from ledger.domain.events.record import Sealed
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import TableDice, WrongFaces
-from ledger.errors import Invalid, NeedsConfirmation, Refused
+from ledger.domain.table_dice import WrongFaces
+from ledger.errors import Invalid, Refused
 from ledger.rules.time import format_time
-from projections.status import StatusProjection
 
 
 def void_or_reinstate(
@@ -31,7 +27,7 @@ def void_or_reinstate(
 ) -> Outcome:
     head, story = _load(repository, options)
     edit = edits.void_or_reinstate(story, entries, options.reason, void)
-    return _correct(repository, head, story, edit, options)
+    return correct(repository, head, story, edit, options)
 
 
 def amend(
@@ -43,7 +39,7 @@ def amend(
     patch = Amend(entry=entry, reason=options.reason, command=command, dice=dice, note=order.note)
     try:
         edit = edits.amend(story, slot, patch)
-        return _correct(repository, head, story, edit, options.confirmed_by(order))
+        return correct(repository, head, story, edit, options.confirmed_by(order))
     except WrongFaces as error:
         error.hint += " Or leave the faces out, to keep the dice that were thrown."
         raise
@@ -59,7 +55,7 @@ def amend_roll(
             "Give its faces, or its count of successes, or mark it as dramatic.",
         )
     if edit := edits.amend_roll(story, roll, dice, options.reason):
-        return _correct(repository, head, story, edit, options)
+        return correct(repository, head, story, edit, options)
     reader = CampaignReader(repository, head)
     standing = reader.corrections.last_replacement(reader.find_roll(roll).roll.id)
     if mark := reader.corrections.voided(standing):
@@ -75,7 +71,7 @@ def insert(
     command, dice = _as_stored(order, story, story.state_before(before))
     patch = Insert(entry=before, reason=options.reason, command=command, dice=dice, note=order.note)
     edit = edits.insert(story, slot, patch)
-    return _correct(repository, head, story, edit, options.confirmed_by(order))
+    return correct(repository, head, story, edit, options.confirmed_by(order))
 
 
 def insert_at(
@@ -92,7 +88,7 @@ def insert_at(
         entry=entry, clock=time, reason=options.reason, command=command, dice=dice, note=order.note
     )
     edit = edits.insert_at(story, running, patch)
-    return _correct(repository, head, story, edit, options.confirmed_by(order))
+    return correct(repository, head, story, edit, options.confirmed_by(order))
 
 
 def move(
@@ -100,7 +96,7 @@ def move(
 ) -> Outcome:
     head, story = _load(repository, options)
     edit = edits.move(story, Move(entry=entry, before=before, reason=options.reason))
-    return _correct(repository, head, story, edit, options)
+    return correct(repository, head, story, edit, options)
 
 
 def _load(repository: CampaignRepository, options: CorrectionOptions) -> tuple[Sealed, StoryReader]:
@@ -113,46 +109,3 @@ def _as_stored(
 ) -> tuple[Command, tuple[Dice, ...]]:
     """A character may be given by the present name, or by the one in use then."""
     return as_stored(order, then, [*names_in(then), *names_in(story.state)])
-
-
-def _correct(
-    repository: CampaignRepository,
-    head: Sealed,
-    story: StoryReader,
-    edit: StoryEdit,
-    options: CorrectionOptions,
-) -> Outcome:
-    """The part that every numbered correction shares. No die is thrown until it is confirmed."""
-    confirmed = options.yes and not options.dry_run
-    dice = LedgerDice(repository, head, handlers.random_faces)
-    thrower, ask = (dice.faces, options.ask) if confirmed else (None, None)
-    player_dice = story.state.campaign.settings.player_dice == "on"
-    result = recompute(story, edit, TableDice(head.entry + 1, (), thrower, ask, player_dice))
-
-    state = story.state if result.pending else result.new_state
-    events = [] if result.pending else correction_events(story, edit, result)
-    stopped = result.live.stopped if result.live else None
-    note = checked_note(options.note)
-    entry = PendingEntry(edit.command, events, state.campaign.clock, (), note, stopped)
-    names = repository.project(StatusProjection, head).names
-    changes = changes_of(story, edit, result, names)
-    outcome = describe(
-        repository,
-        head,
-        [entry],
-        state,
-        names=names,
-        unused_dice=result.unused_dice,
-        warnings=warnings_of(story, edit, result, changes, options.confirm_rolls),
-        notices=notices_of(edit, result),
-        pending=result.pending,
-        changes=changes,
-    )
-    if options.dry_run:
-        return outcome
-    if outcome.warnings and not confirmed:
-        raise NeedsConfirmation(" ".join(outcome.warnings), head.entry, outcome)
-    if result.pending:  # it needs no confirmation after all, so this time the dice are thrown
-        return _correct(repository, head, story, edit, options._replace(yes=True))
-    seal = repository.commit(dice.with_throws([entry]), state, after=head)
-    return outcome.with_receipt(seal)

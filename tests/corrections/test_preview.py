@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.api import Injure, NeedsConfirmation, Order, Raced, Woundbook
-from ledger.application import correction_handlers
+from ledger.application import correcting
 from ledger.cli import screen
 
 FATAL = "add Bo\ninjure Bo 4 aggravated\ninjure Bo 3 aggravated\n= Bo 0/0/7 dead"
@@ -76,14 +76,14 @@ def test_a_confirmation_given_after_another_entry_is_refused(table, terminal, mo
 
 def test_a_correction_that_loses_a_race_is_not_tried_again(table, monkeypatch):
     table.play("add Bo\ninjure Bo 1 lethal")
-    recompute = correction_handlers.recompute
+    recompute = correcting.recompute
 
     def slowly(*arguments):
         with Woundbook.open(table.location) as other:
             other.record(Injure(character="Bo", amount=1, type="bashing"))
         return recompute(*arguments)
 
-    monkeypatch.setattr(correction_handlers, "recompute", slowly)
+    monkeypatch.setattr(correcting, "recompute", slowly)
     with Woundbook.open(table.location) as book, pytest.raises(Raced):
         book.undo(3, reason="missed", yes=True)
     table.play("= Bo 1/1/0")

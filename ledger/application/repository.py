@@ -51,8 +51,9 @@ class CampaignRepository:
         self._before_commit: Callable[[int], None] = lambda entry: None
 
     @classmethod
-    def open(cls, location: Location, by: str | None = None) -> Self:
-        database = connect(location)
+    def open(cls, location: Location, by: str | None = None, *, read_only: bool = False) -> Self:
+        """With `read_only`, nothing is ever written to the campaign, not even a cache."""
+        database = connect(location, read_only=read_only)
         try:
             tables = database.tables()
             if not {"woundbook", "stored_events"} <= tables:
@@ -159,6 +160,10 @@ class CampaignRepository:
         with suppress(ImportError, KeyError, OSError):
             name = name or getpass.getuser()
         return CONTROL.sub(" ", name or "unknown")[:80]
+
+    def check_chain(self) -> None:
+        """Raises `Damaged` unless every entry is as it was recorded."""
+        self.store.check_chain()
 
     def head(self) -> Sealed:
         """The last seal."""

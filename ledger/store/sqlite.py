@@ -72,7 +72,7 @@ class SQLiteFile(Database):
         self._pool.is_journal_mode_wal = True  # or else the library turns the write-ahead log on
 
     @classmethod
-    def open(cls, location: Location, create: bool) -> Self:
+    def open(cls, location: Location, create: bool, read_only: bool) -> Self:
         given, label = as_path(location), without_password(str(location))
         with _translating_errors(label):
             path = Path(os.path.realpath(given))
@@ -89,7 +89,7 @@ class SQLiteFile(Database):
                     "Create it, or name another.",
                     "no-campaign",
                 )
-            writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+            writable = not read_only and all(os.access(p, os.W_OK) for p in (path, path.parent))
             database = cls(path, label, path.stat(), writable)
             database._choose_mode()
         return database

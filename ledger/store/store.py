@@ -1,5 +1,6 @@
 """The event store: an `eventsourcing` application that saves whole, sealed entries."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -18,7 +19,15 @@ from eventsourcing.utils import Environment, EnvType
 
 from ledger.errors import Damaged, Invalid, Raced, Unavailable
 from ledger.store.database import Database, Location, is_url
-from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, entry_hash, hash_in, with_hash
+from ledger.store.hash_chain import (
+    NO_HASH,
+    SEALS,
+    EventRow,
+    checked,
+    entry_hash,
+    hash_in,
+    with_hash,
+)
 from ledger.store.mapper import E, Envelope, TableMapper
 from ledger.store.sqlite import SQLiteFile
 
@@ -32,10 +41,10 @@ def no_progress(done: int, total: int) -> None:
     """Ignores progress."""
 
 
-def connect(location: Location, create: bool = False) -> Database:
+def connect(location: Location, create: bool = False, read_only: bool = False) -> Database:
     """Opens the database for a file name or a URL."""
     if not is_url(location):
-        return SQLiteFile.open(location, create)
+        return SQLiteFile.open(location, create, read_only)
     if not str(location).startswith(("postgresql://", "postgres://")):
         raise Invalid("A campaign's URL begins with postgresql://.", "For a file, give its path.")
     try:
@@ -45,7 +54,9 @@ def connect(location: Location, create: bool = False) -> Database:
             "PostgreSQL support is not installed.",
             "Install Woundbook with its extra: `pipx install --force '.[postgres]'` in the clone.",
         ) from None
-    return PostgresSchema.open(str(location), create)
+    database = PostgresSchema.open(str(location), create)
+    database.writable = database.writable and not read_only
+    return database
 
 
 def raced(why: str) -> Raced:
@@ -184,6 +195,12 @@ class Store(Application[str], Generic[E]):
         return self.database.writable and not self.database.busy()
 
     # Reading
+
+    def check_chain(self) -> None:
+        """Hashes every event, and decodes none."""
+        last = deque(checked(self.rows(), 0, NO_HASH), maxlen=1)
+        if not last or last[0][0] != SEALS:
+            raise Damaged(f"{self.label} does not end with a sealed entry.")
 
     def decode(self, row: EventRow) -> E:
         return self.mapper.decode(row[2], row[3])

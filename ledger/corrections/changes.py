@@ -14,10 +14,9 @@ from ledger.domain.events.character import Died, Healed, Injured, Rolled, Wounds
 from ledger.domain.rolls import NameLookup, Roll, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
-from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.track import Track
 from ledger.text.commands import format_command
-from ledger.text.events import result
+from ledger.text.rolls import BriefRoll, brief_roll
 from projections.status import CharacterStatus, StatusProjection, character_status
 
 
@@ -37,24 +36,13 @@ class EntryChange(TypedDict):
     tracks: list[TrackChange]
 
 
-class RollSummary(TypedDict):
-    """`faces` and `dice` are empty for a called count."""
-
-    id: str
-    pool: int
-    faces: list[int]
-    dice: list[Die]
-    successes: int
-    result: str
-
-
 class RollChange(TypedDict):
     title: str
-    before: RollSummary | None
-    after: RollSummary
+    before: BriefRoll | None
+    after: BriefRoll
 
 
-class UnusedRoll(RollSummary):
+class UnusedRoll(BriefRoll):
     title: str
 
 
@@ -152,11 +140,11 @@ class Comparison:
     def rolls(self, name: NameLookup) -> Iterator[RollChange]:
         for roll in self.made:
             old = self.old_rolls.get(roll.replaces or "")
-            before = _summary(old) if old else None
-            yield RollChange(title=roll.check.title(name), before=before, after=_summary(roll))
+            before = brief_roll(old) if old else None
+            yield RollChange(title=roll.check.title(name), before=before, after=brief_roll(roll))
 
     def unused(self, name: NameLookup) -> list[UnusedRoll]:
-        return [{"title": roll.check.title(name), **_summary(roll)} for roll in self.voided()]
+        return [{"title": roll.check.title(name), **brief_roll(roll)} for roll in self.voided()]
 
 
 def _kind_of_change(
@@ -212,14 +200,3 @@ def _wounds(events: list[GameEvent]) -> dict[int, list[tuple[int, ...]]]:
 def _track(events: list[GameEvent], id: int) -> Track | None:
     tracks = (event.track_after for event in reversed(events) if event.characters[:1] == (id,))
     return next(filter(None, tracks), None)
-
-
-def _summary(roll: Roll) -> RollSummary:
-    return RollSummary(
-        id=roll.id,
-        pool=roll.check.pool.size,
-        faces=list(in_typed_order(roll.throw.dice)),
-        dice=list(roll.throw.dice),
-        successes=roll.successes,
-        result=result(roll),
-    )

@@ -8,7 +8,7 @@ from ledger.forecast.results import Forecast
 from ledger.rules.dice import Die, RollOutcome
 from ledger.rules.tables import Activity
 from ledger.rules.track import Track
-from ledger.text.rolls import EarlierRoll, ExplainedTerm
+from ledger.text.rolls import BriefRoll, ExplainedTerm
 from projections.status import CharacterStatus, Status
 
 
@@ -73,7 +73,7 @@ class ReportRoll:
     odds: dict[RollOutcome, float]
     tracks: tuple[Track, Track] | None
     effects: list[str]
-    rethrow_of: EarlierRoll | None
+    rethrow_of: BriefRoll | None
     replaces: str | None
     replaced_by: str | None
     voided_by: ReportCorrection | None

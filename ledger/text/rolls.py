@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from ledger.domain.events.character import Rolled
-from ledger.domain.rolls import Check, NameLookup, Term, arithmetic
+from ledger.domain.rolls import Check, NameLookup, Roll, Term, arithmetic
 from ledger.rules import tables
 from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.sheet import TRAITS
@@ -24,11 +24,26 @@ class ExplainedTerm(PoolTerm):
     rule: str
 
 
-class EarlierRoll(TypedDict):
+class BriefRoll(TypedDict):
+    """A roll that another result refers to. `faces` and `dice` are empty for a called count."""
+
     id: str
+    pool: int
     faces: list[int]
     dice: list[Die]
+    successes: int
     result: str
+
+
+def brief_roll(roll: Roll) -> BriefRoll:
+    return BriefRoll(
+        id=roll.id,
+        pool=roll.check.pool.size,
+        faces=list(in_typed_order(roll.throw.dice)),
+        dice=list(roll.throw.dice),
+        successes=roll.successes,
+        result=result(roll),
+    )
 
 
 @dataclass(slots=True)
@@ -66,7 +81,7 @@ class RollRecord:
     voided_by: int | None
     replaced_by: str | None
     replaces: str | None
-    rethrow_of: EarlierRoll | None
+    rethrow_of: BriefRoll | None
     remarks: list[str]
     secret: bool
     proofs: list[str] = field(default_factory=list)
@@ -85,11 +100,8 @@ def roll_record(
     rethrow_of, remarks = None, []
     if earlier_id := corrections.rethrows.found.get(roll.id):
         earlier = find(earlier_id).roll
-        dice = list(earlier.throw.dice)
-        rethrow_of = EarlierRoll(
-            id=earlier.id, faces=list(in_typed_order(dice)), dice=dice, result=result(earlier)
-        )
-        shown = format_faces(dice) or "a called count"
+        rethrow_of = brief_roll(earlier)
+        shown = format_faces(earlier.throw.dice) or "a called count"
         remarks.append(f"a rethrow of {earlier.id}, which was {shown}: {result(earlier)}")
     if roll.replaces:
         remarks.append(f"replaces {roll.replaces}")

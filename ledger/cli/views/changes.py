@@ -7,11 +7,12 @@ from typing import TypeVar
 from ledger.application.results import Outcome
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.status import care, conditions
-from ledger.corrections.changes import Changes, EntryChange, RollChange, RollSummary
+from ledger.corrections.changes import Changes, EntryChange, RollChange
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import format_pool
 from ledger.rules.time import format_time
 from ledger.text.events import format_faces
+from ledger.text.rolls import BriefRoll
 from projections.status import CharacterStatus
 
 MOST_LISTED = 12
@@ -113,7 +114,7 @@ def _show_roll(roll: RollChange) -> None:
         say(f"woundbook amend {now['id']} --successes N --reason TEXT", 8)
 
 
-def _dice(roll: RollSummary) -> str:
+def _dice(roll: BriefRoll) -> str:
     pool = format_pool(roll["pool"])
     if roll["dice"]:
         return f"{pool} showing {format_faces(roll['dice'])}: {roll['result']}"

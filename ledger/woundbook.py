@@ -202,12 +202,11 @@ class Woundbook:
         dry_run: bool = False,
         ask: Ask | None = None,
         after: int | None = None,
-        confirm_rolls: bool = False,
     ) -> Outcome:
         """Replaces an entry's command, and decides the later entries again with their dice."""
         from ledger.application.correction_handlers import amend
 
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after, confirm_rolls)
+        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
         return amend(self._repository, entry, self._order(order), options)
 
     @checking_arguments

@@ -36,6 +36,8 @@ def correct(
     entry = PendingEntry(edit.command, events, state.campaign.clock, (), note, stopped)
     names = repository.project(StatusProjection, head).names
     changes = changes_of(story, edit, result, names)
+    questions = warnings_of(story, edit, result, changes)
+    dropped = [f"The new command leaves out {', '.join(edit.dropped)}."] if edit.dropped else []
     outcome = describe(
         repository,
         head,
@@ -43,14 +45,14 @@ def correct(
         state,
         names=names,
         unused_dice=result.unused_dice,
-        warnings=warnings_of(story, edit, result, changes, options.confirm_rolls),
+        warnings=[*questions, *dropped],
         notices=notices_of(edit, result),
         pending=result.pending,
         changes=changes,
     )
     if options.dry_run:
         return outcome
-    if outcome.warnings and not confirmed:
+    if questions and not confirmed:
         raise NeedsConfirmation(" ".join(outcome.warnings), head.entry, outcome)
     if result.pending:  # it needs no confirmation after all, so this time the dice are thrown
         return correct(repository, head, story, edit, options._replace(yes=True))

@@ -50,7 +50,6 @@ class CorrectionOptions(NamedTuple):
     """What every correction takes.
 
     after: the entry that must still be the last.
-    confirm_rolls: supplied dice that replace a recorded roll need confirmation.
     """
 
     reason: str = ""
@@ -59,7 +58,6 @@ class CorrectionOptions(NamedTuple):
     dry_run: bool = False
     ask: Ask | None = None
     after: int | None = None
-    confirm_rolls: bool = False
 
     def confirmed_by(self, order: Order) -> Self:
         return self._replace(yes=self.yes or order.yes)

@@ -52,6 +52,7 @@ class Changes:
 
     entries: the other entries whose results change.
     rolls: the rolls that change or are new.
+    dropped: the options of the old command that an amendment leaves out.
     stops_at: the entry that needs a die that is not thrown yet. The rest is as of that entry.
     drift: what newer rules would change even without the correction.
     """
@@ -65,6 +66,7 @@ class Changes:
     entries: list[EntryChange] = field(default_factory=list)
     rolls: list[RollChange] = field(default_factory=list)
     unused_rolls: list[UnusedRoll] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
     stops_at: int | None = None
     drift: "Changes | None" = None
 

@@ -25,6 +25,7 @@ class StoryEdit:
     amended_roll: the roll that takes the dice of an AmendRoll.
     reaches: a later slot that must be decided again, whatever the state is by then.
     skipped: the entries that a range passed over, each with the reason.
+    dropped: the options of the old command that an amendment leaves out.
     """
 
     command: corrections.Patch
@@ -35,6 +36,7 @@ class StoryEdit:
     amended_roll: tuple[Roll, Dice] | None = None
     reaches: int | None = None
     skipped: dict[int, str] = field(default_factory=dict)
+    dropped: list[str] = field(default_factory=list)
 
 
 def slot_named(story: StoryReader, entry: int) -> Slot:

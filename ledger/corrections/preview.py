@@ -8,7 +8,8 @@ from ledger.corrections.edits import StoryEdit
 from ledger.corrections.recompute import Recomputation, recompute_unedited
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain import corrections
-from ledger.domain.rolls import NameLookup
+from ledger.domain.events.character import Rolled
+from ledger.domain.rolls import NameLookup, Roll
 from ledger.domain.slot import Slot
 from ledger.domain.text import counted
 from ledger.rules.time import format_time
@@ -35,6 +36,7 @@ def changes_of(
     headline = _headline(story, edit, StatusProjection.of(story.state, names).name)
     named = set() if edit.action == "moved" else {slot.number for slot in edit.slots}
     changes = _compared(story, result, headline, named, name)
+    changes.dropped = edit.dropped
     if drift and (drift.entries or drift.characters or drift.stops_at):
         changes.drift = drift
     return changes
@@ -76,11 +78,7 @@ def _headline(story: StoryReader, edit: StoryEdit, name: NameLookup) -> str:
 
 
 def warnings_of(
-    story: StoryReader,
-    edit: StoryEdit,
-    result: Recomputation,
-    changes: Changes,
-    confirm_rolls: bool,
+    story: StoryReader, edit: StoryEdit, result: Recomputation, changes: Changes
 ) -> list[str]:
     """Why the correction needs confirmation, if it does."""
     warnings = []
@@ -88,12 +86,40 @@ def warnings_of(
         warnings.append(f"This changes the result of {counted(differing, 'entry', 'entries')}.")
     if result.pending and _has_later_entries(story, edit):
         warnings.append("Later entries could depend on a die that is not yet thrown.")
-    if confirm_rolls and result.displaced:
-        warnings.append(f"This replaces roll {', '.join(roll.id for roll in result.displaced)}.")
+    if displaced := _displaced(edit, result):
+        warnings.append(
+            f"The dice given replace roll {', '.join(displaced)}, since they go to the entry's "
+            "rolls in order. To change another roll, amend it by its id."
+        )
     if warnings:  # by the time of the question, the preview's first lines have scrolled away
         warnings += [f"{name} dies." for name in changes.deaths]
         warnings += [f"{name} lives." for name in changes.revivals if not changes.stops_at]
     return [result.live.warning, *warnings] if result.live and result.live.warning else warnings
+
+
+def _displaced(edit: StoryEdit, result: Recomputation) -> list[str]:
+    """The recorded rolls that give way to the dice that came with the new command."""
+    if not (isinstance(edit.command, corrections.Rewrite) and edit.command.dice):
+        return []
+    slot, comparison = edit.slots[0], Comparison(0, result.slots)
+    recorded = _rolls_made_for(slot.number, [slot, *(old for old, _ in result.slots)])
+    if edit.action == "inserted":  # its dice can go to the rolls of the entry that it interrupts
+        inserted = (new for _, new in result.slots if new.number == slot.number)
+        replaced = (roll.replaces or "" for new in inserted for roll in new.rolls())
+        recorded = {id: comparison.old_rolls[id] for id in replaced if id in comparison.old_rolls}
+    wanted = [(dice.character, dice.purpose) for dice in edit.command.dice]
+    displaced = []
+    for id, roll in recorded.items():
+        kind = (None, None) if roll.check.begun else (roll.check.patient, roll.check.purpose)
+        if kind in wanted:
+            wanted.remove(kind)
+            displaced.append(id)
+    return [id for id in displaced if id not in comparison.new_rolls]
+
+
+def _rolls_made_for(entry: int, slots: list[Slot]) -> dict[str, Roll]:
+    rolled = (event for slot in slots for event in slot.facts if type(event) is Rolled)
+    return {e.roll.id: e.roll for e in rolled if (e.roll.check.begun or e.entry) == entry}
 
 
 def _has_later_entries(story: StoryReader, edit: StoryEdit) -> bool:
@@ -110,12 +136,6 @@ def notices_of(edit: StoryEdit, result: Recomputation) -> list[str]:
         sorted(edit.skipped, key=edit.skipped.__getitem__), edit.skipped.get
     ):
         notices.append(f"Skipped {', '.join(format_entries(list(entries)))}: {why}.")
-    if result.displaced:
-        ids = ", ".join(roll.id for roll in result.displaced)
-        notices.append(
-            f"The dice given replace roll {ids}, since they go to the entry's rolls in order. "
-            "To change another roll, amend it by its id."
-        )
     if result.live:
         notices += (f"At that point: {notice}" for notice in result.live.notices)
     was_inside = _inside([old for old, _ in result.slots])

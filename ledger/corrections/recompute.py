@@ -22,7 +22,6 @@ from ledger.domain.decider import Decision, decide, decide_again
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.record import RollRef, SlotRetold, StoryPatched
-from ledger.domain.rolls import Roll
 from ledger.domain.slot import Queue, QueuedDice, Slot, Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll, TableDice
@@ -38,7 +37,6 @@ class Recomputation(NamedTuple):
     first, last: the positions between which slots were decided.
     live: the decision on the correction's new command, if it has one.
     unused_dice: the dice supplied with that command that no roll took.
-    displaced: the recorded rolls that its supplied dice replace.
     pending, stops_at: the roll at which a dry run stopped, and its slot.
     """
 
@@ -49,7 +47,6 @@ class Recomputation(NamedTuple):
     last: Position
     live: Decision | None
     unused_dice: list[Dice]
-    displaced: list[Roll]
     pending: PendingRoll | None
     stops_at: int | None
 
@@ -217,7 +214,6 @@ class _Run:
             old.positions[decided[-1]] if decided else last,
             self.live,
             self.unused_dice,
-            self.dice.displaced,
             pending,
             slot.number if pending else None,
         )

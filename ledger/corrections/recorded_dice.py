@@ -1,7 +1,7 @@
 """Gives recorded dice to the rolls of a story that is being decided again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from ledger.corrections.old_story import OldStory
@@ -23,7 +23,6 @@ class RecordedDice:
     slots: the slots that the correction has changed. Their own dice are kept up to date here.
     starts: where the present wounds began, in the corrected story.
     amended: the roll that is to have other dice, and those dice.
-    displaced: the recorded healing, care and resistance rolls that supplied dice have replaced.
     """
 
     old: OldStory
@@ -31,7 +30,6 @@ class RecordedDice:
     table: TableDice
     starts: WoundStarts
     amended: tuple[Roll, Dice] | None = None
-    displaced: list[Roll] = field(default_factory=list)
     _deciding: int = 0
     _seen: int = 0
 
@@ -108,8 +106,6 @@ class RecordedDice:
             queue.release(queued, slot)
         throw = self._completed(check, given or Throw(), context)
         roll = self._roll(check, throw, replaced)
-        if replaced in self.old.rolls and replaced != roll.id and not is_amended:
-            self.displaced.append(self.old.rolls[replaced])
         given_by = entry if given and context.entry != entry else None
         queue.use_new(QueuedDice.of(roll, slot).replace(throw=throw, given_by=given_by), slot)
         return roll

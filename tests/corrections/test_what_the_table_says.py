@@ -152,16 +152,36 @@ def test_a_called_count_stands_and_the_preview_gives_the_command_to_change_it(
     table.play("= Bo 0/0/0")
 
 
-def test_dice_that_replace_a_recorded_roll_name_it_and_can_need_confirmation(table):
-    table.play(THREE_FAILURES)
-    line = "amend 5 --reason x --dry-run -- advance 7d --roll Bo:healing=2,2,2"
-    assert "replace roll 5.1" in unwrapped(table.ok(line))
-    dice = api.Dice(character="Bo", purpose="healing", faces=(2, 2, 2))
-    order = api.Order(command=api.Advance(seconds=7 * 86400), dice=[dice])
-    with api.Woundbook.open(table.location) as book:
-        with pytest.raises(api.NeedsConfirmation, match=r"replaces roll 5\.1"):
-            book.amend(5, order, reason="x", confirm_rolls=True)
-        assert book.amend(5, order, reason="x").entry == 6
+@pytest.mark.parametrize(
+    ("played", "amended", "roll"),
+    [
+        ("advance 1d --roll Bo:healing=0s", "advance 1d --roll Bo:healing=3s", "5.1"),
+        ("recover Bo --dice 1,2,3", "recover Bo --dice 1,2,8", "5.1"),
+        ("roll Bo 2 --dice 1,2", "roll Bo 2 --dice 8,9", "5.1"),
+        ("treat first-aid Bo --by Ana -s 0", "treat first-aid Bo --by Ana -s 1", "5.1"),
+        ("roll Bo 2 -s 0\namend 5 --reason x -y -- roll Bo 2 -s 1", "roll Bo 2 -s 0", "6.1"),
+    ],
+)
+def test_dice_that_replace_a_recorded_roll_need_confirmation(table, played, amended, roll):
+    table.play(f"injure Bo 4 lethal\n{played}".replace(" -s ", " --successes "))
+    line = f"amend 5 --reason x -- {amended}".replace(" -s ", " --successes ")
+    assert f"replace roll {roll}," in table.refused(line)
+    table.ok(line.replace(" -- ", " --yes -- "))
+
+
+def test_a_program_is_asked_too_even_if_the_preview_stops_at_a_new_die(table):
+    table.play("injure Bo 4 lethal\nrecover Bo --successes 0")
+    dice = api.Dice(character="Bo", purpose="healing", successes=3)
+    order = api.Order(command=api.Advance(seconds=9 * 86400), dice=[dice])
+    with api.Woundbook.open(table.location) as book, pytest.raises(api.NeedsConfirmation) as asked:
+        book.amend(5, order, reason="x")
+    assert asked.value.preview.pending and "replace roll 5.1," in asked.value.cause
+
+
+def test_dice_that_replace_nothing_need_no_confirmation(table):
+    table.play("injure Bo 4 lethal\nadvance 1d --roll Bo:healing=0s")
+    line = "amend 5 --reason x -- advance 4d --roll Bo:healing=0s --roll Bo:healing=1s"
+    assert table.json(line)["warnings"] == []
 
 
 def test_a_preview_writes_faces_as_the_audit_does(table):

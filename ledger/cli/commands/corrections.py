@@ -8,7 +8,7 @@ import click
 
 from ledger.application.orders import Order
 from ledger.application.results import Outcome
-from ledger.cli import options, screen
+from ledger.cli import options
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
 from ledger.errors import Invalid
@@ -128,7 +128,7 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
             f"To change only a roll, name the roll: amend {entry}.1 --dice 8,3,9.",
         )
     order = _inner_order(ctx, command, given)
-    _correct(session, session.book.amend, entry, order, confirm_rolls=screen.interactive(), **given)
+    _correct(session, session.book.amend, entry, order, **given)
 
 
 @click.command()

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench reference clean
+.PHONY: demo test lint bench clean
 
 demo: $(VENV)/.has-core
 	@rm -rf .demo && mkdir .demo
@@ -19,9 +19,6 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 
 bench: $(VENV)/.has-core
 	$(BIN)/python -m tests.bench
-
-reference: $(VENV)/.has-core
-	$(BIN)/python -m tests.docs.reference
 
 clean:
 	rm -rf .venv .demo .bench

@@ -2,34 +2,20 @@
 
 from ledger.application.orders import Order
 from ledger.cli.chat import Reply, reply
-from ledger.domain.commands import (
-    Add,
-    AddCondition,
-    Advance,
-    AdvanceTo,
-    BeginCare,
-    Dice,
-    Edit,
-    EndCare,
-    FreeRoll,
-    GainWillpower,
-    Heal,
-    HealAll,
-    Injure,
-    Kill,
-    Note,
-    Poison,
-    Recover,
-    ResolveCondition,
-    Retire,
-    SetActivity,
-    SetRule,
-    Several,
-    SpendWillpower,
-    StopTreatment,
-    Treat,
-)
+from ledger.domain.commands import Dice
 from ledger.domain.medic import Medic
+from ledger.domain.procedures.actions import FreeRoll
+from ledger.domain.procedures.campaign import Note, SetRule
+from ledger.domain.procedures.care import BeginCare, EndCare
+from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
+from ledger.domain.procedures.damage import Heal, HealAll, Injure, Kill
+from ledger.domain.procedures.natural_healing import Recover, SetActivity
+from ledger.domain.procedures.poison import Poison
+from ledger.domain.procedures.several import Several
+from ledger.domain.procedures.sheet import Add, Edit, Retire
+from ledger.domain.procedures.time import Advance, AdvanceTo
+from ledger.domain.procedures.treatment import StopTreatment, Treat
+from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
 from ledger.rules.sheet import Sheet
 from ledger.woundbook import Woundbook

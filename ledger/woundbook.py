@@ -1,12 +1,13 @@
 """A campaign, open for recording and reading."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from ledger.application import handlers, verifiable_dice
 from ledger.application.orders import (
+    CorrectionArguments,
     CorrectionOptions,
     Entries,
     Order,
@@ -18,13 +19,14 @@ from ledger.application.orders import (
 )
 from ledger.application.queries import audit, history, rolls
 from ledger.application.queries.reader import CampaignReader
-from ledger.application.queries.status import status_of
+from ledger.application.queries.status import current_status, status_of
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
 from ledger.application.validation_errors import checking_arguments
 from ledger.application.verifiable_dice import DiceOutcome
-from ledger.domain.commands import Command, Dice, Init
+from ledger.domain.commands import Command, Dice
 from ledger.domain.medic import Medic
+from ledger.domain.procedures.campaign import Init
 from ledger.domain.table_dice import Ask
 from ledger.errors import Invalid
 from ledger.rules.dice import Again
@@ -103,6 +105,15 @@ class Woundbook:
         """Where the campaign is, with no password in it."""
         return self._repository.label
 
+    @property
+    def receipt(self) -> str:
+        """The receipt of the last entry."""
+        return self._repository.head().receipt
+
+    def on_commit(self, callback: Callable[[int], None]) -> None:
+        """`callback(entry)` is called just before the entries up to `entry` are written."""
+        self._repository.on_commit(callback)
+
     def on_progress(self, report: Progress) -> None:
         """Long work calls `report(done, total)` as it goes."""
         self._repository.on_progress(report)
@@ -148,36 +159,14 @@ class Woundbook:
         return handler() if ask or after is not None else handlers.retrying(handler)
 
     @checking_arguments
-    def undo(
-        self,
-        entry: Entries | None = None,
-        *,
-        reason: str = "",
-        note: str = "",
-        yes: bool = False,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        after: int | None = None,
-    ) -> Outcome:
+    def undo(self, entry: Entries | None = None, **options: Unpack[CorrectionArguments]) -> Outcome:
         """Takes back the newest entry or, given numbers or ranges and a reason, old ones."""
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
-        return self._undo_or_redo(entry, True, options)
+        return self._undo_or_redo(entry, True, CorrectionOptions(**options))
 
     @checking_arguments
-    def redo(
-        self,
-        entry: Entries | None = None,
-        *,
-        reason: str = "",
-        note: str = "",
-        yes: bool = False,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        after: int | None = None,
-    ) -> Outcome:
+    def redo(self, entry: Entries | None = None, **options: Unpack[CorrectionArguments]) -> Outcome:
         """Restores what `undo` just took back or, given numbers and a reason, voided entries."""
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
-        return self._undo_or_redo(entry, False, options)
+        return self._undo_or_redo(entry, False, CorrectionOptions(**options))
 
     def _undo_or_redo(
         self, entries: Entries | None, undo: bool, options: CorrectionOptions
@@ -192,98 +181,46 @@ class Woundbook:
 
     @checking_arguments
     def amend(
-        self,
-        entry: int,
-        order: Order | Command,
-        *,
-        reason: str,
-        note: str = "",
-        yes: bool = False,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        after: int | None = None,
+        self, entry: int, order: Order | Command, **options: Unpack[CorrectionArguments]
     ) -> Outcome:
         """Replaces an entry's command, and decides the later entries again with their dice."""
         from ledger.application.correction_handlers import amend
 
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
-        return amend(self._repository, entry, self._order(order), options)
+        return amend(self._repository, entry, self._order(order), CorrectionOptions(**options))
 
     @checking_arguments
-    def amend_roll(
-        self,
-        roll: str,
-        dice: Dice,
-        *,
-        reason: str,
-        note: str = "",
-        yes: bool = False,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        after: int | None = None,
-    ) -> Outcome:
+    def amend_roll(self, roll: str, dice: Dice, **options: Unpack[CorrectionArguments]) -> Outcome:
         """Replaces the dice of one roll, such as "89.9", and of no other."""
         from ledger.application.correction_handlers import amend_roll
 
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
-        return amend_roll(self._repository, checked_roll_id(roll), dice, options)
+        return amend_roll(
+            self._repository, checked_roll_id(roll), dice, CorrectionOptions(**options)
+        )
 
     @checking_arguments
     def insert(
-        self,
-        before: int,
-        order: Order | Command,
-        *,
-        reason: str,
-        note: str = "",
-        yes: bool = False,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        after: int | None = None,
+        self, before: int, order: Order | Command, **options: Unpack[CorrectionArguments]
     ) -> Outcome:
         """Records what was forgotten, just before an entry."""
         from ledger.application.correction_handlers import insert
 
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
-        return insert(self._repository, before, self._order(order), options)
+        return insert(self._repository, before, self._order(order), CorrectionOptions(**options))
 
     @checking_arguments
     def insert_at(
-        self,
-        time: int,
-        order: Order | Command,
-        *,
-        reason: str,
-        note: str = "",
-        yes: bool = False,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        after: int | None = None,
+        self, time: int, order: Order | Command, **options: Unpack[CorrectionArguments]
     ) -> Outcome:
         """Records what was forgotten, at a time on the clock. No later entry moves in time."""
         from ledger.application.correction_handlers import insert_at
 
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
-        return insert_at(self._repository, time, self._order(order), options)
+        return insert_at(self._repository, time, self._order(order), CorrectionOptions(**options))
 
     @checking_arguments
-    def move(
-        self,
-        entry: int,
-        before: int,
-        *,
-        reason: str,
-        note: str = "",
-        yes: bool = False,
-        dry_run: bool = False,
-        ask: Ask | None = None,
-        after: int | None = None,
-    ) -> Outcome:
+    def move(self, entry: int, before: int, **options: Unpack[CorrectionArguments]) -> Outcome:
         """Moves an entry, with its dice, to just before another."""
         from ledger.application.correction_handlers import move
 
-        options = CorrectionOptions(reason, note, yes, dry_run, ask, after)
-        return move(self._repository, entry, before, options)
+        return move(self._repository, entry, before, CorrectionOptions(**options))
 
     @checking_arguments
     def commit_dice(self, *, note: str = "") -> DiceOutcome:
@@ -299,6 +236,10 @@ class Woundbook:
     def reveal_dice(self, *, note: str = "") -> DiceOutcome:
         """Records the secret, so that anyone can check the dice."""
         return verifiable_dice.reveal(self._repository, checked_note(note))
+
+    def board(self) -> Status:
+        """Everyone, as they stand now. It is quick to repeat, and leaves `death` empty."""
+        return current_status(self._repository)
 
     @checking_arguments
     def status(

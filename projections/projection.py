@@ -8,9 +8,9 @@ from typing import ClassVar, Self
 from pydantic import BaseModel, ConfigDict
 
 import projections
+from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.record import StoryEvent
-from ledger.domain.events.topics import EVENTS
 from ledger.rules.model import STORED
 
 _CORRECTION_EVENTS = frozenset(kind for kind in EVENTS.values() if issubclass(kind, StoryEvent))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from ledger.domain.commands import Advance, Command, Dice
+from ledger.domain.commands import Command, Dice
 from ledger.domain.corrections import Correction
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
@@ -17,6 +17,7 @@ from ledger.domain.events.record import (
     StoryPatched,
     game_events_in,
 )
+from ledger.domain.procedures.time import Advance
 from ledger.domain.rolls import entry_of
 from ledger.domain.slot import Queue, Slot, Span, shifted
 from ledger.errors import Damaged

@@ -5,8 +5,8 @@ from pydantic import BaseModel, ConfigDict
 from ledger.domain.events.base import Event
 from ledger.domain.rolls import Check, entry_of
 from ledger.domain.verifiable_dice import (
-    DICE_EVENTS,
     DiceCommitted,
+    DiceEvent,
     DiceRevealed,
     DiceSeeded,
     DiceThrown,
@@ -39,7 +39,7 @@ class DiceCommitments(RecordProjection):
     """Every commitment, oldest first. `throws` counts by character and purpose, for the last."""
 
     checkpoint = "dice.v1"
-    reads = frozenset(DICE_EVENTS.values())
+    reads = frozenset({DiceEvent})
 
     commitments: list[Commitment] = []
     throws: dict[str, int] = {}

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from ledger.application.repository import CampaignRepository
 from ledger.cli.main import woundbook
-from ledger.cli.parsing import duration
+from ledger.text.times import duration
 
 PROGRAM = [sys.executable, "-m", "ledger"]  # for tests that need a process of its own
 

@@ -71,7 +71,7 @@ def test_a_bad_argument_is_invalid_and_leaves_nothing(book, call):
 
 def test_a_copy_with_a_misspelt_field_fails():
     with pytest.raises(TypeError, match="amuont"):
-        HIT.but(amuont=0)
+        HIT.replace(amuont=0)
 
 
 def test_a_bare_command_serves_as_an_order(book):

@@ -5,7 +5,10 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from ledger.domain.commands import Add, AddCondition, Injure, Note
+from ledger.domain.procedures.campaign import Note
+from ledger.domain.procedures.conditions import AddCondition
+from ledger.domain.procedures.damage import Injure
+from ledger.domain.procedures.sheet import Add
 
 
 @pytest.mark.parametrize(

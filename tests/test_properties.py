@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from ledger.api import Advance, Refused
 from ledger.application.orders import as_stored, names_in
-from ledger.domain.commands import Init
 from ledger.domain.decider import decide
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.character import Rolled
+from ledger.domain.procedures.campaign import Init
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
 from ledger.rules.time import DAY, HOUR, MINUTE

@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar, cast
 from eventsourcing.persistence import Notification
 from pydantic import ValidationError
 
+from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import CAMPAIGN, Event, GameEvent, stream_of
 from ledger.domain.events.campaign import CampaignRestated
 from ledger.domain.events.character import CharacterRestated
 from ledger.domain.events.record import STORY, Sealed
-from ledger.domain.events.topics import EVENTS
 from ledger.domain.state import CampaignState
 from ledger.errors import Unavailable
 from ledger.store.hash_chain import SEALS

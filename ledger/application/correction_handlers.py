@@ -10,7 +10,7 @@ from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
 from ledger.corrections import edits
 from ledger.corrections.story_reader import StoryReader
-from ledger.domain.commands import Command, Dice
+from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.corrections import Amend, Insert, InsertAt, Move
 from ledger.domain.events.record import Sealed
 from ledger.domain.state import CampaignState
@@ -106,6 +106,6 @@ def _load(repository: CampaignRepository, options: CorrectionOptions) -> tuple[S
 
 def _as_stored(
     order: Order, story: StoryReader, then: CampaignState
-) -> tuple[Command, tuple[Dice, ...]]:
+) -> tuple[GameCommand, tuple[Dice, ...]]:
     """A character may be given by the present name, or by the one in use then."""
     return as_stored(order, then, [*names_in(then), *names_in(story.state)])

@@ -9,10 +9,12 @@ from ledger.application.orders import Order, as_stored, names_in
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome, describe
 from ledger.application.verifiable_dice import LedgerDice
-from ledger.domain.commands import Dice, Init, Recover
+from ledger.domain.commands import Dice
 from ledger.domain.decider import Decision, decide
 from ledger.domain.events.record import Sealed
 from ledger.domain.own_rolls import next_healing_check
+from ledger.domain.procedures.campaign import Init
+from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask, PendingRoll, TableDice, Thrower

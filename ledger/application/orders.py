@@ -2,29 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypedDict
 
-from ledger.domain import clock
-from ledger.domain.campaign import Campaign
-from ledger.domain.commands import (
-    COMMANDS,
-    Add,
-    Advance,
-    AdvanceByCalendar,
-    AdvanceTo,
-    Command,
-    Dice,
-    Recover,
-)
+from ledger.domain.commands import Command, Dice, GameCommand
 from ledger.domain.medic import Identify, Who
+from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask
 from ledger.domain.text import Text, casefolded
 from ledger.errors import Invalid, Refused
 from ledger.rules.model import Frozen
-from ledger.rules.time import DAY, format_duration
 
 Names = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
 Entries = int | range | Iterable[int | range]
@@ -123,19 +111,15 @@ def _has_words(name: str, words: str) -> bool:
     return bool(words) and words in name and re.search(pattern, name) is not None
 
 
-def as_stored(order: Order, state: CampaignState, names: Names) -> tuple[Command, tuple[Dice, ...]]:
+def as_stored(
+    order: Order, state: CampaignState, names: Names
+) -> tuple[GameCommand, tuple[Dice, ...]]:
     """The order's command and dice, in the form that a correction can decide again."""
     find = partial(identify, names=names, short_names=order.short_names)
-    match command := order.command.checked():
-        case AdvanceTo():
-            command = Advance(seconds=_seconds_to(command, state))
-        case AdvanceByCalendar():
-            command = Advance(seconds=_calendar_seconds(command, state.campaign))
-        case Add(count=int(), first_number=None):
-            command = command.replace(first_number=_next_number(command.prefix, state))
-    if type(command) not in COMMANDS.values():
+    command = order.command.checked()
+    if not isinstance(command, GameCommand):
         raise Invalid(f"{type(command).__name__} is not a command.", "docs/api.md lists them.")
-    command = command.resolved(find)
+    command = command.in_state(state).resolved(find)
     return command, tuple(_dice_as_stored(dice.checked(), command, find) for dice in order.dice)
 
 
@@ -147,32 +131,10 @@ def _dice_as_stored(dice: Dice, command: Command, find: Identify) -> Dice:
     return dice
 
 
-def _next_number(prefix: str, state: CampaignState) -> int:
-    numbered = re.compile(re.escape(casefolded(prefix)) + "([0-9]{1,5})")
-    matches = (numbered.fullmatch(casefolded(other.name)) for other in state.everyone())
-    return 1 + max((int(match[1]) for match in matches if match), default=0)
-
-
-def _calendar_seconds(command: AdvanceByCalendar, campaign: Campaign) -> int:
-    now = campaign.start and campaign.start + timedelta(seconds=campaign.clock)
-    try:
-        return command.seconds_from(now)
-    except ValueError:
-        raise clock.past_the_end() from None
-
-
-def _seconds_to(command: AdvanceTo, state: CampaignState) -> int:
-    now, target = state.campaign.clock, command.clock
-    if command.time_of_day is not None:
-        date = (state.campaign.start or datetime.min) + timedelta(seconds=now)
-        shown = (date - datetime.min).seconds
-        return (command.time_of_day - shown) % DAY or DAY
-    if target is None and (target := clock.next_due(state)) is None:
-        raise Refused("No timer is running.", "Advance the clock by a duration.", "no-timer")
-    if target < now:
-        raise Refused(
-            f"That is {format_duration(now - target)} ago, and the clock never runs back.",
-            "To take an advance back, undo it.",
-            "clock-back",
-        )
-    return target - now
+class CorrectionArguments(TypedDict, total=False):
+    reason: str
+    note: str
+    yes: bool
+    dry_run: bool
+    ask: Ask | None
+    after: int | None

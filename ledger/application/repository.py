@@ -12,11 +12,11 @@ from typing import NamedTuple, Self, TypeVar
 from ledger import rules
 from ledger.application import caching
 from ledger.domain.campaign import FORMAT
+from ledger.domain.catalogue import EVENTS, SNAPSHOTS
 from ledger.domain.character import Character
 from ledger.domain.commands import Command, Dice
 from ledger.domain.events.base import CAMPAIGN, Event, GameEvent, stream_of
 from ledger.domain.events.record import STORY, Entry, Sealed
-from ledger.domain.events.topics import EVENTS, SNAPSHOTS
 from ledger.domain.state import CampaignState
 from ledger.domain.text import CONTROL
 from ledger.errors import Damaged, Refused, Unavailable

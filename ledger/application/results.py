@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository, PendingEntry
-from ledger.domain.commands import Advance, Dice, Recover
+from ledger.domain.commands import Dice
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.record import Sealed, game_events_in, rolls_in
+from ledger.domain.procedures.natural_healing import Recover
+from ledger.domain.procedures.time import Advance
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll

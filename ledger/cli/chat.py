@@ -6,18 +6,15 @@ from io import StringIO
 import click
 
 from ledger.cli import screen
-from ledger.cli.main import COMMANDS, run_line
+from ledger.cli.main import run_line
+from ledger.cli.registry import SECTIONS
 from ledger.cli.session import Session
 from ledger.errors import Refused
 from ledger.woundbook import Woundbook
 
 # Any other command, and any use of a file, is refused.
-_ALLOWED = {"add", "edit", "retire", "verify"} | {
-    name
-    for section, _, names in COMMANDS
-    if section in ("Recording", "Correcting", "Reading")
-    for name in names.split()
-}
+_SECTIONS = ("Recording", "Correcting", "Reading", "Sharing")
+_OTHERS = ("add", "edit", "retire", "verify")
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,8 @@ def reply(book: Woundbook, line: str, *, width: int = 80) -> Reply:
 
 def _check_allowed(ctx: click.Context) -> None:
     paths = (given.name for given in ctx.command.params if isinstance(given.type, click.Path))
-    if ctx.info_name not in _ALLOWED or any(ctx.params[name or ""] is not None for name in paths):
+    allowed = SECTIONS[ctx.info_name or ""] in _SECTIONS or ctx.info_name in _OTHERS
+    if not allowed or any(ctx.params[name or ""] is not None for name in paths):
         raise Refused("A chat line can use only the open campaign, and no file.", "Use a shell.")
 
 

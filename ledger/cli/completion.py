@@ -1,23 +1,15 @@
 """Completes commands, options, names and Conditions, for a shell or the prompt."""
 
-import os
-import re
-import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 import click
 from click.core import ParameterSource
-from click.shell_completion import BashComplete, CompletionItem, ShellComplete
 
-from ledger.application.queries.status import current_status
-from ledger.cli.main import woundbook
 from ledger.cli.session import DEFAULT_FILE, Session
 from ledger.domain.text import casefolded, titled
 from ledger.errors import WoundbookError
 from ledger.rules.tables import DYING, FRUSTRATED, GLOWING_HEALTH, HEALTH_CRISIS
-from ledger.text.commands import CONDITION, quoted
-from ledger.woundbook import repository_of
 from projections.status import CharacterStatus
 
 # Offered beside those that somebody has. Any other name may be typed.
@@ -27,8 +19,12 @@ _USUAL_CONDITIONS = (
 )
 
 
-def complete(session: Session, words: Sequence[str], incomplete: str) -> list[str]:
+def complete(
+    woundbook: click.Group, session: Session, words: Sequence[str], incomplete: str
+) -> list[str]:
     """What the word after `words` could be, in a line that `run_line` will run. Unquoted."""
+    from click.shell_completion import ShellComplete
+
     root = click.Context(woundbook, obj=session)
     names = [character.name for character in _characters(root)]
     if words and casefolded(words[0]) not in woundbook.list_commands(root):
@@ -47,7 +43,7 @@ def complete_name(ctx: click.Context, parameter: click.Parameter, typed: str) ->
     begun = ctx.get_parameter_source(last.name or "") is ParameterSource.COMMANDLINE
     if parameter.nargs != -1 or last is parameter or not begun:
         return found
-    if last.name != CONDITION.field:
+    if last.name != "condition":
         return [*found, *(item.value for item in last.shell_complete(ctx, typed))]
     conditions = [condition for character in characters for condition in character.conditions]
     if ctx.command.name == "add":
@@ -59,7 +55,7 @@ def _characters(ctx: click.Context) -> list[CharacterStatus]:
     session: Session = ctx.obj
     try:
         if session.open_book:
-            return current_status(repository_of(session.book)).characters
+            return session.book.board().characters
         with closing(Session(ctx.find_root().params.get("file") or DEFAULT_FILE)) as session:
             return session.book.status().characters
     except WoundbookError:
@@ -71,17 +67,3 @@ def _matching(names: Iterable[str], typed: str) -> list[str]:
     start, names = casefolded(typed), list(names)
     first = [name for name in names if casefolded(name).startswith(start)]
     return first or [name for name in names if f" {start}" in casefolded(name)]
-
-
-class QuotingBashComplete(BashComplete):
-    """Bash inserts a completion as it is, so one with a space in it must come quoted."""
-
-    def format_completion(self, item: CompletionItem) -> str:
-        word = str(item.value)
-        typed = os.environ["COMP_WORDS"].split("\n")[int(os.environ["COMP_CWORD"]) :]
-        if item.type == "plain" and typed and typed[0].startswith('"'):
-            word = '"' + re.sub(r'([$`"\\])', r"\\\1", word) + '"'
-        elif item.type == "plain" and quoted(word) != word:
-            word = shlex.quote(word)
-        word = word.replace("\\", "\\\\")  # click's script reads the line without -r
-        return f"{item.type},{word}"

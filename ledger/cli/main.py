@@ -2,70 +2,46 @@
 
 import os
 from collections.abc import Callable
-from importlib import import_module
-from keyword import iskeyword
-from typing import Any
+from typing import Any, get_args
 
 import click
 
-from ledger.cli import parsing, screen
+from ledger.cli import screen
 from ledger.cli.failures import DONE, reporting_failures
-from ledger.cli.options import Group
+from ledger.cli.registry import SECTIONS, Group, Section, all_commands
 from ledger.cli.session import DEFAULT_FILE, Session
 from ledger.cli.shorthand import with_command
 from ledger.errors import Invalid
+from ledger.text.lines import split
 
-# Section, module, commands. A module is imported only when one of its commands runs.
-COMMANDS = (
-    ("Starting", "campaign", "init"),
-    ("Starting", "demo", "demo"),
-    ("Starting", "characters", "add edit retire"),
-    ("Starting", "importing", "import"),
-    ("Recording", "play", "play"),
-    ("Recording", "characters", "injure heal kill poison condition willpower treat care"),
-    ("Recording", "campaign", "turn"),
-    ("Recording", "time", "activity advance recover"),
-    ("Recording", "campaign", "roll note rules"),
-    ("Recording", "run", "run"),
-    ("Recording", "dice", "dice"),
-    ("Correcting", "corrections", "undo redo amend insert move"),
-    ("Reading", "status", "status forecast"),
-    ("Reading", "reading", "log replay rolls audit"),
-    ("Reading", "report", "report recap"),
-    ("Maintenance", "maintenance", "verify rebuild export restore backup"),
-)
-_MODULES = {name: module for _, module, names in COMMANDS for name in names.split()}
 _LISTINGS = ("log", "replay", "rolls")  # they can be long, and change nothing
 _ONLY_IN_A_SHELL = ("init", "demo", "restore", "play")  # each opens a campaign of its own
 
 
 class RootGroup(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(all_commands().commands)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        module = import_module(f"ledger.cli.commands.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name + "_" * iskeyword(cmd_name))
-        return command
+        return all_commands().commands.get(cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {}
-        for section, _, names in COMMANDS:
-            for name in names.split():
-                if command := self.get_command(ctx, name):
-                    row = (name.ljust(9), command.get_short_help_str(66))
-                    sections.setdefault(section, []).append(row)
-        for section, rows in sections.items():
+        commands = sorted(all_commands().commands.items())
+        for section in get_args(Section):
             with formatter.section(section):
-                formatter.write_dl(rows)
+                formatter.write_dl(
+                    [
+                        (name.ljust(9), command.get_short_help_str(66))
+                        for name, command in commands
+                        if SECTIONS[name] == section
+                    ]
+                )
 
     def main(self, *args: Any, **settings: Any) -> Any:
         if "_WOUNDBOOK_COMPLETE" in os.environ:
             from click.shell_completion import add_completion_class
 
-            from ledger.cli.completion import QuotingBashComplete
+            from ledger.cli.bash_completion import QuotingBashComplete
 
             add_completion_class(QuotingBashComplete)
         with screen.using(screen.Screen()):
@@ -127,7 +103,7 @@ def run_line(
     root = click.Context(woundbook, info_name="woundbook", obj=session, help_option_names=[])
     try:
         with reporting_failures(session), root:
-            words = with_command(root, parsing.split(line))
+            words = with_command(root, split(line))
             before_text = words[: words.index("--")] if "--" in words else words
             if words[:1] == ["help"] or {"-h", "--help"} & {*before_text}:
                 _show_help(root, [word for word in words if word != "help"])

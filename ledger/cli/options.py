@@ -1,42 +1,26 @@
-"""Arguments and options: those made from the grammar, and those that commands share."""
+"""Arguments and options: those made from Parameters, and those that commands share."""
 
 from collections.abc import Callable, Iterable, MutableMapping
 from typing import Any, TypeVar
 
 import click
 
-from ledger.cli import parsing
+from ledger.cli.completion import complete_name
 from ledger.cli.session import Session
-from ledger.domain.commands import Dice
+from ledger.domain.commands import CombinableCommand, Command, Dice
 from ledger.domain.medic import Medic
+from ledger.domain.procedures.several import Several
+from ledger.domain.syntax import Parameter, parameters
 from ledger.domain.text import hyphenated
-from ledger.rules.tables import Circumstances
-from ledger.text.commands import AGAIN, OTHER_ROLLS, OWN_ROLL, Parameter, medic_parameters
+from ledger.rules.dice import NO_AGAIN
+from ledger.text import times
+from ledger.text.commands import OTHER_ROLLS, OWN_ROLL
+from ledger.text.dice import own_dice, supplied_roll
+
+AGAIN = {"8": 8, "9": 9, "10": 10, "none": NO_AGAIN}
 
 F = TypeVar("F", bound=Callable[..., Any])
 Given = MutableMapping[str, Any]  # a command's values by name, as click passes them
-
-
-class Group(click.Group):
-    """Its commands match in any letter case, with space, - or _."""
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, names = hyphenated(args[0]), self.list_commands(ctx)
-        if name in names:
-            args = [name, *args[1:]]
-        elif not (ctx.resilient_parsing or args[0].startswith("-")):
-            from difflib import get_close_matches
-
-            near = get_close_matches(name[:40], names, 2)
-            choices = f" Choose from {', '.join(names)}." if ctx.parent else ""
-            hint = f" Did you mean {' or '.join(near)}?" if near else choices
-            ctx.fail(f"No such command {args[0][:40]!r}.{hint}")
-        return super().resolve_command(ctx, args)
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
 
 
 class Choice(click.Choice[str]):
@@ -50,22 +34,21 @@ class Choice(click.Choice[str]):
 
 
 def declare(*parameters: Parameter) -> Callable[[F], F]:
-    """Gives a command these parameters of the grammar. Each value is passed by its field's name."""
+    """Gives a command these parameters. Each value is passed by its field's name."""
     return together(*map(parameter, parameters))
 
 
 def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F], F]:
-    name = name or source.field.rpartition(".")[2]
+    name = name or source.name
     match source.kind:
-        case "switch":  # where several set one field, each is passed by the name of its value
-            name = source.value if isinstance(source.value, str) else name
+        case "switch":
             return click.option(source.flags, name, is_flag=True, help=source.help)
         case "character":
-            settings["shell_complete"] = _complete_name
+            settings["shell_complete"] = complete_name
         case "number":
             settings["type"] = int
         case "date":
-            settings["type"] = parsing.date
+            settings["type"] = times.date
         case "duration":
             settings["callback"] = _seconds
         case "again":
@@ -74,7 +57,7 @@ def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F
             settings["type"] = Choice(choices)
     if source.flags:
         settings |= {"multiple": source.many, "metavar": source.label, "help": source.help}
-        if source.field == "medic.equipment":
+        if name == "equipment":
             settings |= {"multiple": True, "callback": _only_one_kit}
         return click.option(*source.flags.split(), name, **settings)
     shape = {"nargs": -1 if source.many else 1, "metavar": source.label + "..." * source.many}
@@ -92,15 +75,9 @@ def _only_one_kit(_ctx: click.Context, _: click.Parameter, kits: tuple[str, ...]
     return kits[0] if kits else None
 
 
-def _complete_name(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from ledger.cli.completion import complete_name
-
-    return complete_name(ctx, parameter, typed)
-
-
 def character(name: str = "name", **settings: Any) -> Callable[[F], F]:
     """An argument that names a character."""
-    return click.argument(name, shell_complete=_complete_name, **settings)
+    return click.argument(name, shell_complete=complete_name, **settings)
 
 
 def number(flag: str, help: str) -> Callable[[F], F]:
@@ -137,29 +114,26 @@ def own_roll() -> Callable[[F], F]:
     return declare(*OWN_ROLL)
 
 
-def rolls_on_the_way() -> Callable[[F], F]:
-    return declare(OTHER_ROLLS)
-
-
 def asking() -> Callable[[F], F]:
     return flag("--ask", "Show each pool, and ask what the table rolled.")
 
 
-def medic(usual: Circumstances, if_dying: Circumstances | None = None) -> Callable[[F], F]:
-    return declare(*medic_parameters(usual, if_dying))
+def passing_time() -> Callable[[F], F]:
+    """For a command that may reach rolls as it moves the clock."""
+    return together(declare(OTHER_ROLLS), asking())
 
 
 def take_medic(given: Given) -> Medic | None:
-    """Removes the options of `medic` from a command's values. None if none of them was typed."""
+    """Removes the medic's options from a command's values. None if none of them was typed."""
     fields = typed({name: given.pop(name, None) for name in Medic.model_fields})
     return Medic(**fields) if fields else None
 
 
 def take_dice(given: Given) -> tuple[Dice, ...]:
-    """Removes the options of `own_roll` and `rolls_on_the_way` from a command's values."""
+    """Removes the options of `own_roll` and `passing_time` from a command's values."""
     faces, successes = given.pop("faces", None), given.pop("successes", None)
-    own = parsing.own_dice(faces, successes, given.pop("dramatic", False))
-    return (*([own] if own else []), *map(parsing.supplied_roll, given.pop("roll", ())))
+    own = own_dice(faces, successes, given.pop("dramatic", False))
+    return (*([own] if own else []), *map(supplied_roll, given.pop("roll", ())))
 
 
 def typed(given: Given) -> Given:
@@ -169,3 +143,31 @@ def typed(given: Given) -> Given:
         for name, value in given.items()
         if not (value is None or value is False or value == ())
     }
+
+
+def fields_given(kind: type[Command], given: Given) -> dict[str, Any]:
+    """The typed values, by the path of the field that each sets, such as `medic.by`."""
+    fields: dict[str, Any] = {}
+    setters: dict[str, Parameter] = {}
+    for each in parameters(kind):
+        if each.name in typed(given):
+            if (other := setters.setdefault(each.field, each)) is not each:
+                raise click.UsageError(f"Give either {other.flags} or {each.flags}.")
+            fields[each.field] = each.value if each.kind == "switch" else given[each.name]
+    return fields
+
+
+def build(command: type[Command], given: Given, **fields: Any) -> Command:
+    """The command that the typed values and `fields` make. Several names make a Several."""
+    for path, value in fields_given(command, given).items():
+        field, _, part = path.partition(".")
+        fields[field] = {**fields.get(field, {}), part: value} if part else value
+    if not issubclass(command, CombinableCommand):
+        return command(**fields)
+    names = dict.fromkeys(fields.pop("character"))
+    return one_entry(command(character=name, **fields) for name in names)
+
+
+def one_entry(commands: Iterable[CombinableCommand]) -> Command:
+    first, *others = commands
+    return Several(commands=(first, *others)) if others else first

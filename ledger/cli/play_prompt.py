@@ -33,14 +33,13 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.widgets import SearchToolbar
 
-from ledger.application.queries.status import current_status
-from ledger.cli import parsing, screen
+from ledger.cli import screen
 from ledger.cli.completion import complete
+from ledger.cli.main import woundbook
 from ledger.cli.session import Session
 from ledger.cli.views.board import Line, fitted_board
 from ledger.errors import WoundbookError
-from ledger.text.commands import quoted
-from ledger.woundbook import repository_of
+from ledger.text.lines import quoted, split
 from projections.status import Status
 
 POLL_SECONDS = 0.3  # between looks for entries that another process has recorded
@@ -71,7 +70,7 @@ class LiveBoard:
         """Reads the campaign again. Says whether anything changed."""
         before = self.status
         try:
-            self.status = current_status(repository_of(self.session.book))
+            self.status = self.session.book.board()
         except WoundbookError as error:
             self.status = error.cause
         return self.status != before
@@ -89,7 +88,7 @@ class CommandCompleter(Completer):
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         before, typed, _rest = _LAST_WORD.split(document.current_line_before_cursor, maxsplit=1)
         try:
-            words = complete(self.session, parsing.split(before), typed.lstrip("\"'"))
+            words = complete(woundbook, self.session, split(before), typed.lstrip("\"'"))
         except WoundbookError:
             return
         for word in words:

@@ -9,11 +9,12 @@ import click
 from ledger.application.orders import Order
 from ledger.application.results import Outcome
 from ledger.cli import options
+from ledger.cli.registry import Section, command
 from ledger.cli.session import Session
 from ledger.cli.shorthand import with_command
 from ledger.domain.commands import Command
+from ledger.domain.syntax import parameters
 from ledger.errors import Invalid
-from ledger.text.commands import GRAMMAR
 
 
 class Recorder(click.Command):
@@ -34,8 +35,8 @@ class Recorder(click.Command):
         for name in ("dry_run", "as_json", "ask"):
             given.pop(name, None)
         assert self.callback
-        command = ctx.invoke(self.callback, **given)
-        return command and Order(command=command, dice=dice, note=note, yes=yes)
+        built = ctx.invoke(self.callback, **given)
+        return built and Order(command=built, dice=dice, note=note, yes=yes)
 
     def invoke(self, ctx: click.Context) -> None:
         session: Session = ctx.obj
@@ -60,32 +61,35 @@ class Recorder(click.Command):
 
 
 def recorder(
-    source: type[Command] | str | None = None, **settings: Any
-) -> Callable[[Callable[..., Command | None]], Recorder]:
-    """Makes a Recorder. Given a Command, it takes its name and parameters from the grammar."""
+    verb: str = "", section: Section = "Recording", help: str = ""
+) -> Callable[[Callable[..., Command | None]], click.Command]:
+    """Adds a command whose function turns the typed values into a Command."""
+    return lambda function: options.recording()(
+        command(section, verb, help, cls=Recorder)(function)
+    )
 
-    def decorate(function: Callable[..., Command | None]) -> Recorder:
-        if isinstance(source, type):
-            verb, parameters = GRAMMAR[source]
-            return recorder(verb.split()[-1], **settings)(options.declare(*parameters)(function))
-        return options.recording()(click.command(source, cls=Recorder, **settings)(function))
 
-    return decorate
+def records(
+    kind: type[Command], help: str, *more: Callable[[Any], Any], section: Section = "Recording"
+) -> None:
+    """Adds a command that is typed just as its fields say. `more` has any further options."""
+    declare = options.together(options.declare(*parameters(kind)), *more)
+    recorder(kind.verb, section, help)(declare(lambda **given: options.build(kind, given)))
 
 
 def parse_order(ctx: click.Context, words: Sequence[str]) -> tuple[Order, options.Given]:
     """Reads a recording command inside another. Also gives the options that were typed with it."""
     ctx = ctx.find_root()
-    command: click.Command | None = ctx.command
+    found: click.Command | None = ctx.command
     args = with_command(ctx, words)
-    while isinstance(command, click.Group) and args:
-        name, command, args = command.resolve_command(ctx, args)
-        if isinstance(command, Recorder):
-            inner = command.make_context(name, args, ctx, help_option_names=[])
-            if order := command.order(inner):
+    while isinstance(found, click.Group) and args:
+        name, found, args = found.resolve_command(ctx, args)
+        if isinstance(found, Recorder):
+            inner = found.make_context(name, args, ctx, help_option_names=[])
+            if order := found.order(inner):
                 return order, inner.params
-        elif command:
-            ctx = click.Context(command, ctx, name)
+        elif found:
+            ctx = click.Context(found, ctx, name)
     raise Invalid(
         f"{' '.join(words[:2])[:60]!r} is not a command that records one entry.",
         "Use one such as `injure Bo 2 lethal`; `woundbook --help` lists them.",

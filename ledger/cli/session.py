@@ -7,15 +7,16 @@ from datetime import datetime
 from functools import cached_property
 
 from ledger.application.results import Outcome
-from ledger.cli import parsing, screen
+from ledger.cli import screen
 from ledger.cli.views.outcome import show_outcome
 from ledger.domain.commands import Dice
-from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask, PendingRoll
 from ledger.domain.text import casefolded, counted
 from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable
 from ledger.rules.time import format_time
-from ledger.woundbook import Woundbook, repository_of
+from ledger.text import times
+from ledger.text.dice import read_dice
+from ledger.woundbook import Woundbook
 
 DEFAULT_FILE = "campaign.woundbook"
 
@@ -56,7 +57,7 @@ class Session:
     @book.setter
     def book(self, book: Woundbook) -> None:
         self.open_book = book
-        repository_of(book).on_commit(self.begin_commit)
+        book.on_commit(self.begin_commit)
 
     def close(self) -> None:
         screen.PROGRESS.clear()
@@ -74,15 +75,13 @@ class Session:
 
     @cached_property
     def start(self) -> datetime | None:
-        return self._state().campaign.start
-
-    def _state(self) -> CampaignState:
-        _, state = repository_of(self.book).load()
-        return state
+        return self.book.board().start
 
     def has_character(self, name: str) -> bool:
         """Whether this is a character's whole name."""
-        return any(casefolded(name) == casefolded(other.name) for other in self._state().everyone())
+        return any(
+            casefolded(name) == casefolded(other.name) for other in self.book.board().characters
+        )
 
     def check_vacant(self) -> None:
         """For the dry run of a command that would start a campaign."""
@@ -93,15 +92,15 @@ class Session:
             raise Refused(f"{self.location} exists already.", "Choose another name.")
 
     def warn_about_units(self, text: str) -> None:
-        self.warnings = list(dict.fromkeys([*self.warnings, *parsing.duration_warnings(text)]))
+        self.warnings = list(dict.fromkeys([*self.warnings, *times.duration_warnings(text)]))
 
     def duration(self, text: str) -> int:
         self.warn_about_units(text)
-        return parsing.duration(text)
+        return times.duration(text)
 
     def time(self, text: str) -> int:
         self.warn_about_units(text)
-        return parsing.time(text, self.start)
+        return times.time(text, self.start)
 
     def set_receipt(self, receipt: str | None) -> None:
         """Follows a command. `receipt` is None if it recorded nothing."""
@@ -137,8 +136,7 @@ class Session:
             return self.ask
         if dry_run or not screen.interactive():
             return None
-        settings = self._state().campaign.settings
-        if settings.player_dice == "off":
+        if self.book.board().settings["player-dice"] == "off":
             return None
         return lambda roll: self.ask(roll) if roll.player_dice else None
 
@@ -155,7 +153,7 @@ class Session:
             question = f"It needs {more}. Faces, or Enter to let the ledger throw:"
         while answer := screen.prompt(question):
             try:
-                dice = parsing.dice(answer)
+                dice = read_dice(answer)
                 roll.accept(dice)
             except (Invalid, Refused) as error:
                 if not screen.interactive():

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from ledger import rules
 from ledger.corrections.story_reader import Running, StoryReader
 from ledger.domain import corrections
-from ledger.domain.commands import Advance, Command, Dice, Recover, Treat
+from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.events.record import Action
+from ledger.domain.procedures.natural_healing import Recover
+from ledger.domain.procedures.time import Advance
+from ledger.domain.procedures.treatment import Treat
 from ledger.domain.rolls import Roll
 from ledger.domain.slot import CommandRevision, Interruption, Slot, Span
 from ledger.domain.text import counted
@@ -144,7 +147,7 @@ def amend(story: StoryReader, slot: Slot, command: corrections.Amend) -> StoryEd
 
 
 def _revision(
-    story: StoryReader, slot: Slot, command: Command, dice: tuple[Dice, ...]
+    story: StoryReader, slot: Slot, command: GameCommand, dice: tuple[Dice, ...]
 ) -> CommandRevision:
     """An interrupted slot is decided in parts, so its length must be known beforehand."""
     span = slot.revision.span
@@ -223,7 +226,7 @@ def _inserted(
     return StoryEdit(command, "inserted", [slot], [placement], new_command=True)
 
 
-def _taking_no_time(command: Command) -> Command:
+def _taking_no_time(command: GameCommand) -> GameCommand:
     """For a slot that is tied to a time, and so must not move the later entries."""
     if isinstance(command, Advance | Recover):
         raise Refused(

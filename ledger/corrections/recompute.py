@@ -17,11 +17,12 @@ from ledger.corrections.queues import WoundStarts, by_queue
 from ledger.corrections.recorded_dice import RecordedDice
 from ledger.corrections.story_reader import StoryReader, apply_slot
 from ledger.domain.clock import next_due
-from ledger.domain.commands import Advance, Dice
+from ledger.domain.commands import Dice
 from ledger.domain.decider import Decision, decide, decide_again
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.record import RollRef, SlotRetold, StoryPatched
+from ledger.domain.procedures.time import Advance
 from ledger.domain.slot import Queue, QueuedDice, Slot, Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll, TableDice

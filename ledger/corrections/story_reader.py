@@ -6,15 +6,13 @@ from functools import cached_property
 from itertools import chain, takewhile
 from typing import NamedTuple, Protocol
 
-from ledger.domain.commands import Command
-from ledger.domain.corrections import Correction
+from ledger.domain.commands import Command, GameCommand
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed
 from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Roll, Throw, entry_of
 from ledger.domain.slot import CommandRevision, QueuedDice, Slot
 from ledger.domain.state import CampaignState
-from ledger.domain.verifiable_dice import DiceCommand
 from projections.story import Placement, Position, Positions, Story, as_typed
 
 FIRST_PAGE, LARGEST_PAGE = 4, 512  # entries
@@ -40,7 +38,7 @@ class Running(NamedTuple):
 
 def has_a_slot(command: Command) -> bool:
     """Whether this command, typed in the usual way, is part of the story."""
-    return not isinstance(command, Correction | DiceCommand)
+    return isinstance(command, GameCommand)
 
 
 def apply_slot(state: CampaignState, slot: Slot) -> None:
@@ -249,6 +247,7 @@ def _last_outside(entry: int, ranges: list[tuple[int, int]]) -> int:
 
 def _typed_slot(entry: Entry, voided: bool) -> Slot:
     typed, number = as_typed(entry), entry.seal.entry
+    assert isinstance(typed.command, GameCommand)
     rolls = [event.roll for event in typed.events if type(event) is Rolled]
     revision = CommandRevision(
         command=typed.command, dice=typed.dice, span=typed.span, lineage=(number,)

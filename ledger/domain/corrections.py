@@ -1,8 +1,17 @@
 """The commands that correct other entries."""
 
+from typing import Annotated
+
 from ledger.domain.commands import Command, Dice, Seconds, StoredCommand
 from ledger.domain.medic import Who
+from ledger.domain.syntax import Parameter
 from ledger.domain.text import Remark, Text
+
+ENTRY = Parameter("number", "ENTRY")
+ENTRIES = Parameter("text", "ENTRY", many=True)
+BEFORE = Parameter("number", "ENTRY", "--before", "The entry that it goes before.")
+AT = Parameter("duration", "TIME", "--at", "The story date, or the time from the start.")
+REASON = Parameter("text", "TEXT", "--reason", "Why. It is stored with the correction.", last=True)
 
 
 class Correction(Command):
@@ -18,57 +27,62 @@ class UndoOrRedo(Correction):
     beneath: the entry that the same command would reverse next.
     """
 
-    reason: Text = ""
+    reason: Annotated[Text, REASON] = ""
     reverses: int
     beneath: int | None
 
 
-class Undo(UndoOrRedo):
+class Undo(UndoOrRedo, topic="undo.v1", verb="undo"):
     """Takes back the newest entry that stands."""
 
 
-class Redo(UndoOrRedo):
+class Redo(UndoOrRedo, topic="redo.v1", verb="redo"):
     """Brings back what the last Undo took."""
 
 
 class Patch(Correction):
     """A numbered correction: it changes the story, and the later slots are decided again."""
 
-    reason: Remark
+    reason: Annotated[Remark, REASON]
 
 
-class Void(Patch):
+class Void(Patch, topic="void.v1", verb="undo"):
     """Takes `entry` out of the story."""
 
+    entry: Annotated[int, ENTRY]
 
-class Reinstate(Patch):
+
+class Reinstate(Patch, topic="reinstate.v1", verb="redo"):
     """Puts a voided `entry` back."""
+
+    entry: Annotated[int, ENTRY]
 
 
 class PatchOfEntries(Patch):
     """A patch of several `entries`, in ascending order. `entry` is the first."""
 
-    entries: tuple[int, ...]
+    entries: Annotated[tuple[int, ...], ENTRIES]
 
 
-class VoidEntries(PatchOfEntries):
+class VoidEntries(PatchOfEntries, topic="void-entries.v1", verb="undo"):
     """Takes `entries` out of the story."""
 
 
-class ReinstateEntries(PatchOfEntries):
+class ReinstateEntries(PatchOfEntries, topic="reinstate-entries.v1", verb="redo"):
     """Puts voided `entries` back."""
 
 
-class Move(Patch):
+class Move(Patch, topic="move.v1", verb="move"):
     """Moves `entry` to just before the entry `before`."""
 
-    before: int
+    entry: Annotated[int, ENTRY]
+    before: Annotated[int, BEFORE]
 
 
-class AmendRoll(Patch):
+class AmendRoll(Patch, topic="amend-roll.v1", verb="amend"):
     """Replaces the dice of one `roll`, which was made for the command of `entry`."""
 
-    roll: str
+    roll: Annotated[str, Parameter("text", "ROLL")]
     dice: Dice
 
 
@@ -84,18 +98,22 @@ class Rewrite(Patch):
         return self.command.characters_named
 
 
-class Amend(Rewrite):
+class Amend(Rewrite, topic="amend.v1", verb="amend"):
     """Replaces the command of `entry`."""
 
+    entry: Annotated[int, ENTRY]
 
-class Insert(Rewrite):
+
+class Insert(Rewrite, topic="insert.v1", verb="insert"):
     """Adds a slot before `entry`."""
 
+    entry: Annotated[int, BEFORE]
 
-class InsertAt(Rewrite):
+
+class InsertAt(Rewrite, topic="insert-at.v1", verb="insert"):
     """Adds a slot at the time `clock`. `entry` was running then, or else was the last entry."""
 
-    clock: Seconds
+    clock: Annotated[Seconds, AT]
 
 
 def entries_corrected_by(command: Command) -> tuple[int, ...]:
@@ -103,18 +121,3 @@ def entries_corrected_by(command: Command) -> tuple[int, ...]:
     if not isinstance(command, Correction) or isinstance(command, Insert | InsertAt):
         return ()
     return command.entries if isinstance(command, PatchOfEntries) else (command.entry,)
-
-
-CORRECTIONS: dict[str, type[Command]] = {
-    "undo.v1": Undo,
-    "redo.v1": Redo,
-    "void.v1": Void,
-    "reinstate.v1": Reinstate,
-    "amend.v1": Amend,
-    "insert.v1": Insert,
-    "void-entries.v1": VoidEntries,
-    "reinstate-entries.v1": ReinstateEntries,
-    "move.v1": Move,
-    "amend-roll.v1": AmendRoll,
-    "insert-at.v1": InsertAt,
-}

@@ -6,8 +6,9 @@ from typing import Annotated, Self
 from pydantic_core import PydanticCustomError
 
 from ledger.domain.rolls import Roller
+from ledger.domain.syntax import Parameter, number, switch
 from ledger.rules.model import Input, between, input_rule
-from ledger.rules.tables import STAFF, Medicine, Staff
+from ledger.rules.tables import STAFF, Circumstances, Medicine, Staff
 
 Who = int | str  # a character: a name on input, and always an id when stored
 Identify = Callable[[Who], int]  # gives the id for a name
@@ -59,3 +60,28 @@ class Medic(Input):
 
     def resolved(self, identify: Identify) -> Self:
         return self.filled_in() if self.by is None else self.replace(by=identify(self.by))
+
+
+def medic_parameters(
+    usual: Circumstances, if_dying: Circumstances | None = None
+) -> tuple[Parameter, ...]:
+    """The options that name a medic. `if_dying` has further circumstances to offer."""
+
+    def listed(dice: dict[str, int], for_dying: dict[str, int]) -> str:
+        words = ", ".join(f"{name} {count:+}" for name, count in dice.items())
+        return f"{words}. For the Dying: {listed(for_dying, {})}" if for_dying else f"{words}."
+
+    (kits, penalties), (more_kits, more_penalties) = usual, if_dying or Circumstances({}, {})
+    pools = ", ".join(f"{role} {pool}" for role, pool in STAFF.items())
+    penalty = f"{listed(penalties, more_penalties)} Repeatable."
+    return (
+        Parameter("character", "NAME", "--by", "The character who is the medic.", field="by"),
+        Parameter(STAFF, "ROLE", "--staff", f"Staff as the medic: {pools} dice.", field="staff"),
+        number("--pool", "The staff's pool, if it is not the usual one.", field="pool"),
+        Parameter(kits | more_kits, "KIT", "--with", listed(kits, more_kits), field="equipment"),
+        Parameter(
+            penalties | more_penalties, "NAME", "--penalty", penalty, True, field="penalties"
+        ),
+        number("--modifier", "Any other dice to add or subtract.", field="modifier"),
+        switch("--specialty", "Add 1 die for a Specialty.", field="specialty"),
+    )

@@ -7,10 +7,9 @@ from ledger.domain.commands import Dice, StoredCommand
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.character import Rolled
-from ledger.domain.events.game_topics import GAME_EVENTS
 from ledger.domain.events.treatment import TreatmentLanded
 from ledger.domain.rolls import Check, Roll, Throw
-from ledger.domain.tagged import tagged
+from ledger.domain.topics import tagged
 from ledger.rules.model import Frozen, added
 from ledger.rules.track import Damage
 
@@ -130,7 +129,7 @@ class Slot(Frozen):
     refusal: str | None = None
     rules: int
     start: int
-    facts: tuple[Annotated[GameEvent, tagged(GAME_EVENTS)], ...]
+    facts: tuple[Annotated[GameEvent, tagged(GameEvent)], ...]
     queued: tuple[QueuedDice, ...] = ()
     own: tuple[OwnDice, ...] = ()
     during: Interruption | None = added(None)

@@ -5,10 +5,12 @@ These events are about the record and not the game, so no correction ever change
 
 from collections.abc import Iterator
 from hashlib import sha256
+from typing import Annotated
 
 from ledger.domain.commands import Command
 from ledger.domain.events.base import Event
 from ledger.domain.rolls import Check
+from ledger.domain.syntax import WORDS
 from ledger.domain.text import Remark
 
 DICE = "dice"
@@ -18,17 +20,17 @@ class DiceCommand(Command):
     """Changes how the ledger throws. Its entry is no part of the story."""
 
 
-class CommitDice(DiceCommand):
+class CommitDice(DiceCommand, topic="dice-commit.v1", verb="dice commit"):
     """Makes a secret, and records its hash."""
 
 
-class SeedDice(DiceCommand):
+class SeedDice(DiceCommand, topic="dice-seed.v1", verb="dice seed"):
     """Records a word that a player chose after seeing that hash."""
 
-    seed: Remark
+    seed: Annotated[Remark, WORDS]
 
 
-class RevealDice(DiceCommand):
+class RevealDice(DiceCommand, topic="dice-reveal.v1", verb="dice reveal"):
     """Records the secret, which ends its use."""
 
 
@@ -40,25 +42,25 @@ class DiceEvent(Event):
         return DICE
 
 
-class DiceCommitted(DiceEvent):
+class DiceCommitted(DiceEvent, topic="dice-committed.v1"):
     """From here on the ledger's dice come from the secret whose SHA-256 is `commitment`."""
 
     commitment: str
 
 
-class DiceSeeded(DiceEvent):
+class DiceSeeded(DiceEvent, topic="dice-seeded.v1"):
     """`seed` replaces any earlier seed. Before the first, the seed is empty."""
 
     seed: str
 
 
-class DiceRevealed(DiceEvent):
+class DiceRevealed(DiceEvent, topic="dice-revealed.v1"):
     """The secret of the open commitment is public. The ledger's dice are plain random again."""
 
     secret: str
 
 
-class DiceThrown(DiceEvent):
+class DiceThrown(DiceEvent, topic="dice-thrown.v1"):
     """The ledger threw from the secret. The faces are in the roll.
 
     roll: the id of that roll, which is in the same entry.
@@ -75,19 +77,6 @@ class DiceThrown(DiceEvent):
     def text(self, secret: str, seed: str) -> str:
         """What is hashed to give the faces."""
         return f"{secret}:{seed}:{self.character}:{self.purpose}:{self.number}"
-
-
-DICE_COMMANDS: dict[str, type[Command]] = {
-    "dice-commit.v1": CommitDice,
-    "dice-seed.v1": SeedDice,
-    "dice-reveal.v1": RevealDice,
-}
-DICE_EVENTS: dict[str, type[Event]] = {
-    "dice-committed.v1": DiceCommitted,
-    "dice-seeded.v1": DiceSeeded,
-    "dice-revealed.v1": DiceRevealed,
-    "dice-thrown.v1": DiceThrown,
-}
 
 
 def character_of(check: Check) -> int | str:

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ledger.domain.character import Care, Character, Exertion
-from ledger.domain.commands import BeginCare, SetActivity, Treat
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.base import without
 from ledger.domain.medic import Medic
 from ledger.domain.procedures import actions, dying, extended_test
+from ledger.domain.procedures.care import BeginCare
+from ledger.domain.procedures.natural_healing import SetActivity
+from ledger.domain.procedures.treatment import Treat
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
 from ledger.domain.text import counted

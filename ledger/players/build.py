@@ -8,11 +8,12 @@ from itertools import groupby, islice
 
 from ledger.application.queries.audit import effects_of
 from ledger.application.queries.reader import CampaignReader
-from ledger.domain.commands import Command, Note, SetRule
+from ledger.domain.commands import Command
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
 from ledger.domain.events.conditions import ConditionGained, ConditionResolved
 from ledger.domain.own_rolls import resistance_check
+from ledger.domain.procedures.campaign import Note, SetRule
 from ledger.domain.rolls import arithmetic, entry_of
 from ledger.players.corrections import RecordedCorrections, StoredChange, VoidedRoll
 from ledger.players.data import (

@@ -25,7 +25,7 @@ from ledger.players.data import ReportData
 from ledger.players.visibility import Selection
 from ledger.rules.dice import SUCCESS, format_pool
 from ledger.rules.settings import Settings
-from ledger.text.events import format_faces
+from ledger.text.dice import format_faces
 
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"
 # So many of the newest moments are plain HTML, shared among the characters. The rest are

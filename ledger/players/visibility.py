@@ -9,13 +9,23 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ledger.application.queries.reader import CampaignReader
-from ledger.domain import commands as c
 from ledger.domain.character import Character, character_id, entry_that_added
+from ledger.domain.commands import CharacterCommand, Command, MedicCommand
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.healing import CareEnded, CareFellShort
 from ledger.domain.events.treatment import TestEnded, TreatmentCalledOff
 from ledger.domain.medic import Who
+from ledger.domain.procedures.actions import FreeRoll
+from ledger.domain.procedures.campaign import Note, SetRule
+from ledger.domain.procedures.conditions import ResolveCondition
+from ledger.domain.procedures.damage import Heal, HealAll, Injure
+from ledger.domain.procedures.natural_healing import SetActivity
+from ledger.domain.procedures.several import Several
+from ledger.domain.procedures.sheet import Add
+from ledger.domain.procedures.time import Advance
+from ledger.domain.procedures.treatment import Treat
+from ledger.domain.procedures.willpower import SpendWillpower
 from ledger.domain.rolls import Check, Roller, Term
 from ledger.domain.state import CampaignState
 from ledger.errors import Invalid, Refused
@@ -32,7 +42,7 @@ OWN_DICE = "own-dice"
 # The terms of a medic's roll that the whole table can see. The others are shown as one sum.
 _CIRCUMSTANCES = {*FIELD.equipment, *FIELD.penalties, *WARD.equipment, *WARD.penalties, "modifier"}
 # The rules refuse these commands only for something about their own characters.
-_OWN_REFUSALS = (c.Injure, c.Heal, c.HealAll, c.Several, c.SpendWillpower, c.ResolveCondition)
+_OWN_REFUSALS = (Injure, Heal, HealAll, Several, SpendWillpower, ResolveCondition)
 
 
 class Selection(NamedTuple):
@@ -66,18 +76,18 @@ class Visibility:
             return who
         return self.names.get(who) or self.medics.get(who, SOMEONE_ELSE)
 
-    def hides_entry(self, command: c.Command) -> bool:
+    def hides_entry(self, command: Command) -> bool:
         """Whether even the entry's effects and corrections are left out."""
-        if isinstance(command, c.Note):
+        if isinstance(command, Note):
             return not self.notes
-        return isinstance(command, c.FreeRoll) and command.secret and not self.secret_rolls
+        return isinstance(command, FreeRoll) and command.secret and not self.secret_rolls
 
-    def command(self, entry: int, command: c.Command, then: StatusProjection) -> str | None:
+    def command(self, entry: int, command: Command, then: StatusProjection) -> str | None:
         """What may be shown of a command. Its dice may be anyone's, so they never are."""
         part = self._part_of(entry, command, then)
         return format_command(part, (), self.name) if part else None
 
-    def _part_of(self, entry: int, command: c.Command, then: StatusProjection) -> c.Command | None:
+    def _part_of(self, entry: int, command: Command, then: StatusProjection) -> Command | None:
         if self.hides_entry(command):
             return None
         subjects = subjects_of(entry, command)
@@ -85,30 +95,30 @@ class Visibility:
         if subjects and not shown:
             return None
         match command:
-            case c.Add() if shown != subjects:
+            case Add() if shown != subjects:
                 return command.replace(name=self.name(shown[0]), count=None, first_number=None)
-            case c.SetActivity():
+            case SetActivity():
                 return command.replace(characters=tuple(shown))
-            case c.Several():
+            case Several():
                 parts = (part for part in command.commands if part.character in shown)
                 return command.replace(commands=tuple(parts))
-            case c.MedicCommand(medic=medic) if not self.shows(medic.roller):
+            case MedicCommand(medic=medic) if not self.shows(medic.roller):
                 if isinstance(medic.by, int) and medic.by in then.characters:
                     self.medics[medic.by] = then.name(medic.by)
                 command = command.replace(medic=medic.replace(specialty=False))
-                return command.replace(willpower=False) if type(command) is c.Treat else command
-            case c.Add() | c.CharacterCommand() | c.Advance() | c.SetRule() | c.Note():
+                return command.replace(willpower=False) if type(command) is Treat else command
+            case Add() | CharacterCommand() | Advance() | SetRule() | Note():
                 return command
         return command if self.whole else None
 
-    def shows_reason(self, entry: int, command: c.Command) -> bool:
+    def shows_reason(self, entry: int, command: Command) -> bool:
         """A correction's reason is about the entry, so it goes with the entry's characters."""
         if self.hides_entry(command):
             return False
         shown = [self.shows(who) for who in subjects_of(entry, command)]
         return all(shown) or (self.notes and any(shown))
 
-    def shows_refusal(self, command: c.Command) -> bool:
+    def shows_refusal(self, command: Command) -> bool:
         own = isinstance(command, _OWN_REFUSALS) and all(map(self.shows, command.characters_named))
         return own or self.whole
 
@@ -173,11 +183,11 @@ def choose(reader: CampaignReader, selection: Selection) -> Visibility:
     return Visibility(names, whole, whole or selection.notes, selection.everyone)
 
 
-def subjects_of(entry: int, command: c.Command) -> list[Who]:
+def subjects_of(entry: int, command: Command) -> list[Who]:
     """The characters that a command is about, which a medic is not."""
-    if isinstance(command, c.Add):
+    if isinstance(command, Add):
         return [character_id(entry, index) for index in range(command.count or 1)]
-    if isinstance(command, c.CharacterCommand):
+    if isinstance(command, CharacterCommand):
         return [command.character]
     return list(command.characters_named)
 

@@ -1,16 +1,14 @@
 """Events as sentences. Events that only keep a timer or the roster up to date have none."""
 
-from collections.abc import Iterable
-
 from ledger.domain.causes import describe_cause
 from ledger.domain.character import entry_that_added
 from ledger.domain.events import campaign, character, conditions, healing, treatment
 from ledger.domain.events.base import CharacterEvent, GameEvent
-from ledger.domain.rolls import NameLookup, Roll, Roller
+from ledger.domain.rolls import NameLookup, Roller
 from ledger.domain.text import counted, titled
-from ledger.rules.dice import Die
 from ledger.rules.tables import DYING, EMERGENCY_FASTER, HEALTH_CRISIS, POISONED, TREATMENTS
 from ledger.rules.time import format_duration
+from ledger.text.dice import result
 
 SILENT: frozenset[type[GameEvent]] = frozenset(
     {
@@ -58,19 +56,6 @@ def sentence(event: GameEvent, name: NameLookup) -> str | None:
     else:
         words = _campaign(event)
     return f"{words}." if words else None
-
-
-def result(roll: Roll) -> str:
-    """Such as "2 successes"."""
-    if not roll.successes:
-        return roll.outcome.replace("-", " ")
-    exceptional = ", exceptional" if roll.outcome == "exceptional" else ""
-    return counted(roll.successes, "success", "successes") + exceptional
-
-
-def format_faces(dice: Iterable[Die]) -> str:
-    """Such as "8 10>9 3", where a 10 was thrown again and gave a 9."""
-    return " ".join(">".join(map(str, die)) for die in dice)
 
 
 def treatment_title(kind: str) -> str:

@@ -7,14 +7,12 @@ from datetime import datetime
 
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import CharacterRestated, Rolled
-from ledger.domain.events.topics import EVENTS
 from ledger.domain.rolls import NameLookup
 from ledger.domain.text import counted
 from ledger.rules.track import Track
 from ledger.text.events import sentence
 from ledger.text.rolls import RollRecord
 
-_TOPICS = {model: topic.partition(".")[0] for topic, model in EVENTS.items()}
 _ROUTINE_ROLLS = ("healing", "care", "resistance")
 _ROUTINE_EVENTS = ("rolled", "healed", "injured", "wounds-converted", "care-fell-short")
 
@@ -123,7 +121,7 @@ class History:
                     HistoryEvent(
                         entry=event.entry,
                         clock=event.at,
-                        event=_TOPICS[type(event)],
+                        event=event.topic.partition(".")[0],
                         character=None if id is None else self._name(id),
                         text=text,
                         track=None if id is None else self._tracks.get(id),

@@ -9,7 +9,7 @@ from ledger.domain.rolls import Check, NameLookup, Roll, Term, arithmetic
 from ledger.rules import tables
 from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.sheet import TRAITS
-from ledger.text.events import format_faces, result
+from ledger.text.dice import format_faces, result
 from projections.corrections import CorrectionIndex
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from ledger.api import Woundbook, reply
 from ledger.cli.completion import complete
+from ledger.cli.main import woundbook
 from ledger.cli.session import Session
 from tests.docs import reference
 from tests.table import PROGRAM, Table, lacking, unwrapped
@@ -123,7 +124,7 @@ def test_the_prompt_completes_commands_options_names_and_conditions(book, table,
     *words, incomplete = line.split()
     with closing(Session(table.location)) as session:
         session.book = book
-        assert complete(session, words, incomplete) == found
+        assert complete(woundbook, session, words, incomplete) == found
 
 
 @pytest.mark.parametrize("typed", ["b", "'Bo ", '"Bo '])

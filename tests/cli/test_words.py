@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.api import Invalid
-from ledger.cli import parsing
-from ledger.cli.parsing import split
 from ledger.rules.time import DAY, END_OF_TIME, format_duration
-from ledger.text.commands import quoted
+from ledger.text import times
+from ledger.text.dice import read_faces, supplied_roll
+from ledger.text.lines import quoted, split
 
 # Near misses find more than arbitrary text does, so both are tried.
 typed = st.text() | st.text("0123456789dhmswty :,=-./TZ+²٣'\"\\#Bo", max_size=30)
@@ -25,31 +25,31 @@ typed |= st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=9).map("".jo
     [("90s", 90), ("1h30m", 5400), ("1W", 604800), ("3 days", 259200), ("2 turns", 6)],
 )
 def test_durations(text, seconds):
-    assert parsing.duration(text) == seconds
+    assert times.duration(text) == seconds
 
 
 @given(st.integers(0, END_OF_TIME))
 def test_a_printed_duration_can_be_typed_back(seconds):
-    assert parsing.duration(format_duration(seconds)) == seconds
+    assert times.duration(format_duration(seconds)) == seconds
 
 
 def test_zero_means_ten_and_spaces_serve_as_commas():
-    assert parsing.faces("8 0, 10,3").faces == (8, 10, 10, 3)
+    assert read_faces("8 0, 10,3").faces == (8, 10, 10, 3)
 
 
 @given(typed)
 def test_any_text_is_read_or_refused(text):
     with suppress(Invalid):
-        assert 0 <= parsing.duration(text) <= END_OF_TIME
+        assert 0 <= times.duration(text) <= END_OF_TIME
     with suppress(Invalid):
-        assert 0 <= parsing.time(text, datetime(2014, 3, 2)) <= END_OF_TIME
+        assert 0 <= times.time(text, datetime(2014, 3, 2)) <= END_OF_TIME
     with suppress(Invalid):
-        dice = parsing.faces(text)
+        dice = read_faces(text)
         assert set(dice.faces).union(*dice.thrown) <= set(range(1, 11))
     with suppress(Invalid):
-        assert 0 <= (parsing.time_of_day(text) or 0) < DAY
+        assert 0 <= (times.time_of_day(text) or 0) < DAY
     with suppress(Invalid):
-        assert parsing.supplied_roll(f"Bo:care={text}").purpose == "care"
+        assert supplied_roll(f"Bo:care={text}").purpose == "care"
     with suppress(Invalid):
         assert all(isinstance(word, str) for word in split(text))
 

@@ -4,8 +4,8 @@ import random
 
 from ledger.api import Add, Injure, Order, SetRule, Sheet
 from ledger.application.orders import as_stored, identify, names_in
-from ledger.domain.commands import Init
 from ledger.domain.decider import decide
+from ledger.domain.procedures.campaign import Init
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
 from ledger.forecast.forecast import forecast_in

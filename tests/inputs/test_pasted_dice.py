@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.api import Dice
-from ledger.cli import parsing
+from ledger.text.dice import read_dice
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ from ledger.cli import parsing
     ],
 )
 def test_brackets_and_emphasis_are_decoration(text):
-    assert parsing.dice(text) == Dice(faces=(4, 10, 8, 3))
+    assert read_dice(text) == Dice(faces=(4, 10, 8, 3))
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_brackets_and_emphasis_are_decoration(text):
     ],
 )
 def test_a_rethrow_may_stand_beside_its_die(text):
-    assert parsing.dice(text) == Dice(thrown=((8,), (10, 10, 7), (3,)))
+    assert read_dice(text) == Dice(thrown=((8,), (10, 10, 7), (3,)))
 
 
 @pytest.mark.parametrize("text", ["[]", "8 10>", ">8", "8 11(7)", "[8, 3] = 1", "8 -3"])

@@ -6,10 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.domain.commands import COMMANDS
-from ledger.domain.corrections import CORRECTIONS
-from ledger.domain.events.topics import EVENTS
-from ledger.domain.verifiable_dice import DICE_COMMANDS
+from ledger.domain.catalogue import COMMANDS, EVENTS
 from ledger.store.mapper import TableMapper
 from tests.table import Table
 
@@ -105,4 +102,4 @@ def test_it_uses_every_kind_of_event_and_command():
     """When a later release adds a kind, freeze a campaign that uses it, and count that in too."""
     seals = [json.loads(line["payload"]) for line in LINES if line["aggregate"] == "seals"]
     assert {line["topic"] for line in LINES} == set(EVENTS)
-    assert {seal["command"]["topic"] for seal in seals} == {*COMMANDS, *CORRECTIONS, *DICE_COMMANDS}
+    assert {seal["command"]["topic"] for seal in seals} == set(COMMANDS)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ledger.cli.parsing import duration
+from ledger.text.times import duration
 
 
 def rolled(table, *keys):

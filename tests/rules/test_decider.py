@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.domain.commands import Dice, Injure, Recover, Treat
+from ledger.domain.commands import Dice
 from ledger.domain.decider import decide
 from ledger.domain.events.campaign import CampaignStarted, CharacterJoined
 from ledger.domain.events.character import (
@@ -24,6 +24,9 @@ from ledger.domain.events.treatment import EmergencyBarChanged
 from ledger.domain.events.treatment import TestEnded as Ended
 from ledger.domain.events.treatment import TestProgressed as Progressed
 from ledger.domain.medic import Medic
+from ledger.domain.procedures.damage import Injure
+from ledger.domain.procedures.natural_healing import Recover
+from ledger.domain.procedures.treatment import Treat
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
 from ledger.rules.settings import Settings

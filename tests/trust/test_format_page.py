@@ -1,10 +1,7 @@
 import re
 from pathlib import Path
 
-from ledger.domain.commands import COMMANDS
-from ledger.domain.corrections import CORRECTIONS
-from ledger.domain.events.topics import EVENTS
-from ledger.domain.verifiable_dice import DICE_COMMANDS
+from ledger.domain.catalogue import COMMANDS, EVENTS
 
 PAGE = Path(__file__).parents[2] / "docs" / "format.md"
 
@@ -15,6 +12,4 @@ def test_the_manual_lists_every_stored_name_and_no_other():
     assert named == {
         *EVENTS,
         *COMMANDS,
-        *CORRECTIONS,
-        *DICE_COMMANDS,
     }

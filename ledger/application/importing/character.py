@@ -8,8 +8,13 @@ from reprlib import repr as shown
 
 from pydantic import ValidationError
 
-from ledger.domain import commands
 from ledger.domain.character import HealingMode, Role
+from ledger.domain.commands import GameCommand
+from ledger.domain.procedures.conditions import AddCondition
+from ledger.domain.procedures.damage import Injure, Kill
+from ledger.domain.procedures.poison import Poison
+from ledger.domain.procedures.sheet import Add
+from ledger.domain.procedures.willpower import SpendWillpower
 from ledger.errors import Invalid, WoundbookError
 from ledger.rules.sheet import TRAITS, Sheet
 from ledger.rules.tables import FRUSTRATED, POISON_DAMAGE, Severity
@@ -35,7 +40,7 @@ def whole_number(value: object) -> int | None:
 def condition_key(name: object) -> str | None:
     """A Condition's name as it is stored, or None if it cannot be one."""
     try:
-        return commands.AddCondition.model_validate({"character": 0, "condition": name}).condition
+        return AddCondition.model_validate({"character": 0, "condition": name}).condition
     except ValidationError:
         return None
 
@@ -102,7 +107,7 @@ class ImportedCharacter:
 
     def set_name(self, name: object) -> None:
         try:
-            self.name = commands.Add.model_validate({"name": name}).name
+            self.name = Add.model_validate({"name": name}).name
         except ValidationError:
             self.add_error(
                 f"The name {shown(name)} is not valid." if name else "The name is missing.",
@@ -168,23 +173,21 @@ class ImportedCharacter:
         elif points:
             self.wounds[type] = points
 
-    def commands(self) -> Iterator[commands.Command]:
+    def commands(self) -> Iterator[GameCommand]:
         name = self.name
-        yield commands.Add(
-            name=name, sheet=self.sheet, role=self.role or "pc", healing=self.healing
-        )
+        yield Add(name=name, sheet=self.sheet, role=self.role or "pc", healing=self.healing)
         if self.willpower_spent:
-            yield commands.SpendWillpower(character=name, amount=self.willpower_spent)
+            yield SpendWillpower(character=name, amount=self.willpower_spent)
         for condition in self.conditions:
-            yield commands.AddCondition(character=name, condition=condition)
+            yield AddCondition(character=name, condition=condition)
         if self.poison:
-            yield commands.Poison(character=name, severity=self.poison)
+            yield Poison(character=name, severity=self.poison)
         # Wounds come last, because nothing can be recorded for a dead character.
         for type in WORST_FIRST:
             if type in self.wounds:
-                yield commands.Injure(character=name, amount=self.wounds[type], type=type)
+                yield Injure(character=name, amount=self.wounds[type], type=type)
         if self.dead and not self.track.fatal:
-            yield commands.Kill(character=name)
+            yield Kill(character=name)
 
 
 @dataclass

@@ -10,8 +10,8 @@ from ledger.application.importing.roster import read_roster
 from ledger.application.text_files import read_text
 from ledger.domain.campaign import MOST_CHARACTERS
 from ledger.domain.character import Role
-from ledger.domain.commands import Add
 from ledger.domain.decider import decide
+from ledger.domain.procedures.sheet import Add
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
 from ledger.domain.text import visible_part

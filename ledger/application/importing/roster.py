@@ -21,7 +21,7 @@ from ledger.application.importing.character import (
 )
 from ledger.domain.campaign import MOST_CHARACTERS
 from ledger.domain.character import HealingMode, Role
-from ledger.domain.commands import Add
+from ledger.domain.procedures.sheet import Add
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
 from ledger.rules.sheet import TRAITS

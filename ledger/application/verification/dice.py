@@ -23,7 +23,7 @@ from ledger.domain.verifiable_dice import (
     hex_digest,
 )
 from ledger.rules.dice import Die
-from ledger.text.events import format_faces
+from ledger.text.dice import format_faces
 from projections.verifiable_dice import Commitment, DiceCommitments
 
 Dice = tuple[Die, ...]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ledger.application.caching import Replay
 from ledger.application.verification.verdict import Verdict
+from ledger.domain.commands import GameCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.corrections import Correction, Patch, PatchOfEntries, Redo, Undo
 from ledger.domain.decider import decide_again
@@ -14,7 +15,6 @@ from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
-from ledger.domain.verifiable_dice import DiceCommand
 from projections.story import CorrectedEntry, Story, as_typed
 
 
@@ -83,7 +83,7 @@ class HistoryCheck:
 
     def _check_rules(self, before: CampaignState, stored: CorrectedEntry, where: str) -> None:
         """Decides a command again with its stored dice, and compares the events."""
-        if isinstance(stored.command, DiceCommand):
+        if not isinstance(stored.command, GameCommand):
             return
         verdict, entry, what = self._verdict, stored.entry, f"the rules give another result {where}"
         try:

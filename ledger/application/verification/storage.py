@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from ledger.application.caching import Replay, snapshot_of
 from ledger.application.repository import CampaignRepository
 from ledger.application.verification.verdict import Verdict
+from ledger.domain.catalogue import EVENTS, SNAPSHOTS
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import Entry, Sealed
-from ledger.domain.events.topics import EVENTS, SNAPSHOTS
 from ledger.errors import Damaged, Invalid, Unavailable
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, entry_hash, hash_in
 from ledger.store.mapper import TableMapper, UnknownEvent

@@ -11,10 +11,10 @@ from ledger.application.verification.dice import DiceCheck
 from ledger.application.verification.history import HistoryCheck
 from ledger.application.verification.storage import CacheCheck, RowCheck, parse_receipt
 from ledger.application.verification.verdict import Verdict
+from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import STORY, Sealed
-from ledger.domain.events.topics import EVENTS
-from ledger.domain.verifiable_dice import DICE, DICE_EVENTS, DiceThrown
+from ledger.domain.verifiable_dice import DICE, DiceThrown
 from ledger.errors import Damaged, Unavailable
 from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
@@ -93,7 +93,7 @@ def _check(
     mapper = TableMapper(EVENTS)
     later: dict[str, list[Event]] = {STORY: [], DICE: []}
     for id, _, topic, payload in ahead:
-        if id in later and DICE_EVENTS.get(topic) is not DiceThrown:
+        if id in later and topic != DiceThrown.topic:
             with suppress(Unavailable):  # RowCheck reports it
                 later[id].append(mapper.decode(topic, payload))
     history = HistoryCheck(verdict, replay, Story.of(later[STORY]), rules)

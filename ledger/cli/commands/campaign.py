@@ -1,36 +1,35 @@
 """Commands about the whole campaign: init, note, rules and turn. Also the free roll."""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from ledger.application.results import Outcome
 from ledger.cli import options, screen
-from ledger.cli.recorder import recorder
+from ledger.cli.recorder import Recorder, recorder, records
+from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
-from ledger.domain.commands import Advance, FreeRoll, Init, Note, SetRule
+from ledger.domain.procedures.actions import FreeRoll
+from ledger.domain.procedures.campaign import Init, Note, SetRule
+from ledger.domain.syntax import parameters
 from ledger.domain.text import hyphenated
 from ledger.errors import Invalid
 from ledger.rules.settings import CHOICES
-from ledger.rules.time import TURN
-from ledger.text.commands import GRAMMAR, SETTING, VALUE
 from ledger.woundbook import Woundbook
 
 
-@click.command()
-@options.declare(*GRAMMAR[Init][1])
+@command("Starting")
+@options.declare(*parameters(Init))
 @options.recording()
 @click.pass_obj
 def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: Any) -> None:
     """Start a campaign. It never overwrites one.
 
-    \b
-    Examples:
-      woundbook init
-      woundbook -f ash.woundbook init --title Ash --start "2014-03-02 21:00"
+    woundbook init
+    woundbook -f ash.woundbook init --title Ash --start "2014-03-02 21:00"
     """
-    command, receipt = Init(title=given["title"], start=given["start"]), None
+    init, receipt = Init(title=given["title"], start=given["start"]), None
     if dry_run:
         session.check_vacant()
     else:
@@ -42,21 +41,23 @@ def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: 
     elif dry_run:
         screen.say("Dry run: this would start a campaign. Nothing was recorded.")
     else:
-        title = command.title or "The campaign"
+        title = init.title or "The campaign"
         screen.say(f"#1 {title} begins, in {session.book.label}.", bold=True)
         screen.say("Next, add a character: woundbook add Bo --stamina 3")
         screen.say(f"Receipt {receipt}", dim=True)
 
 
-@recorder(Note)
+@recorder()
+@options.declare(*parameters(Note))
 def note(text: tuple[str, ...]) -> Note:
     """Record a remark, such as a chapter heading or a ruling.
 
-    \b
-    Example:
-      woundbook note "Chapter 2: the clinic"
+    woundbook note "Chapter 2: the clinic"
     """
     return Note(text=" ".join(text))
+
+
+SETTING, VALUE = parameters(SetRule)
 
 
 @recorder()
@@ -65,10 +66,8 @@ def note(text: tuple[str, ...]) -> Note:
 def rules(setting: str | None, value: str | None) -> SetRule | None:
     """List the house settings, or change one from now on.
 
-    \b
-    Examples:
-      woundbook rules
-      woundbook rules first-aid once-per-injury
+    woundbook rules
+    woundbook rules first-aid once-per-injury
     """
     if setting is None:
         return None
@@ -89,32 +88,16 @@ def _list_settings(session: Session, as_json: bool) -> None:
         screen.say(f"{setting:<16} {value!s:<16} (or {others})")
 
 
-rules.show_instead = _list_settings
+cast(Recorder, rules).show_instead = _list_settings
 
 
-@recorder()
-@click.argument("turns", type=click.IntRange(1, 1000), default=1, metavar="[N]")
-@options.rolls_on_the_way()
-@options.asking()
-def turn(turns: int) -> Advance:
-    """Move the clock by one turn of three seconds, or by N turns.
-
-    \b
-    Example:
-      woundbook turn
-    """
-    return Advance(seconds=turns * TURN)
-
-
-@recorder(FreeRoll)
-@options.own_roll()
-@options.asking()
-def roll(**given: Any) -> FreeRoll:
+records(
+    FreeRoll,
     """Make any other roll, so that it can be audited too.
 
-    \b
-    Examples:
-      woundbook roll Bo 5 --for "climb the fence"
-      woundbook roll Bo 3 --reflexive --dice 8,2,5
-    """
-    return FreeRoll(**options.typed(given))
+    woundbook roll Bo 5 --for "climb the fence"
+    woundbook roll Bo 3 --reflexive --dice 8,2,5
+    """,
+    options.own_roll(),
+    options.asking(),
+)

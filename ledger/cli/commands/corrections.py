@@ -10,14 +10,15 @@ from ledger.application.orders import Order
 from ledger.application.results import Outcome
 from ledger.cli import options
 from ledger.cli.recorder import parse_order
+from ledger.cli.registry import command
 from ledger.cli.session import Session
+from ledger.domain.corrections import AT, BEFORE, ENTRIES, REASON
 from ledger.errors import Invalid
-from ledger.text.commands import AT, BEFORE, ENTRIES, REASON
 
 
 def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
     return options.together(
-        options.parameter(REASON, required=needs_reason),
+        options.parameter(REASON, "reason", required=needs_reason),
         options.flag("--ask", "Ask for any dice that the correction needs."),
         options.recording(),
     )
@@ -55,8 +56,8 @@ def _entries(words: Sequence[str], reason: str | None) -> list[int | range] | No
     return entries if words else None
 
 
-@click.command()
-@options.parameter(ENTRIES, required=False, metavar="[ENTRY]...")
+@command("Correcting")
+@options.parameter(ENTRIES, "entries", required=False, metavar="[ENTRY]...")
 @_correcting(needs_reason=False)
 @click.pass_obj
 def undo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
@@ -65,26 +66,22 @@ def undo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
     Repeat it to go further back. With numbers or a range, the later entries are decided again
     with their own dice. A range skips corrections, and entries that are voided already.
 
-    \b
-    Examples:
-      woundbook undo
-      woundbook undo 4 --reason "that shot missed"
-      woundbook undo 92-99 --reason "that scene never happened"
+    woundbook undo
+    woundbook undo 4 --reason "that shot missed"
+    woundbook undo 92-99 --reason "that scene never happened"
     """
     _correct(session, session.book.undo, _entries(entries, given["reason"]), **given)
 
 
-@click.command()
-@options.parameter(ENTRIES, required=False, metavar="[ENTRY]...")
+@command("Correcting")
+@options.parameter(ENTRIES, "entries", required=False, metavar="[ENTRY]...")
 @_correcting(needs_reason=False)
 @click.pass_obj
 def redo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
     """Bring back what undo took, or reinstate old entries.
 
-    \b
-    Examples:
-      woundbook redo
-      woundbook redo 4 7 --reason "they hit after all"
+    woundbook redo
+    woundbook redo 4 7 --reason "they hit after all"
     """
     _correct(session, session.book.redo, _entries(entries, given["reason"]), **given)
 
@@ -96,7 +93,7 @@ def _inner_order(ctx: click.Context, words: Sequence[str], given: options.Given)
     return order
 
 
-@click.command()
+@command("Correcting")
 @click.argument("subject", metavar="ENTRY|ROLL")
 @options.own_roll()
 @_correcting()
@@ -107,10 +104,8 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
 
     Every other die that was thrown is kept.
 
-    \b
-    Examples:
-      woundbook amend 4 --reason "2, not 4" -- injure Bo 2 lethal
-      woundbook amend 9.2 --dice 8,3,9 --reason "misread"
+    woundbook amend 4 --reason "2, not 4" -- injure Bo 2 lethal
+    woundbook amend 9.2 --dice 8,3,9 --reason "misread"
     """
     session, dice, subject = ctx.obj, options.take_dice(given), subject.lstrip("#")
     if "." in subject:
@@ -131,7 +126,7 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
     _correct(session, session.book.amend, entry, order, **given)
 
 
-@click.command()
+@command("Correcting")
 @options.parameter(BEFORE, "before")
 @click.option(AT.flags, metavar=AT.label, help=AT.help)
 @_correcting()
@@ -150,10 +145,8 @@ def insert(
     With --at it happens at that moment, even in the middle of an advance. It then takes no time,
     so no later entry moves.
 
-    \b
-    Examples:
-      woundbook insert --before 5 --reason forgot -- activity Bo bed-rest
-      woundbook insert --at 7d --reason flashback -- injure Bo 1 lethal
+    woundbook insert --before 5 --reason forgot -- activity Bo bed-rest
+    woundbook insert --at 7d --reason flashback -- injure Bo 1 lethal
     """
     if (before is None) == (at is None):
         raise click.UsageError("Give one of --before ENTRY and --at TIME.")
@@ -164,7 +157,7 @@ def insert(
         _correct(session, session.book.insert_at, session.time(at), order, **given)
 
 
-@click.command()
+@command("Correcting")
 @click.argument("entry", type=int)
 @options.parameter(BEFORE, "before", required=True)
 @_correcting()
@@ -172,8 +165,6 @@ def insert(
 def move(session: Session, /, entry: int, before: int, **given: Any) -> None:
     """Move an entry to another place in the story, with its dice.
 
-    \b
-    Example:
-      woundbook move 14 --before 12 --reason "the first aid came first"
+    woundbook move 14 --before 12 --reason "the first aid came first"
     """
     _correct(session, session.book.move, entry, before, **given)

@@ -8,11 +8,11 @@ import click
 
 from ledger.cli import options, screen
 from ledger.cli.commands.run import orders_in
-from ledger.cli.parsing import split
+from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.errors import WoundbookError
 from ledger.store.database import is_url
-from ledger.text.commands import quoted
+from ledger.text.lines import quoted, split
 from ledger.woundbook import Woundbook, reader_of
 
 TITLE, START = "The Ferry Landing", datetime(2014, 3, 2, 21)
@@ -78,7 +78,7 @@ STEPS = (
 )
 
 
-@click.command()
+@command("Starting")
 @options.recording()
 @click.pass_context
 def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
@@ -86,9 +86,7 @@ def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json
 
     It also writes the players' chart, beside the campaign.
 
-    \b
-    Example:
-      woundbook -f demo.woundbook demo
+    woundbook -f demo.woundbook demo
     """
     session: Session = ctx.obj
     if dry_run:
@@ -122,9 +120,9 @@ def _play(root: click.Context, step: Step) -> None:
     screen.say(f"== {step.caption}", hang=3, fg="cyan", bold=True)
     screen.say(f"$ woundbook {step.command}", hang=4, fg="green")
     assert isinstance(root.command, click.Group)
-    name, command, words = root.command.resolve_command(root, split(step.command))
-    assert command
-    command.invoke(command.make_context(name, words, root))
+    name, found, words = root.command.resolve_command(root, split(step.command))
+    assert found
+    found.invoke(found.make_context(name, words, root))
     screen.say()
 
 

@@ -4,6 +4,7 @@ import click
 
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.cli import options, screen
+from ledger.cli.registry import command, group
 from ledger.cli.screen import say
 from ledger.cli.session import Session
 
@@ -13,37 +14,35 @@ def _options(command: options.F) -> options.F:
     return note(options.as_json()(command))
 
 
-@click.group(cls=options.Group)
-def dice() -> None:
+group(
+    "Recording",
+    "dice",
     """Let the players check the dice that the ledger throws.
 
     Commit to a secret and post the commitment. Let a player pick a seed. Play. Then reveal the
     secret, and anyone can check each roll with SHA-256.
 
-    \b
-    Examples:
-      woundbook dice commit
-      woundbook dice seed marmalade
-      woundbook dice reveal
-    """
+    woundbook dice commit
+    woundbook dice seed marmalade
+    woundbook dice reveal
+    """,
+)
 
 
-@dice.command()
+@command("Recording", "dice commit")
 @_options
 @click.pass_obj
 def commit(session: Session, note: str, as_json: bool) -> None:
     """Make a secret for the ledger's dice, and record its hash.
 
-    \b
-    Example:
-      woundbook dice commit
+    woundbook dice commit
     """
     outcome = session.book.commit_dice(note=note)
     then = "Then ask a player for a word, and record it with `woundbook dice seed WORD`."
     _show(session, outcome, as_json, "Post this commitment in the chat:", outcome.commitment, then)
 
 
-@dice.command()
+@command("Recording", "dice seed")
 @click.argument("text", nargs=-1, required=True, metavar="TEXT...")
 @_options
 @click.pass_obj
@@ -52,15 +51,13 @@ def seed(session: Session, text: tuple[str, ...], note: str, as_json: bool) -> N
 
     It replaces the earlier seed. Give a new one before any roll that matters.
 
-    \b
-    Example:
-      woundbook dice seed marmalade
+    woundbook dice seed marmalade
     """
     outcome = session.book.seed_dice(" ".join(text), note=note)
     _show(session, outcome, as_json, "The ledger's dice now come from the seed:", outcome.seed)
 
 
-@dice.command()
+@command("Recording", "dice reveal")
 @_options
 @click.pass_obj
 def reveal(session: Session, note: str, as_json: bool) -> None:
@@ -68,9 +65,7 @@ def reveal(session: Session, note: str, as_json: bool) -> None:
 
     The ledger's dice are then plain random, until the next commit.
 
-    \b
-    Example:
-      woundbook dice reveal
+    woundbook dice reveal
     """
     outcome = session.book.reveal_dice(note=note)
     then = "`woundbook audit ROLL` shows what to hash, and `woundbook verify` checks every die."

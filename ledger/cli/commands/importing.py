@@ -13,6 +13,7 @@ from ledger.application.results import Outcome, describe
 from ledger.cli import options
 from ledger.cli.commands.run import encoding_option
 from ledger.cli.hints import HINTS
+from ledger.cli.registry import command
 from ledger.cli.screen import boxes, emit, say
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
@@ -20,7 +21,7 @@ from ledger.cli.views.status import conditions
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid, Refused
 from ledger.rules.tables import POISONED
-from ledger.text.commands import quoted
+from ledger.text.lines import quoted
 from ledger.woundbook import repository_of
 from projections.status import CharacterStatus
 
@@ -35,7 +36,7 @@ _ADVICE = {
 }
 
 
-@click.command("import")
+@command("Starting", "import")
 @click.argument(
     "patterns", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
 )
@@ -61,11 +62,9 @@ def import_(
     any option of `add`, and for Health, Willpower, Conditions, Bashing, Lethal and Aggravated. An
     actor is the file that Export Data saves. Either every character is added, or none.
 
-    \b
-    Examples:
-      woundbook import party.csv --dry-run
-      woundbook import thugs.md --npc --skip-existing
-      woundbook import fvtt-Actor-*.json
+    woundbook import party.csv --dry-run
+    woundbook import thugs.md --npc --skip-existing
+    woundbook import fvtt-Actor-*.json
     """
     files = read_files(
         [path for pattern in patterns for path in _expand(pattern)],

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from ledger.cli import options, screen
+from ledger.cli.registry import command
 from ledger.cli.screen import say
 from ledger.cli.session import Session
 from ledger.domain.text import counted
@@ -36,7 +37,7 @@ def _report(as_json: bool, sentence: str, **fields: object) -> None:
         say(f"Receipt {fields['receipt']}", dim=True)
 
 
-@click.command()
+@command("Maintenance")
 @click.argument("file", type=_path, required=False)
 @click.option("--receipt", multiple=True, metavar="R", help="A receipt that was kept. Repeatable.")
 @options.flag("--rules", "Also decide each entry again, with its recorded dice.")
@@ -49,10 +50,8 @@ def verify(
 
     It lists every fault, and exits with 1 if there is one.
 
-    \b
-    Examples:
-      woundbook verify --rules
-      woundbook verify ash.jsonl --receipt 7-0f3a9c1e5b7d2468ace013579bdf2468
+    woundbook verify --rules
+    woundbook verify ash.jsonl --receipt 7-0f3a9c1e5b7d2468ace013579bdf2468
     """
     if file and re.fullmatch(r"\d+-[0-9a-f]{32}", file):
         raise click.UsageError("That is a receipt: put --receipt before it.")
@@ -77,21 +76,19 @@ def verify(
         )
 
 
-@click.command()
+@command("Maintenance")
 @options.as_json()
 @click.pass_obj
 def rebuild(session: Session, as_json: bool) -> None:
     """Rebuild the cached data from the events.
 
-    \b
-    Example:
-      woundbook rebuild
+    woundbook rebuild
     """
     events = session.book.rebuild()
     _report(as_json, f"Rebuilt the cached data from {counted(events, 'event')}.", events=events)
 
 
-@click.command()
+@command("Maintenance")
 @click.option(
     "-o",
     "--output",
@@ -113,26 +110,22 @@ def export(
 ) -> None:
     """Write every event as JSON Lines, or the history as CSV.
 
-    \b
-    Examples:
-      woundbook export -o ash.jsonl
-      woundbook export -o history.csv
+    woundbook export -o ash.jsonl
+    woundbook export -o history.csv
     """
     format = format or ("csv" if output.lower().endswith(".csv") else "jsonl")
     receipt = session.book.export(output, format)
     _report(as_json, f"Exported to {output}.", file=output, format=format, receipt=receipt)
 
 
-@click.command()
+@command("Maintenance")
 @click.argument("file", type=_path, callback=_file_only)
 @options.as_json()
 @click.pass_obj
 def restore(session: Session, file: str, as_json: bool) -> None:
     """Make a new campaign from an export, with the same receipts.
 
-    \b
-    Example:
-      woundbook -f copy.woundbook restore ash.jsonl
+    woundbook -f copy.woundbook restore ash.jsonl
     """
     session.book = Woundbook.restore(file, session.location, progress=screen.PROGRESS.show)
     session.recorded, last = True, next(session.book.log(limit=1))
@@ -140,16 +133,14 @@ def restore(session: Session, file: str, as_json: bool) -> None:
     _report(as_json, sentence, entry=last.entry, clock=last.clock, receipt=last.receipt)
 
 
-@click.command()
+@command("Maintenance")
 @click.argument("file", type=_path)
 @options.as_json()
 @click.pass_obj
 def backup(session: Session, file: str, as_json: bool) -> None:
     """Copy the campaign to a new file. Others can keep writing.
 
-    \b
-    Example:
-      woundbook backup before-the-finale.woundbook
+    woundbook backup before-the-finale.woundbook
     """
     receipt = session.book.backup(file)
     shown = "PostgreSQL" if is_url(file) else file

@@ -9,13 +9,13 @@ import click
 
 from ledger.cli import screen
 from ledger.cli.main import run_line
+from ledger.cli.registry import command
 from ledger.cli.session import Session
-from ledger.woundbook import repository_of
 
 _QUIT = ("quit", "exit")
 
 
-@click.command()
+@command("Recording")
 @click.pass_obj
 def play(session: Session) -> None:
     """Run a fight at a prompt that stays open, with the board in view.
@@ -26,14 +26,12 @@ def play(session: Session) -> None:
 
     From a pipe, it reads a command a line, draws no board and goes on after an error.
 
-    \b
-    Example:
-      woundbook play
-      > add Thug --count 6 --npc
-      > thug1 thug2 4L
-      > turn
+    woundbook play
+    > add Thug --count 6 --npc
+    > thug1 thug2 4L
+    > turn
     """
-    repository = repository_of(session.book)
+    book = session.book
     if screen.interactive() and screen.current().out.isatty() and os.getenv("TERM") != "dumb":
         from ledger.cli.play_prompt import Prompt
 
@@ -47,7 +45,7 @@ def play(session: Session) -> None:
             run_line(session, line)
         if session.interrupted and not screen.interactive():
             break
-    screen.say(f"Receipt {repository.head().receipt}")
+    screen.say(f"Receipt {book.receipt}")
 
 
 def _plain_lines() -> Iterator[str]:

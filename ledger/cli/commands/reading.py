@@ -3,6 +3,7 @@
 import click
 
 from ledger.cli import options, screen
+from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.cli.views import history
 from ledger.cli.views import rolls as roll_views
@@ -10,7 +11,7 @@ from ledger.cli.views import rolls as roll_views
 LIMIT = click.IntRange(1, 10**9)
 
 
-@click.command()
+@command("Reading")
 @options.character(required=False)
 @click.option(
     "-n",
@@ -36,10 +37,8 @@ def log(
 ) -> None:
     """List the newest entries, with the voided ones struck out.
 
-    \b
-    Examples:
-      woundbook log
-      woundbook log Bo --all --grep treat
+    woundbook log
+    woundbook log Bo --all --grep treat
     """
     entries = session.book.log(name, limit=None if everything else limit, grep=grep)
     if as_json:
@@ -48,7 +47,7 @@ def log(
         history.show_log(entries, session.start)
 
 
-@click.command()
+@command("Reading")
 @options.character(required=False)
 @click.option("--from", "first", type=int, metavar="ENTRY", help="Begin with this entry.")
 @click.option("--to", "last", type=int, metavar="ENTRY", help="End with this entry.")
@@ -65,10 +64,8 @@ def replay(
 ) -> None:
     """Show the corrected medical history, event by event.
 
-    \b
-    Examples:
-      woundbook replay Bo
-      woundbook replay --from 3 --as-recorded
+    woundbook replay Bo
+    woundbook replay --from 3 --as-recorded
     """
     if first is not None and last is not None and first > last:
         raise click.UsageError("--from comes after --to: swap them.")
@@ -79,7 +76,7 @@ def replay(
         history.show_history(entries, session.start, every_track=True)
 
 
-@click.command()
+@command("Reading")
 @options.character(required=False)
 @click.option("-n", "limit", type=LIMIT, metavar="N", help="List only the newest N rolls.")
 @click.option(
@@ -100,11 +97,9 @@ def rolls(
 ) -> None:
     """List the rolls, including voided rolls and rethrows.
 
-    \b
-    Examples:
-      woundbook rolls Bo
-      woundbook rolls -n 5 --grep "first aid"
-      woundbook rolls --stats
+    woundbook rolls Bo
+    woundbook rolls -n 5 --grep "first aid"
+    woundbook rolls --stats
     """
     if stats and (limit or grep):
         raise click.UsageError("--stats counts every roll: leave out -n and --grep.")
@@ -117,7 +112,7 @@ def rolls(
         roll_views.show_rolls(found, session.start)
 
 
-@click.command()
+@command("Reading")
 @click.argument("roll_or_entry")
 @options.as_json()
 @click.pass_obj
@@ -126,10 +121,8 @@ def audit(session: Session, roll_or_entry: str, as_json: bool) -> None:
 
     Roll 5.1 is the first roll that entry 5 recorded.
 
-    \b
-    Examples:
-      woundbook audit 5.1
-      woundbook audit 5
+    woundbook audit 5.1
+    woundbook audit 5
     """
     found = session.book.audit(roll_or_entry)
     if as_json:

@@ -8,6 +8,7 @@ import click
 
 from ledger.cli import options, screen
 from ledger.cli.options import F
+from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.woundbook import reader_of
 
@@ -25,7 +26,7 @@ def _selection() -> Callable[[F], F]:
     )
 
 
-@click.command()
+@command("Sharing")
 @_selection()
 @click.option(
     "-o",
@@ -50,11 +51,9 @@ def report(
     It works offline, and can be posted in a chat. It holds the player characters, or those that
     you name.
 
-    \b
-    Examples:
-      woundbook report -o chart.html
-      woundbook report Bo Ana --notes -o players.html
-      woundbook report --all -o storyteller.html
+    woundbook report -o chart.html
+    woundbook report Bo Ana --notes -o players.html
+    woundbook report --all -o storyteller.html
     """
     from ledger.players.page import write_report
     from ledger.players.visibility import Selection
@@ -77,7 +76,7 @@ def report(
     screen.say(f"Receipt {data.receipt}", dim=True)
 
 
-@click.command()
+@command("Sharing")
 @_selection()
 @click.option(
     "--since",
@@ -100,10 +99,8 @@ def recap(
     It covers the player characters, or those that you name. A long recap is split into messages
     of at most 2,000 characters.
 
-    \b
-    Examples:
-      woundbook recap
-      woundbook recap Bo Ana --since 40
+    woundbook recap
+    woundbook recap Bo Ana --since 40
     """
     from ledger.players.build import build_report
     from ledger.players.recap import last_game, recap_messages

@@ -8,17 +8,19 @@ from pydantic import ValidationError
 from ledger.application.orders import Order, checked_note
 from ledger.application.text_files import read_text
 from ledger.application.validation_errors import as_invalid
-from ledger.cli import options, parsing, screen
+from ledger.cli import options, screen
 from ledger.cli.recorder import parse_order
+from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.errors import Invalid
+from ledger.text.lines import split
 
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The file's encoding, such as cp1252. The default is UTF-8."
 )
 
 
-@click.command()
+@command("Recording")
 @click.argument("file", type=click.Path(allow_dash=True, readable=False))
 @encoding_option
 @options.asking()
@@ -42,9 +44,7 @@ def run(
     --yes and --note apply to every line. If the clock stops early, the file is refused, unless
     that line has its own --yes.
 
-    \b
-    Example:
-      woundbook run gunfight.txt
+    woundbook run gunfight.txt
     """
     session: Session = ctx.obj
     source, label = (sys.stdin.buffer, "The input") if file == "-" else (file, file)
@@ -62,7 +62,7 @@ def orders_in(ctx: click.Context, text: str) -> list[Order]:
     for number, line in enumerate(lines, 1):
         where = f"Line {number}"
         try:
-            if words := parsing.split(line, in_file=True):
+            if words := split(line, in_file=True):
                 order, given = parse_order(ctx, words)
                 if given["dry_run"] or given.get("ask"):
                     raise Invalid("--dry-run and --ask are for a whole file.", "Give them to run.")

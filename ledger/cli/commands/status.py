@@ -5,15 +5,17 @@ from typing import Any
 import click
 
 from ledger.cli import options, screen
+from ledger.cli.options import AGAIN
+from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.cli.views.board import show_board
 from ledger.cli.views.status import show_details
+from ledger.domain.medic import medic_parameters
 from ledger.rules.dice import Again
 from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
-from ledger.text.commands import AGAIN
 
 
-@click.command()
+@command("Reading")
 @options.character("names", nargs=-1, metavar="[NAME]...")
 @click.option("--all", "everyone", is_flag=True, help="Include retired characters and dead NPCs.")
 @click.option("--at", type=int, metavar="ENTRY", help="Show it as it was just after this entry.")
@@ -33,10 +35,8 @@ def status(
     The board has one line for each character: the track, the wound penalty, Willpower (WP),
     Conditions and the most urgent timer. --json always lists everyone.
 
-    \b
-    Examples:
-      woundbook status
-      woundbook status Bo Ana --at 4
+    woundbook status
+    woundbook status Bo Ana --at 4
     """
     time = None if at_time is None else session.time(at_time)
     found = session.book.status(*names, at=at, at_time=time)
@@ -48,7 +48,7 @@ def status(
         show_board(found, everyone)
 
 
-@click.command()
+@command("Reading")
 @options.character()
 @click.option(
     "--activity",
@@ -56,7 +56,7 @@ def status(
     metavar="ACTIVITY",
     help=f"Assume this activity level: {', '.join(ACTIVITY)}.",
 )
-@options.medic(WARD, if_dying=FIELD)
+@options.declare(*medic_parameters(WARD, if_dying=FIELD))
 @options.number("--hours", "Hours of care a day, 1 to 24.")
 @click.option(
     "--again",
@@ -83,11 +83,9 @@ def forecast(
     The odds are exact, and nothing is recorded. The options add a what-if plan. The medic
     gives extended care or, if the character is Dying, aid.
 
-    \b
-    Examples:
-      woundbook forecast Bo
-      woundbook forecast Bo --activity bed-rest --by Ana --penalty home-care
-      woundbook forecast Bo --staff doctor --with field-kit
+    woundbook forecast Bo
+    woundbook forecast Bo --activity bed-rest --by Ana --penalty home-care
+    woundbook forecast Bo --staff doctor --with field-kit
     """
     from ledger.cli.views.forecast import show_forecast
 

@@ -11,7 +11,7 @@ from ledger.corrections.changes import Changes, EntryChange, RollChange
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import format_pool
 from ledger.rules.time import format_time
-from ledger.text.events import format_faces
+from ledger.text.dice import format_faces
 from ledger.text.rolls import BriefRoll
 from projections.status import CharacterStatus
 

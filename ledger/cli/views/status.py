@@ -10,8 +10,8 @@ from ledger.domain.text import counted, titled
 from ledger.rules.dice import format_pool
 from ledger.rules.tables import DANGERS, DYING, HEALTH_CRISIS, care_hours_needed
 from ledger.rules.time import format_duration, format_time
-from ledger.text.commands import quoted
 from ledger.text.events import treatment_title
+from ledger.text.lines import quoted
 from projections.status import CharacterStatus, DeathStatus, Status
 
 _ROLES = {"pc": "", "npc": " (NPC)", "retired": " (retired)"}

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ledger.domain.campaign import Campaign
 from ledger.domain.character import Character
-from ledger.rules.model import Frozen
+from ledger.domain.topics import Stored
 from ledger.rules.time import END_OF_TIME
 from ledger.rules.track import Track
 
@@ -20,7 +20,7 @@ def stream_of(character: int) -> str:
     return f"character-{character}"
 
 
-class Event(Frozen):
+class Event(Stored):
     """Something that is stored. `entry` is the number of the entry that it belongs to."""
 
     entry: int

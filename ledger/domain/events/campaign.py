@@ -7,7 +7,7 @@ from ledger.domain.events.base import CampaignEvent
 from ledger.rules.settings import Settings
 
 
-class CampaignStarted(CampaignEvent):
+class CampaignStarted(CampaignEvent, topic="campaign-started.v1"):
     """The first event. `format` is the stored format's number, and the rest is as in Campaign."""
 
     format: int
@@ -19,7 +19,7 @@ class CampaignStarted(CampaignEvent):
         return Campaign(title=self.title, start=self.start, settings=self.settings)
 
 
-class CharacterJoined(CampaignEvent):
+class CharacterJoined(CampaignEvent, topic="character-joined.v1"):
     """The character whose id is `joined` was put on the roster."""
 
     joined: int
@@ -28,7 +28,7 @@ class CharacterJoined(CampaignEvent):
         return campaign.replace(roster=(*campaign.roster, self.joined))
 
 
-class ClockMoved(CampaignEvent):
+class ClockMoved(CampaignEvent, topic="clock-moved.v1"):
     """The last event of an entry that took time. The clock moved by `seconds`, to `at`."""
 
     seconds: int
@@ -37,7 +37,7 @@ class ClockMoved(CampaignEvent):
         return campaign.replace(clock=self.at)
 
 
-class SettingChanged(CampaignEvent):
+class SettingChanged(CampaignEvent, topic="setting-changed.v1"):
     """The house setting named `setting` has this `value` from now on."""
 
     setting: str
@@ -47,13 +47,13 @@ class SettingChanged(CampaignEvent):
         return campaign.replace(settings=campaign.settings.changed(self.setting, self.value))
 
 
-class Noted(CampaignEvent):
+class Noted(CampaignEvent, topic="noted.v1"):
     """The Storyteller wrote down `text`."""
 
     text: str
 
 
-class CampaignRestated(CampaignEvent):
+class CampaignRestated(CampaignEvent, topic="campaign-restated.v1"):
     """A compensating event: `state` is the whole campaign after a correction."""
 
     state: Campaign

@@ -24,7 +24,7 @@ class TrackEvent(CharacterEvent):
         return character.replace(track=self.track, track_entry=self.entry)
 
 
-class CharacterAdded(TrackEvent):
+class CharacterAdded(TrackEvent, topic="character-added.v1"):
     """A character's first event. `willpower` is the points that the character starts with."""
 
     name: str
@@ -45,7 +45,7 @@ class CharacterAdded(TrackEvent):
         )
 
 
-class SheetEdited(TrackEvent):
+class SheetEdited(TrackEvent, topic="sheet-edited.v1"):
     """The name or the sheet changed. Each field holds its new value, changed or not."""
 
     name: str
@@ -60,7 +60,7 @@ class SheetEdited(TrackEvent):
         return character.replace(name=self.name, willpower=self.willpower)
 
 
-class Injured(TrackEvent):
+class Injured(TrackEvent, topic="injured.v1"):
     """The character took `amount` points of this `type` of damage."""
 
     amount: int
@@ -71,7 +71,7 @@ class Injured(TrackEvent):
         return character.replace(track=self.track, track_entry=self.entry, first_aided=False)
 
 
-class Healed(TrackEvent):
+class Healed(TrackEvent, topic="healed.v1"):
     """`amount` points of this `type` of damage were removed."""
 
     amount: int
@@ -79,7 +79,7 @@ class Healed(TrackEvent):
     cause: str
 
 
-class WoundsConverted(TrackEvent):
+class WoundsConverted(TrackEvent, topic="wounds-converted.v1"):
     """`amount` points of the type `was` became the type `now`.
 
     new_damage: it counts as a new injury, as a medical mishap does.
@@ -96,7 +96,7 @@ class WoundsConverted(TrackEvent):
         return character.replace(first_aided=False) if self.new_damage else character
 
 
-class Died(CharacterEvent):
+class Died(CharacterEvent, topic="died.v1"):
     """The character died, which ends every Condition."""
 
     cause: str
@@ -107,7 +107,7 @@ class Died(CharacterEvent):
         )
 
 
-class RoleChanged(CharacterEvent):
+class RoleChanged(CharacterEvent, topic="role-changed.v1"):
     """The character has this `role` from now on. Every character starts as a `pc`."""
 
     role: Role
@@ -116,7 +116,7 @@ class RoleChanged(CharacterEvent):
         return character.replace(role=self.role)
 
 
-class HealingModeChanged(CharacterEvent):
+class HealingModeChanged(CharacterEvent, topic="healing-mode-changed.v1"):
     """The character heals in this `mode` from now on. Every character starts as `natural`."""
 
     mode: HealingMode
@@ -125,7 +125,7 @@ class HealingModeChanged(CharacterEvent):
         return character.replace(healing_mode=self.mode)
 
 
-class ActivityChanged(CharacterEvent):
+class ActivityChanged(CharacterEvent, topic="activity-changed.v1"):
     """The character's activity level is `activity` from now on."""
 
     activity: Activity
@@ -134,7 +134,7 @@ class ActivityChanged(CharacterEvent):
         return character.replace(exertion=Exertion(self.activity, self.entry))
 
 
-class WillpowerChanged(CharacterEvent):
+class WillpowerChanged(CharacterEvent, topic="willpower-changed.v1"):
     """Willpower changed `by` so many points, which leaves `willpower`."""
 
     by: int
@@ -144,7 +144,7 @@ class WillpowerChanged(CharacterEvent):
         return character.replace(willpower=self.willpower)
 
 
-class Rolled(CharacterEvent):
+class Rolled(CharacterEvent, topic="rolled.v1"):
     """A roll was made. Its effects follow as other events.
 
     It is stored on the patient or, for a free roll, on the roller. `track` is that character's
@@ -161,7 +161,7 @@ class Rolled(CharacterEvent):
         return (self.character, int(roller)) if by_another else (self.character,)
 
 
-class CharacterRestated(CharacterEvent):
+class CharacterRestated(CharacterEvent, topic="character-restated.v1"):
     """A compensating event: `state` is the whole character after a correction.
 
     It is None if the correction takes the character out of the story.

@@ -5,7 +5,7 @@ from ledger.domain.events.base import CharacterEvent, without
 from ledger.rules.tables import DYING, POISONED, Severity
 
 
-class ConditionGained(CharacterEvent):
+class ConditionGained(CharacterEvent, topic="condition-gained.v1"):
     """The character gained one stack of `condition`."""
 
     condition: str
@@ -15,7 +15,7 @@ class ConditionGained(CharacterEvent):
         return character.replace(conditions={**character.conditions, self.condition: stacks})
 
 
-class ConditionTimed(CharacterEvent):
+class ConditionTimed(CharacterEvent, topic="condition-timed.v1"):
     """`condition` ends by itself in `due_in` seconds. With None, it no longer does."""
 
     condition: str
@@ -28,7 +28,7 @@ class ConditionTimed(CharacterEvent):
         return character.replace(condition_ends=ends)
 
 
-class ConditionResolved(CharacterEvent):
+class ConditionResolved(CharacterEvent, topic="condition-resolved.v1"):
     """Every stack of `condition` ended, and so did its timer. `cause` is a code for why."""
 
     condition: str
@@ -44,7 +44,7 @@ class ConditionResolved(CharacterEvent):
         )
 
 
-class BleedingScheduled(CharacterEvent):
+class BleedingScheduled(CharacterEvent, topic="bleeding-scheduled.v1"):
     """A Dying character next bleeds in `due_in` seconds.
 
     spared: the bleeding that was due now did not happen.
@@ -57,7 +57,7 @@ class BleedingScheduled(CharacterEvent):
         return character.replace(bleeds_at=self.at + self.due_in)
 
 
-class PoisonTaken(CharacterEvent):
+class PoisonTaken(CharacterEvent, topic="poison-taken.v1"):
     """The character was poisoned. The fields are as in Poison."""
 
     severity: Severity
@@ -70,14 +70,14 @@ class PoisonTaken(CharacterEvent):
         return character.replace(poison=poison)
 
 
-class DoseSpared(CharacterEvent):
+class DoseSpared(CharacterEvent, topic="dose-spared.v1"):
     """The next dose of poison will pass without a roll."""
 
     def apply(self, character: Character) -> Character:
         return character.replace(poison=character.poison and character.poison.replace(spared=True))
 
 
-class DosePassed(CharacterEvent):
+class DosePassed(CharacterEvent, topic="dose-passed.v1"):
     """A dose of poison was resisted, suffered or spared.
 
     resisted: the successes against this poison so far.

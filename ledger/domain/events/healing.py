@@ -6,7 +6,7 @@ from ledger.domain.medic import Medic
 from ledger.rules.track import Damage
 
 
-class IntervalStarted(CharacterEvent):
+class IntervalStarted(CharacterEvent, topic="interval-started.v1"):
     """The timer for this `type` of damage started or resumed. Its roll is in `due_in` seconds."""
 
     type: Damage
@@ -18,7 +18,7 @@ class IntervalStarted(CharacterEvent):
         return character.replace(healing=healing)
 
 
-class IntervalPaused(CharacterEvent):
+class IntervalPaused(CharacterEvent, topic="interval-paused.v1"):
     """The timer for this `type` of damage stopped. The other fields are as in Interval."""
 
     type: Damage
@@ -31,7 +31,7 @@ class IntervalPaused(CharacterEvent):
         return character.replace(healing=None, intervals={**character.intervals, self.type: paused})
 
 
-class IntervalSpent(CharacterEvent):
+class IntervalSpent(CharacterEvent, topic="interval-spent.v1"):
     """The timer for this `type` of damage ran out. `rolls` counts the roll that is now due."""
 
     type: Damage
@@ -42,7 +42,7 @@ class IntervalSpent(CharacterEvent):
         return character.replace(healing=None, intervals=intervals)
 
 
-class IntervalCleared(CharacterEvent):
+class IntervalCleared(CharacterEvent, topic="interval-cleared.v1"):
     """No damage of this `type` is left, so its next wound starts from the shortest interval."""
 
     type: Damage
@@ -55,7 +55,7 @@ class IntervalCleared(CharacterEvent):
         )
 
 
-class CareBegun(CharacterEvent):
+class CareBegun(CharacterEvent, topic="care-begun.v1"):
     """`medic` began or took over the care, for `hours` a day (None: as many as are needed)."""
 
     medic: Medic
@@ -67,7 +67,7 @@ class CareBegun(CharacterEvent):
         return character.replace(care=care)
 
 
-class CareFellShort(CharacterEvent):
+class CareFellShort(CharacterEvent, topic="care-fell-short.v1"):
     """The character is in care, but it gives no roll before this healing roll.
 
     cause: a code from ledger/domain/causes.py.
@@ -78,7 +78,7 @@ class CareFellShort(CharacterEvent):
     needed: int | None
 
 
-class CareEnded(CharacterEvent):
+class CareEnded(CharacterEvent, topic="care-ended.v1"):
     """The care ended. `cause` is a code from ledger/domain/causes.py."""
 
     cause: str

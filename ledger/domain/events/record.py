@@ -5,14 +5,13 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field
 
-from ledger.domain.commands import COMMANDS, Command, Dice
-from ledger.domain.corrections import CORRECTIONS, Insert, InsertAt, Move, Patch
+from ledger.domain.commands import Command, Dice
+from ledger.domain.corrections import Insert, InsertAt, Move, Patch
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Roll, Roller, entry_of
 from ledger.domain.slot import Slot
-from ledger.domain.tagged import tagged
-from ledger.domain.verifiable_dice import DICE_COMMANDS
+from ledger.domain.topics import tagged
 from ledger.rules.time import END_OF_TIME
 from ledger.rules.track import Damage
 
@@ -22,7 +21,7 @@ STORY = "story"
 Action = Literal["voided", "reinstated", "amended", "inserted", "moved"]
 
 
-class Sealed(Event):
+class Sealed(Event, topic="sealed.v1"):
     """Closes an entry. The store fills in `hash`, which must come right after `entry`.
 
     dice: as typed, used or not. The dice that count are in the rolls.
@@ -34,7 +33,7 @@ class Sealed(Event):
     """
 
     hash: str
-    command: Annotated[Command, tagged(COMMANDS | CORRECTIONS | DICE_COMMANDS)]
+    command: Annotated[Command, tagged(Command)]
     dice: tuple[Dice, ...]
     note: str
     by: str
@@ -76,20 +75,20 @@ class RollRef(NamedTuple):
         return cls(roll.id, check.roller, check.patient, check.purpose, check.healing)
 
 
-class EntryUndone(StoryEvent):
+class EntryUndone(StoryEvent, topic="entry-undone.v1"):
     """The entry `undone` was taken back, with the rolls that it had made."""
 
     undone: int
     rolls_voided: tuple[RollRef, ...]
 
 
-class EntryRedone(StoryEvent):
+class EntryRedone(StoryEvent, topic="entry-redone.v1"):
     """The entry `redone` was brought back."""
 
     redone: int
 
 
-class StoryPatched(StoryEvent):
+class StoryPatched(StoryEvent, topic="story-patched.v1"):
     """A numbered correction applied `action` to `slot`.
 
     A correction stores one of these for each slot that it names. Only the first lists the rolls
@@ -122,7 +121,7 @@ class StoryPatched(StoryEvent):
         return (self.slot, self.before) == (command.entry, None)
 
 
-class SlotRetold(StoryEvent):
+class SlotRetold(StoryEvent, topic="slot-retold.v1"):
     """A slot as it stands after a correction. Only slots that changed are stored."""
 
     slot: Slot

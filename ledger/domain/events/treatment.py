@@ -9,7 +9,7 @@ from ledger.domain.rolls import Check, Roller, Throw
 from ledger.rules.tables import Boon
 
 
-class TreatmentBegun(CharacterEvent):
+class TreatmentBegun(CharacterEvent, topic="treatment-begun.v1"):
     """A medic began a treatment. `check`, `kept`, `boon` and `order` are as in Treatment.
 
     takes: the seconds until it is rolled.
@@ -34,7 +34,7 @@ class TreatmentBegun(CharacterEvent):
         return character.replace(treatments={**character.treatments, self.check.purpose: treatment})
 
 
-class TreatmentLanded(CharacterEvent):
+class TreatmentLanded(CharacterEvent, topic="treatment-landed.v1"):
     """The time of the treatment that entry `begun` began is up. Its roll follows."""
 
     kind: str
@@ -47,7 +47,7 @@ class TreatmentLanded(CharacterEvent):
         )
 
 
-class TreatmentCalledOff(CharacterEvent):
+class TreatmentCalledOff(CharacterEvent, topic="treatment-called-off.v1"):
     """A treatment ended without its roll."""
 
     kind: str
@@ -57,7 +57,7 @@ class TreatmentCalledOff(CharacterEvent):
         return character.replace(treatments=without(character.treatments, self.kind))
 
 
-class TestOpened(CharacterEvent):
+class TestOpened(CharacterEvent, topic="test-opened.v1"):
     """A medic began an extended test. The fields are as in OpenTest."""
 
     kind: str
@@ -70,7 +70,7 @@ class TestOpened(CharacterEvent):
         return character.replace(tests={**character.tests, self.kind: test})
 
 
-class PressedOn(CharacterEvent):
+class PressedOn(CharacterEvent, topic="pressed-on.v1"):
     """`medic` went on with an extended test after a failed roll."""
 
     kind: str
@@ -82,7 +82,7 @@ class PressedOn(CharacterEvent):
         return character.replace(tests={**character.tests, self.kind: test})
 
 
-class TestProgressed(CharacterEvent):
+class TestProgressed(CharacterEvent, topic="test-progressed.v1"):
     """A roll was counted toward an extended test. The fields are the new totals, as in OpenTest."""
 
     kind: str
@@ -97,7 +97,7 @@ class TestProgressed(CharacterEvent):
         return character.replace(tests={**character.tests, self.kind: test})
 
 
-class TestEnded(CharacterEvent):
+class TestEnded(CharacterEvent, topic="test-ended.v1"):
     """An extended test ended.
 
     short: the cause, if its successes were lost. None if it ended because its Condition did.
@@ -110,7 +110,7 @@ class TestEnded(CharacterEvent):
         return character.replace(tests=without(character.tests, self.kind))
 
 
-class MedicGaveUp(CharacterEvent):
+class MedicGaveUp(CharacterEvent, topic="medic-gave-up.v1"):
     """`medic` stopped after a failure, and may not try again while `condition` lasts."""
 
     condition: str
@@ -121,7 +121,7 @@ class MedicGaveUp(CharacterEvent):
         return character.replace(gave_up={**character.gave_up, self.condition: medics})
 
 
-class EmergencyBarChanged(CharacterEvent):
+class EmergencyBarChanged(CharacterEvent, topic="emergency-bar-changed.v1"):
     """The patient is now `barred` from emergency care, or no longer is."""
 
     barred: bool
@@ -130,7 +130,7 @@ class EmergencyBarChanged(CharacterEvent):
         return character.replace(barred=self.barred)
 
 
-class EmergencyPaceChanged(CharacterEvent):
+class EmergencyPaceChanged(CharacterEvent, topic="emergency-pace-changed.v1"):
     """The medic `faster_for` has the `faster` boon for this patient. With None, nobody has."""
 
     faster_for: Roller | None

@@ -1,15 +1,69 @@
 """Actions: the pools of medics, the penalties on whoever acts, and free rolls."""
 
-from ledger.domain import commands
+from typing import Annotated
+
 from ledger.domain.character import Character
+from ledger.domain.commands import CharacterCommand
 from ledger.domain.context import DecisionContext
-from ledger.domain.medic import Medic, Who
-from ledger.domain.procedures import conditions, sheet
+from ledger.domain.medic import Medic, Modifier, Who
+from ledger.domain.procedures import conditions
+from ledger.domain.procedures.willpower import change_willpower, check_willpower
 from ledger.domain.rolls import Check, Term
 from ledger.domain.state import CampaignState
+from ledger.domain.syntax import AgainOption, Parameter, Rote, Willpower, switch
+from ledger.domain.text import Text
 from ledger.errors import Refused
 from ledger.rules import tables
+from ledger.rules.model import added
 from ledger.rules.settings import Settings
+
+
+class FreeRoll(CharacterCommand, topic="roll.v1", verb="roll"):
+    """Makes a roll that has no effect on health, so that it can be audited.
+
+    pool: the dice before penalties.
+    about: what the roll is for.
+    reflexive: it is not an action, so it takes no wound, pain or Frustrated penalty.
+    willpower: a point is spent for three dice.
+    again, rote: the roll's qualities.
+    secret: the players' chart and recap leave it out.
+    """
+
+    pool: Annotated[Modifier, Parameter("number", "POOL")]
+    about: Annotated[Text, Parameter("text", "TEXT", "--for", "What the roll is for.")] = ""
+    reflexive: Annotated[
+        bool, switch("--reflexive", "Apply no wound, pain or Frustrated penalty.")
+    ] = False
+    willpower: Willpower = False
+    again: AgainOption = 10
+    rote: Rote = False
+    secret: Annotated[bool, switch("--secret", "Leave it out of the players' chart and recap.")] = (
+        added(False)
+    )
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        if not self.reflexive:
+            actor(context, character.id)
+        terms = [context.term("pool", self.pool)]
+        if self.willpower:
+            check_willpower(character, 1)
+            terms.append(willpower_dice(context, character.id))
+        if not self.reflexive:
+            terms += penalties(character, context.settings)
+            clear_frustrated(context, character.id)
+        check = Check(
+            purpose="free",
+            roller=character.id,
+            patient=None,
+            terms=tuple(terms),
+            again=self.again,
+            rote=self.rote,
+            begun=context.entry,
+            about=self.about,
+            secret=self.secret,
+        )
+        context.roll(character.id, check)
 
 
 def actor(context: DecisionContext, who: Who) -> Character:
@@ -88,30 +142,5 @@ def clear_frustrated(context: DecisionContext, id: int) -> None:
 
 
 def willpower_dice(context: DecisionContext, id: int) -> Term:
-    sheet.change_willpower(context, id, -1)
+    change_willpower(context, id, -1)
     return context.term("willpower", tables.WILLPOWER_DICE)
-
-
-def free_roll(context: DecisionContext, command: commands.FreeRoll) -> None:
-    character = context.living(command.character)
-    if not command.reflexive:
-        actor(context, character.id)
-    terms = [context.term("pool", command.pool)]
-    if command.willpower:
-        sheet.check_willpower(character, 1)
-        terms.append(willpower_dice(context, character.id))
-    if not command.reflexive:
-        terms += penalties(character, context.settings)
-        clear_frustrated(context, character.id)
-    check = Check(
-        purpose="free",
-        roller=character.id,
-        patient=None,
-        terms=tuple(terms),
-        again=command.again,
-        rote=command.rote,
-        begun=context.entry,
-        about=command.about,
-        secret=command.secret,
-    )
-    context.roll(character.id, check)

@@ -1,39 +1,76 @@
 """Commands about the campaign as a whole."""
 
-from ledger.domain import commands
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import NaiveDatetime
+
 from ledger.domain.campaign import FORMAT
-from ledger.domain.context import ClockTarget, DecisionContext
+from ledger.domain.commands import GameCommand
+from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CampaignStarted, Noted, SettingChanged
+from ledger.domain.syntax import WORDS, Parameter
+from ledger.domain.text import Name, Remark
 from ledger.errors import Refused
-from ledger.rules.settings import Settings
+from ledger.rules.model import input_rule
+from ledger.rules.settings import CHOICES, Settings
 
 
-def init(context: DecisionContext, command: commands.Init) -> None:
-    if context.entry != 1:
-        raise Refused("This campaign has begun already.", "Start another in a new file.")
-    context.emit(
-        CampaignStarted(
-            **context.on_campaign(),
-            format=FORMAT,
-            title=command.title or "",
-            start=command.start,
-            settings=Settings(),
+def _leaves_room(start: datetime) -> datetime:
+    if start.year >= 8999:
+        raise ValueError("must be before the year 8999, to leave the clock its 1,000 years")
+    return start
+
+
+class Init(GameCommand, topic="init.v1", verb="init"):
+    """Starts the campaign. `start` is the story's first moment, if it has dates."""
+
+    title: Annotated[Name | None, Parameter("text", "TEXT", "--title", "The chronicle's name.")] = (
+        None
+    )
+    start: Annotated[
+        Annotated[NaiveDatetime, input_rule(_leaves_room)] | None,
+        Parameter("date", "DATE", "--start", "When the story begins, to show dates."),
+    ] = None
+
+    def decide(self, context: DecisionContext) -> None:
+        if context.entry != 1:
+            raise Refused("This campaign has begun already.", "Start another in a new file.")
+        context.emit(
+            CampaignStarted(
+                **context.on_campaign(),
+                format=FORMAT,
+                title=self.title or "",
+                start=self.start,
+                settings=Settings(),
+            )
         )
-    )
 
 
-def set_rule(context: DecisionContext, command: commands.SetRule) -> None:
-    context.emit(
-        SettingChanged(**context.on_campaign(), setting=command.setting, value=command.value)
-    )
-    # A setting can change what anyone is healing, or qualifies for.
-    context.changed.update(dict.fromkeys(context.state.campaign.roster))
+class SetRule(GameCommand, topic="rules.v1", verb="rules"):
+    """Changes one house setting from now on."""
+
+    setting: Annotated[str, Parameter(CHOICES, "SETTING")]
+    value: Annotated[int | str, Parameter("text", "VALUE")]
+
+    def check_input(self) -> None:
+        if self.setting not in CHOICES:
+            raise ValueError(f"the settings are {', '.join(CHOICES)}")
+        if self.value not in CHOICES[self.setting]:
+            raise ValueError(f"{self.setting} can be {', '.join(map(str, CHOICES[self.setting]))}")
+
+    def decide(self, context: DecisionContext) -> None:
+        context.emit(
+            SettingChanged(**context.on_campaign(), setting=self.setting, value=self.value)
+        )
+        # A setting can change what anyone is healing, or qualifies for.
+        context.changed.update(dict.fromkeys(context.state.campaign.roster))
 
 
-def note(context: DecisionContext, command: commands.Note) -> None:
-    context.emit(Noted(**context.on_campaign(), text=command.text))
+class Note(GameCommand, topic="note.v1", verb="note"):
+    """Records `text`, and changes nothing."""
 
+    text: Annotated[Remark, WORDS]
 
-def advance(context: DecisionContext, command: commands.Advance) -> ClockTarget:
-    end = context.now + command.seconds
-    return ClockTarget(lambda: end if context.now < end else None)
+    def decide(self, context: DecisionContext) -> None:
+        context.emit(Noted(**context.on_campaign(), text=self.text))

@@ -1,15 +1,53 @@
 """Extended Medical Care."""
 
-from ledger.domain import commands
+from typing import Annotated
+
 from ledger.domain.character import Care, Character
+from ledger.domain.commands import CharacterCommand, MedicCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.healing import CareBegun, CareEnded, CareFellShort
+from ledger.domain.medic import Medic, medic_parameters
 from ledger.domain.procedures import actions, conditions, damage
 from ledger.domain.rolls import Check, Term
+from ledger.domain.syntax import number
 from ledger.errors import Refused
 from ledger.rules import tables
+from ledger.rules.model import between
 from ledger.rules.time import HOUR
 from ledger.rules.track import Damage
+
+
+class BeginCare(MedicCommand, topic="care-begin.v1", verb="care begin"):
+    """Begins Extended Medical Care, for `hours` a day or, with None, as many as are needed."""
+
+    medic: Annotated[Medic, medic_parameters(tables.WARD)]
+    hours: Annotated[
+        Annotated[int, between(1, 24)] | None,
+        number("--hours", "Hours of care a day, 1 to 24 (default: enough)."),
+    ] = None
+
+    def check_input(self) -> None:
+        self.medic.check_suits(tables.CARE)
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        if self.medic.by is not None:
+            actions.actor(context, self.medic.by)
+        if not character.track.marked:
+            raise Refused(f"{character.name} has no wound to care for.", "Record the injury first.")
+        if character.healing_mode == "manual":
+            context.notices.append(f"{character.name}'s healing is manual, so care adds no dice.")
+        context.emit(CareBegun(**context.on(character.id), medic=self.medic, hours=self.hours))
+
+
+class EndCare(CharacterCommand, topic="care-end.v1", verb="care end"):
+    """Ends the patient's Extended Medical Care."""
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        if character.care is None:
+            raise Refused(f"{character.name} is not in care.", "The status shows who is.", "status")
+        context.emit(CareEnded(**context.on(character.id), cause="storyteller"))
 
 
 def roll(context: DecisionContext, id: int, type: Damage, interval: int) -> list[Term]:
@@ -53,24 +91,6 @@ def _shortfall(
         return "too-brief", seconds
     carer = actions.character_of(context.state, care.medic)
     return ("medic-dying", None) if carer and carer.down else None
-
-
-def begin(context: DecisionContext, command: commands.BeginCare) -> None:
-    character = context.living(command.character)
-    if command.medic.by is not None:
-        actions.actor(context, command.medic.by)
-    if not character.track.marked:
-        raise Refused(f"{character.name} has no wound to care for.", "Record the injury first.")
-    if character.healing_mode == "manual":
-        context.notices.append(f"{character.name}'s healing is manual, so care adds no dice.")
-    context.emit(CareBegun(**context.on(character.id), medic=command.medic, hours=command.hours))
-
-
-def end(context: DecisionContext, command: commands.EndCare) -> None:
-    character = context.living(command.character)
-    if character.care is None:
-        raise Refused(f"{character.name} is not in care.", "The status shows who is.", "status")
-    context.emit(CareEnded(**context.on(character.id), cause="storyteller"))
 
 
 def review(context: DecisionContext, id: int) -> None:

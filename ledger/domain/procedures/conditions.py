@@ -1,6 +1,8 @@
 """Gaining and resolving Conditions."""
 
-from ledger.domain import commands
+from typing import Annotated
+
+from ledger.domain.commands import CombinableCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import (
     BleedingScheduled,
@@ -8,12 +10,56 @@ from ledger.domain.events.conditions import (
     ConditionResolved,
     ConditionTimed,
 )
-from ledger.domain.text import titled
+from ledger.domain.syntax import Parameter
+from ledger.domain.text import ConditionName, titled
 from ledger.errors import Refused
+from ledger.rules.model import added, between
 from ledger.rules.tables import CONDITIONS_WITH_RULES, DYING, FRUSTRATED, HEALTH_CRISIS, POISONED
-from ledger.rules.time import MINUTE
+from ledger.rules.time import END_OF_TIME, MINUTE
 
 _STOPS_CLOCK = {DYING: "{} began Dying.", HEALTH_CRISIS: "{} entered a Health Crisis."}
+
+
+CONDITION = Parameter("text", "CONDITION")
+
+
+class AddCondition(CombinableCommand, topic="condition-add.v1", verb="condition add"):
+    """Gives a Condition or a Tilt, by its name. With `seconds`, it ends by itself after them."""
+
+    condition: Annotated[ConditionName, CONDITION]
+    seconds: Annotated[
+        Annotated[int, between(1, END_OF_TIME)] | None,
+        Parameter("duration", "DURATION", "--for", "It ends by itself after this."),
+    ] = added(None)
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        if self.condition == POISONED:
+            raise Refused("Poisoned needs a severity.", "Record it as a poison.", "use-poison")
+        if self.condition == "dead" and context.is_new:  # stored campaigns may have it
+            raise Refused("Dead is not a Condition.", "Record a death instead.", "use-kill")
+        if self.seconds and self.condition in CONDITIONS_WITH_RULES:
+            raise Refused(
+                f"{titled(self.condition)} has its own rules for when it ends.",
+                "Add it with no duration.",
+            )
+        gain(context, character.id, self.condition, self.seconds)
+
+
+class ResolveCondition(CombinableCommand, topic="condition-resolve.v1", verb="condition resolve"):
+    """Ends a Condition or a Tilt, with all its stacks."""
+
+    condition: Annotated[ConditionName, CONDITION]
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        if self.condition not in character.conditions:
+            present = ", ".join(map(titled, character.conditions)) or "none"
+            raise Refused(
+                f"{character.name} does not have {titled(self.condition)}.",
+                f"{character.name}'s Conditions: {present}.",
+            )
+        resolve(context, character.id, self.condition, "by-hand")
 
 
 def gain(context: DecisionContext, id: int, condition: str, seconds: int | None = None) -> None:
@@ -41,28 +87,3 @@ def gain(context: DecisionContext, id: int, condition: str, seconds: int | None 
 def resolve(context: DecisionContext, id: int, condition: str, cause: str) -> None:
     if condition in context[id].conditions:
         context.emit(ConditionResolved(**context.on(id), condition=condition, cause=cause))
-
-
-def add_by_hand(context: DecisionContext, command: commands.AddCondition) -> None:
-    character = context.living(command.character)
-    if command.condition == POISONED:
-        raise Refused("Poisoned needs a severity.", "Record it as a poison.", "use-poison")
-    if command.condition == "dead" and context.is_new:  # stored campaigns may have it
-        raise Refused("Dead is not a Condition.", "Record a death instead.", "use-kill")
-    if command.seconds and command.condition in CONDITIONS_WITH_RULES:
-        raise Refused(
-            f"{titled(command.condition)} has its own rules for when it ends.",
-            "Add it with no duration.",
-        )
-    gain(context, character.id, command.condition, command.seconds)
-
-
-def resolve_by_hand(context: DecisionContext, command: commands.ResolveCondition) -> None:
-    character = context.living(command.character)
-    if command.condition not in character.conditions:
-        present = ", ".join(map(titled, character.conditions)) or "none"
-        raise Refused(
-            f"{character.name} does not have {titled(command.condition)}.",
-            f"{character.name}'s Conditions: {present}.",
-        )
-    resolve(context, character.id, command.condition, "by-hand")

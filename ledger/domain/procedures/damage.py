@@ -1,43 +1,68 @@
 """Marking and clearing the Health track, and what new damage leads to."""
 
-from ledger.domain import commands
+from typing import Annotated
+
+from ledger.domain.commands import Amount, CombinableCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
 from ledger.domain.procedures import conditions
+from ledger.domain.syntax import Parameter
 from ledger.errors import Refused
 from ledger.rules.tables import DYING
 from ledger.rules.track import WORST_FIRST, Damage
 
-
-def injure(context: DecisionContext, command: commands.Injure) -> None:
-    take(context, context.living(command.character).id, command.amount, command.type, "injury")
+HITS = Parameter("hit", "HIT", many=True)  # several hits make a Several
 
 
-def heal(context: DecisionContext, command: commands.Heal) -> None:
-    character = context.living(command.character)
-    if (points := character.track.of(command.type)) < command.amount:
-        raise Refused(
-            f"{character.name} has {points} {command.type}, not {command.amount}.",
-            "The status shows the track.",
-            "status",
-        )
-    remove(context, character.id, command.amount, command.type, "storyteller")
-    conditions.resolve(context, character.id, DYING, "healed")
+class Injure(CombinableCommand, topic="injure.v1", verb="injure"):
+    """Marks `amount` points of damage."""
+
+    amount: Amount
+    type: Annotated[Damage, HITS]
+
+    def decide(self, context: DecisionContext) -> None:
+        take(context, context.living(self.character).id, self.amount, self.type, "injury")
 
 
-def heal_all(context: DecisionContext, command: commands.HealAll) -> None:
-    character = context.living(command.character)
-    types = [type for type in WORST_FIRST if command.type in (None, type)]
-    for type in types:
-        remove(context, character.id, character.track.of(type), type, "storyteller")
-    if command.type is None or character.track.of(command.type):
+class Heal(CombinableCommand, topic="heal.v1", verb="heal"):
+    """Removes `amount` points of damage without a roll, and ends Dying."""
+
+    amount: Amount
+    type: Annotated[Damage, HITS]
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        if (points := character.track.of(self.type)) < self.amount:
+            raise Refused(
+                f"{character.name} has {points} {self.type}, not {self.amount}.",
+                "The status shows the track.",
+                "status",
+            )
+        remove(context, character.id, self.amount, self.type, "storyteller")
         conditions.resolve(context, character.id, DYING, "healed")
-    if character.track.first(tuple(types)) is None:
-        context.notices.append(f"{character.name} has no {command.type or 'damage'} to heal.")
 
 
-def kill(context: DecisionContext, command: commands.Kill) -> None:
-    die(context, context.living(command.character).id, "storyteller")
+class HealAll(CombinableCommand, topic="heal-all.v1", verb="heal"):
+    """Removes all damage of this `type`, or of every type, without a roll, and ends Dying."""
+
+    type: Annotated[Damage | None, HITS] = None
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        types = [type for type in WORST_FIRST if self.type in (None, type)]
+        for type in types:
+            remove(context, character.id, character.track.of(type), type, "storyteller")
+        if self.type is None or character.track.of(self.type):
+            conditions.resolve(context, character.id, DYING, "healed")
+        if character.track.first(tuple(types)) is None:
+            context.notices.append(f"{character.name} has no {self.type or 'damage'} to heal.")
+
+
+class Kill(CombinableCommand, topic="kill.v1", verb="kill"):
+    """Records a character's death, whatever the track holds."""
+
+    def decide(self, context: DecisionContext) -> None:
+        die(context, context.living(self.character).id, "storyteller")
 
 
 def take(context: DecisionContext, id: int, amount: int, type: Damage, cause: str) -> None:

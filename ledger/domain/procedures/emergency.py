@@ -3,8 +3,9 @@
 from ledger.domain.character import Character, Treatment
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.treatment import EmergencyBarChanged, EmergencyPaceChanged
-from ledger.domain.procedures import conditions, damage, sheet
+from ledger.domain.procedures import conditions, damage
 from ledger.domain.procedures.procedure import Objection, Procedure, unstable
+from ledger.domain.procedures.willpower import change_willpower
 from ledger.domain.rolls import Roll, Roller
 from ledger.rules import tables
 from ledger.rules.settings import Settings
@@ -37,7 +38,7 @@ def _give_boon(context: DecisionContext, id: int, treatment: Treatment) -> None:
         case "faster":
             _set_pace(context, id, medic)
         case "willpower" if isinstance(medic, int):
-            sheet.change_willpower(context, medic, 1)
+            change_willpower(context, medic, 1)
         case _:
             conditions.gain(context, id, tables.GLOWING_HEALTH)
 

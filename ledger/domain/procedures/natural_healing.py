@@ -1,7 +1,11 @@
 """Natural healing: the Base Mechanic, and Quick Healer."""
 
-from ledger.domain import commands
+from typing import Annotated, Self
+
+from pydantic import Field
+
 from ledger.domain.character import Character, Interval
+from ledger.domain.commands import CharacterCommand, GameCommand
 from ledger.domain.context import ClockTarget, DecisionContext
 from ledger.domain.events.character import ActivityChanged
 from ledger.domain.events.healing import (
@@ -10,11 +14,92 @@ from ledger.domain.events.healing import (
     IntervalSpent,
     IntervalStarted,
 )
+from ledger.domain.medic import Identify, Who
 from ledger.domain.own_rolls import counted_activity, healing_check, served
 from ledger.domain.procedures import care, conditions, damage
+from ledger.domain.syntax import NAMES, Parameter, switch
 from ledger.errors import Refused
 from ledger.rules import tables
+from ledger.rules.tables import Activity
 from ledger.rules.track import LIGHTEST_FIRST, Damage
+
+
+class SetActivity(GameCommand, topic="activity.v1", verb="activity"):
+    """Sets the activity level of each of `characters`."""
+
+    characters: Annotated[tuple[Who, ...], Field(min_length=1), NAMES]
+    activity: Annotated[Activity, Parameter(tables.ACTIVITY, "ACTIVITY")]
+
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return self.characters
+
+    def resolved(self, identify: Identify) -> Self:
+        return self.replace(characters=tuple(map(identify, self.characters)))
+
+    def decide(self, context: DecisionContext) -> None:
+        named = list(dict.fromkeys(self.characters))
+        if not context.is_new:  # it still holds for those who are left
+            living = {character.id for character in context.state.everyone() if not character.dead}
+            named = [who for who in named if who in living] or named
+        characters = [context.living(who) for who in named]
+        for character in characters:
+            context.emit(ActivityChanged(**context.on(character.id), activity=self.activity))
+        if late := [c.name for c in characters if _comes_too_late(context, c, self.activity)]:
+            context.notices.append(
+                f"{self.activity.replace('-', ' ').capitalize()} will not count for the next "
+                f"healing roll of {', '.join(late)}: the hardest activity of an interval counts. "
+                "To count the activity at the time of the roll, change the house setting "
+                "`activity` to `current`."
+            )
+
+
+class Recover(CharacterCommand, topic="recover.v1", verb="recover"):
+    """Moves the clock to the character's next healing roll or, if `fully`, until healed."""
+
+    fully: Annotated[
+        bool, switch("--fully", "Go on until every wound is healed, or none can heal.")
+    ] = False
+
+    def decide(self, context: DecisionContext) -> ClockTarget:
+        character = context.living(self.character)
+        if character.dying:
+            raise Refused(
+                f"{character.name} is Dying, so nothing heals.", "Treat that first.", "treat-dying"
+            )
+        if character.in_crisis:
+            raise Refused(
+                f"{character.name} is in a Health Crisis, so nothing heals.",
+                "Treat that first.",
+                "treat-crisis",
+            )
+        if character.healing_mode == "manual":
+            raise Refused(
+                f"{character.name}'s healing is manual, so there are no healing rolls.",
+                "Heal the damage without a roll.",
+                "use-heal",
+            )
+        if not character.healing:
+            raise Refused(
+                f"{character.name} has no wound to heal.",
+                "To pass time, advance the clock.",
+                "use-advance",
+            )
+
+        def until() -> int | None:
+            healing = context[character.id].healing
+            return healing.due if healing and (self.fully or not spent()) else None
+
+        def spent() -> bool:
+            return any(
+                type(e) is IntervalSpent and e.character == character.id for e in context.events
+            )
+
+        def cut_short() -> str | None:
+            unfinished = context[character.id].track.marked and (self.fully or not spent())
+            return context.stop_reason if unfinished else None
+
+        return ClockTarget(until, cut_short, open_ended=self.fully)
 
 
 def roll(context: DecisionContext, id: int) -> None:
@@ -68,23 +153,6 @@ def reschedule(context: DecisionContext, id: int) -> None:
         context.emit(IntervalStarted(**context.on(id), type=wanted, due_in=due_in))
 
 
-def set_activity(context: DecisionContext, command: commands.SetActivity) -> None:
-    named = list(dict.fromkeys(command.characters))
-    if not context.is_new:  # it still holds for those who are left
-        living = {character.id for character in context.state.everyone() if not character.dead}
-        named = [who for who in named if who in living] or named
-    characters = [context.living(who) for who in named]
-    for character in characters:
-        context.emit(ActivityChanged(**context.on(character.id), activity=command.activity))
-    if late := [c.name for c in characters if _comes_too_late(context, c, command.activity)]:
-        context.notices.append(
-            f"{command.activity.replace('-', ' ').capitalize()} will not count for the next "
-            f"healing roll of {', '.join(late)}: the hardest activity of an interval counts. "
-            "To count the activity at the time of the roll, change the house setting `activity` "
-            "to `current`."
-        )
-
-
 def _comes_too_late(
     context: DecisionContext, character: Character, activity: tables.Activity
 ) -> bool:
@@ -93,42 +161,3 @@ def _comes_too_late(
         return False
     hardest = served(character, character.healing, context.now).hardest
     return hardest is not None and tables.ACTIVITY[hardest.activity] < tables.ACTIVITY[activity]
-
-
-def recover(context: DecisionContext, command: commands.Recover) -> ClockTarget:
-    character = context.living(command.character)
-    if character.dying:
-        raise Refused(
-            f"{character.name} is Dying, so nothing heals.", "Treat that first.", "treat-dying"
-        )
-    if character.in_crisis:
-        raise Refused(
-            f"{character.name} is in a Health Crisis, so nothing heals.",
-            "Treat that first.",
-            "treat-crisis",
-        )
-    if character.healing_mode == "manual":
-        raise Refused(
-            f"{character.name}'s healing is manual, so there are no healing rolls.",
-            "Heal the damage without a roll.",
-            "use-heal",
-        )
-    if not character.healing:
-        raise Refused(
-            f"{character.name} has no wound to heal.",
-            "To pass time, advance the clock.",
-            "use-advance",
-        )
-
-    def until() -> int | None:
-        healing = context[character.id].healing
-        return healing.due if healing and (command.fully or not spent()) else None
-
-    def spent() -> bool:
-        return any(type(e) is IntervalSpent and e.character == character.id for e in context.events)
-
-    def cut_short() -> str | None:
-        unfinished = context[character.id].track.marked and (command.fully or not spent())
-        return context.stop_reason if unfinished else None
-
-    return ClockTarget(until, cut_short, open_ended=command.fully)

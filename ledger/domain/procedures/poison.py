@@ -1,18 +1,59 @@
 """First Aid (Poisoning), and the Poisoned Tilt."""
 
-from ledger.domain import commands
+from typing import Annotated
+
 from ledger.domain.character import Character, Treatment
+from ledger.domain.commands import Amount, CharacterCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import DosePassed, DoseSpared, PoisonTaken
 from ledger.domain.own_rolls import resistance_check
 from ledger.domain.procedures import conditions, damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
 from ledger.domain.rolls import Roll
+from ledger.domain.syntax import Parameter, number
 from ledger.errors import Refused
 from ledger.rules import tables
-from ledger.rules.time import MINUTE
+from ledger.rules.model import between
+from ledger.rules.tables import Severity
+from ledger.rules.time import END_OF_TIME, MINUTE, TURN
 
 TEST = ExtendedTest(tables.POISONED, lambda character: max(1, character.track.marked), one_try=True)
+
+
+class Poison(CharacterCommand, topic="poison.v1", verb="poison"):
+    """Poisons a character.
+
+    every: the seconds between doses.
+    wears_off: the resistance successes that end it, or None if it never wears off.
+    """
+
+    severity: Annotated[Severity, Parameter(tables.POISON_DAMAGE, "SEVERITY")]
+    every: Annotated[
+        int,
+        between(TURN, END_OF_TIME),
+        Parameter("duration", "DURATION", "--every", "Between doses (default 1m)."),
+    ] = MINUTE
+    wears_off: Annotated[
+        Amount | None, number("--wears-off", "It ends after this many resistance successes.")
+    ] = None
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        if character.poison:
+            raise Refused(
+                f"{character.name} is Poisoned already, and one poison is tracked at a time.",
+                "Resolve Poisoned, and then record the worse of the two poisons.",
+                "poisoned-already",
+            )
+        conditions.gain(context, character.id, tables.POISONED)
+        context.emit(
+            PoisonTaken(
+                **context.on(character.id),
+                severity=self.severity,
+                every=self.every,
+                wears_off=self.wears_off,
+            )
+        )
 
 
 def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -> None:
@@ -26,25 +67,6 @@ def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -
                 dose(context, id)
         case "dramatic-failure":
             damage.die(context, id, "botched-aid")
-
-
-def take(context: DecisionContext, command: commands.Poison) -> None:
-    character = context.living(command.character)
-    if character.poison:
-        raise Refused(
-            f"{character.name} is Poisoned already, and one poison is tracked at a time.",
-            "Resolve Poisoned, and then record the worse of the two poisons.",
-            "poisoned-already",
-        )
-    conditions.gain(context, character.id, tables.POISONED)
-    context.emit(
-        PoisonTaken(
-            **context.on(character.id),
-            severity=command.severity,
-            every=command.every,
-            wears_off=command.wears_off,
-        )
-    )
 
 
 def dose_waits(character: Character) -> bool:

@@ -1,48 +1,120 @@
 """What all treatments share: each begins, and then lands (is rolled) or is called off."""
 
 from importlib import import_module
+from typing import Annotated, Self, get_args
 
-from ledger.domain import commands
+from pydantic import AfterValidator
+
 from ledger.domain.causes import describe_cause
 from ledger.domain.character import Character
+from ledger.domain.commands import CharacterCommand, MedicCommand
 from ledger.domain.context import ClockTarget, DecisionContext
 from ledger.domain.events.treatment import TreatmentBegun, TreatmentCalledOff, TreatmentLanded
-from ledger.domain.procedures import actions, extended_test, sheet
+from ledger.domain.medic import Identify, Medic, medic_parameters
+from ledger.domain.procedures import actions, extended_test
 from ledger.domain.procedures.procedure import Procedure
+from ledger.domain.procedures.willpower import check_willpower
 from ledger.domain.rolls import Check, Roller
+from ledger.domain.syntax import AgainOption, Parameter, Rote, Willpower, switch
 from ledger.errors import Refused
-from ledger.rules.tables import TREATMENTS
+from ledger.rules.tables import FIELD, TREATMENTS, Boon
+
+
+def _known_treatment(kind: str) -> str:
+    if kind not in TREATMENTS:
+        raise ValueError(f"must be one of the treatments: {', '.join(TREATMENTS)}")
+    return kind
+
+
+# Checked in stored data too, as a Literal would be: no rule could decide an unknown kind.
+TreatmentKind = Annotated[str, AfterValidator(_known_treatment)]
+BOON = Parameter(
+    get_args(Boon),
+    "BOON",
+    "--boon",
+    "On an exceptional success: glowing (the default), willpower or faster.",
+)
+
+
+class Treat(MedicCommand, topic="treat.v1", verb="treat {kind}"):
+    """Begins a treatment, and moves the clock until it is rolled.
+
+    willpower: the medic spends a point for three dice.
+    again, rote: the roll's qualities.
+    boon: what an exceptional success in emergency care gives.
+    begin: leave the clock where it is, so that others can act meanwhile.
+    """
+
+    medic: Annotated[Medic, medic_parameters(FIELD)]
+    kind: TreatmentKind
+    boon: Annotated[Boon | None, BOON] = None
+    willpower: Willpower = False
+    again: AgainOption = 10
+    rote: Rote = False
+    begin: Annotated[
+        bool, switch("--begin", "Do not move the clock, so that others can act meanwhile.")
+    ] = False
+
+    def check_input(self) -> None:
+        self.medic.check_suits(TREATMENTS[self.kind])
+        if self.boon and self.kind != "emergency":
+            raise ValueError("only emergency care has a boon")
+
+    def resolved(self, identify: Identify) -> Self:
+        boon = self.boon or ("glowing" if self.kind == "emergency" else None)
+        return super().resolved(identify).replace(boon=boon)
+
+    def decide(self, context: DecisionContext) -> ClockTarget | None:
+        character, kind = context.living(self.character), self.kind
+        medic = None if self.medic.by is None else actions.actor(context, self.medic.by)
+        _check_patient(context, character, self)
+        _check_medic(context, medic, self)
+        PROCEDURES[kind].begin(context, character.id, self.medic.roller)
+        check = _make_check(context, character.id, medic, self)
+        under_way = [
+            t for other in context.state.characters.values() for t in other.treatments.values()
+        ]
+        context.emit(
+            TreatmentBegun(
+                **context.on(character.id),
+                check=check,
+                kept=context.dice.keep(check, context),
+                boon=self.boon,
+                order=1 + max((treatment.order for treatment in under_way), default=0),
+                takes=PROCEDURES[kind].takes(context[character.id], check.roller),
+                repeat=kind == "first-aid" and character.first_aided,
+            )
+        )
+        return None if self.begin else _until_landed(context, character.id, kind)
+
+
+class StopTreatment(CharacterCommand, topic="treat-stop.v1", verb="treat stop"):
+    """Calls off the patient's treatment of this `kind`, and ends its extended test."""
+
+    kind: Annotated[TreatmentKind, Parameter(TREATMENTS, "TREATMENT")]
+
+    def decide(self, context: DecisionContext) -> None:
+        character, kind = context.living(self.character), self.kind
+        if kind not in character.treatments and kind not in character.tests:
+            raise Refused(
+                f"{character.name} has no {TREATMENTS[kind].title} to stop.",
+                "The status shows what is under way.",
+                "status",
+            )
+        if kind in character.treatments:
+            context.emit(
+                TreatmentCalledOff(**context.on(character.id), kind=kind, cause="medic-stopped")
+            )
+        if test := PROCEDURES[kind].test:
+            extended_test.stop(context, character.id, kind, test)
+
 
 PROCEDURES: dict[str, Procedure] = {
     kind: import_module(f"{__package__}.{kind.replace('-', '_')}").PROCEDURE for kind in TREATMENTS
 }
 
 
-def begin(context: DecisionContext, command: commands.Treat) -> ClockTarget | None:
-    character, kind = context.living(command.character), command.kind
-    medic = None if command.medic.by is None else actions.actor(context, command.medic.by)
-    _check_patient(context, character, command)
-    _check_medic(context, medic, command)
-    PROCEDURES[kind].begin(context, character.id, command.medic.roller)
-    check = _make_check(context, character.id, medic, command)
-    under_way = [
-        t for other in context.state.characters.values() for t in other.treatments.values()
-    ]
-    context.emit(
-        TreatmentBegun(
-            **context.on(character.id),
-            check=check,
-            kept=context.dice.keep(check, context),
-            boon=command.boon,
-            order=1 + max((treatment.order for treatment in under_way), default=0),
-            takes=PROCEDURES[kind].takes(context[character.id], check.roller),
-            repeat=kind == "first-aid" and character.first_aided,
-        )
-    )
-    return None if command.begin else _until_landed(context, character.id, kind)
-
-
-def _check_patient(context: DecisionContext, character: Character, command: commands.Treat) -> None:
+def _check_patient(context: DecisionContext, character: Character, command: Treat) -> None:
     procedure, title = PROCEDURES[command.kind], TREATMENTS[command.kind].title
     if objection := procedure.objection(character, context.settings):
         raise Refused(
@@ -60,9 +132,7 @@ def _check_patient(context: DecisionContext, character: Character, command: comm
         extended_test.check_medic(context, character.id, procedure.test, command.medic.roller)
 
 
-def _check_medic(
-    context: DecisionContext, medic: Character | None, command: commands.Treat
-) -> None:
+def _check_medic(context: DecisionContext, medic: Character | None, command: Treat) -> None:
     if medic is None:
         if command.willpower or command.boon == "willpower":
             raise Refused(
@@ -70,7 +140,7 @@ def _check_medic(
             )
         return
     if command.willpower:
-        sheet.check_willpower(medic, 1)
+        check_willpower(medic, 1)
     for patient in context.state.characters.values():
         for kind, other in patient.treatments.items():
             if other.check.roller == medic.id and "crisis" not in (kind, command.kind):
@@ -82,7 +152,7 @@ def _check_medic(
 
 
 def _make_check(
-    context: DecisionContext, id: int, medic: Character | None, command: commands.Treat
+    context: DecisionContext, id: int, medic: Character | None, command: Treat
 ) -> Check:
     kind, medicine, roller = command.kind, TREATMENTS[command.kind], command.medic.roller
     stacks = []
@@ -125,22 +195,6 @@ def land(context: DecisionContext, id: int, kind: str) -> None:
     treatment = context[id].treatments[kind]
     context.emit(TreatmentLanded(**context.on(id), kind=kind, begun=treatment.check.begun or 0))
     PROCEDURES[kind].land(context, id, treatment, context.roll(id, treatment.check, treatment.kept))
-
-
-def stop(context: DecisionContext, command: commands.StopTreatment) -> None:
-    character, kind = context.living(command.character), command.kind
-    if kind not in character.treatments and kind not in character.tests:
-        raise Refused(
-            f"{character.name} has no {TREATMENTS[kind].title} to stop.",
-            "The status shows what is under way.",
-            "status",
-        )
-    if kind in character.treatments:
-        context.emit(
-            TreatmentCalledOff(**context.on(character.id), kind=kind, cause="medic-stopped")
-        )
-    if test := PROCEDURES[kind].test:
-        extended_test.stop(context, character.id, kind, test)
 
 
 def review(context: DecisionContext, id: int) -> None:

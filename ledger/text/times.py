@@ -1,22 +1,16 @@
-"""Lines, durations, times and dice, as people type or paste them."""
+"""Durations, dates and times, as people type them."""
 
 import re
-import shlex
 from contextlib import suppress
 from datetime import datetime
 
-from ledger.domain.commands import MOST_FACES, Advance, AdvanceByCalendar, Dice
-from ledger.domain.text import counted, hyphenated
+from ledger.domain.procedures.time import Advance, AdvanceByCalendar
+from ledger.domain.text import counted
 from ledger.errors import Invalid
 from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, MONTH, TURN, WEEK, YEAR
+from ledger.text.lines import shown
 
-LONGEST_LINE = 20_000
 LONGEST_TIME = 200
-
-# A word processor curls quotation marks. In a line that also has straight ones, they are text.
-_CURLED = str.maketrans("\u201c\u201d", '""')
-_QUOTE = r"""["]|(?<!\w)'"""
-_PIECES = r"""\\.|"(?:[^"\\]|\\.)*"|(?P<apostrophe>(?<=\w)')|'[^']*'"""
 
 _UNITS = {
     name: seconds
@@ -41,28 +35,6 @@ _YEAR_FIRST = r"[0-9]{4}([-/. ]?)[0-9]{1,2}\1[0-9]"
 _DATE_HINT = 'Write it as "2014-03-04 21:30" or "March 4, 2014 9:30 pm".'
 # What the parser lacks comes from a default, so a part that differs between these two is missing.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 15))
-
-_EMPHASIS = r"[*~_`!]"
-_RETHROWS = r"(?:(?<=[0-9])|(?<=10) (?=\([0-9>]+\)))(?:[(\[][0-9\s,>(\[]+[)\]]+)+"
-
-
-def split(line: str, in_file: bool = False) -> list[str]:
-    """Words as a shell would read them, except that O'Neil needs no quotes.
-
-    In a file, # starts a comment. A typed line has one only as a whole, since #4 names an entry.
-    """
-    if len(line) > LONGEST_LINE:
-        raise Invalid(f"It is longer than {LONGEST_LINE:,} characters.", "Give one command a line.")
-    line = (line if re.search(_QUOTE, line) else line.translate(_CURLED)).replace("\u00a0", " ")
-    try:
-        comment = r"(?<!\S)#.*" if in_file else r"^\s*#.*"
-        return shlex.split(re.sub(f"{_PIECES}|(?P<comment>{comment})", _for_the_shell, line))
-    except ValueError:
-        raise Invalid("A quotation is not closed.", 'Close it: note "like this".') from None
-
-
-def _for_the_shell(piece: re.Match[str]) -> str:
-    return {"apostrophe": r"\'", "comment": ""}.get(piece.lastgroup or "", piece[0])
 
 
 def duration(text: str) -> int:
@@ -92,14 +64,14 @@ def _parts(text: str) -> list[tuple[int, int]]:
     """The count and the unit, in seconds, of each part of a duration."""
     words = text.strip().lower()
     if re.fullmatch(r"[0-9:]+", words):
-        raise Invalid(f"{_shown(text)} is ambiguous: it has no unit.", _DURATION_HINT)
+        raise Invalid(f"{shown(text)} is ambiguous: it has no unit.", _DURATION_HINT)
     readable = len(words) <= LONGEST_TIME and re.fullmatch(f"(?:{_PART})+", words)
     named = re.findall(_PART, words) if readable else []
     if not named or any(unit not in _UNITS for _, unit in named):
-        raise Invalid(f"{_shown(text)} is not a duration.", _DURATION_HINT)
+        raise Invalid(f"{shown(text)} is not a duration.", _DURATION_HINT)
     parts = [(int(count), _UNITS[unit]) for count, unit in named]
     if sum(count * unit for count, unit in parts) > END_OF_TIME:
-        raise Invalid(f"{_shown(text)} is past the clock's 1,000 years.", "Give a shorter time.")
+        raise Invalid(f"{shown(text)} is past the clock's 1,000 years.", "Give a shorter time.")
     return parts
 
 
@@ -113,7 +85,7 @@ def time_of_day(text: str) -> int | None:
     if not re.fullmatch(_TIME_OF_DAY, words := _standard_time(text)):
         return None
     if (parsed := _parse_date(words, _DEFAULTS[0])) is None:
-        raise Invalid(f"{_shown(text)} is not a time of day.", "Write it as 21:30 or 9:30pm.")
+        raise Invalid(f"{shown(text)} is not a time of day.", "Write it as 21:30 or 9:30pm.")
     return (parsed - _DEFAULTS[0]).seconds
 
 
@@ -137,7 +109,7 @@ def date(text: str) -> datetime:
         cause = "does not give its year in full"
     else:
         return parsed
-    raise Invalid(f"{_shown(text)} {cause}.", _DATE_HINT)
+    raise Invalid(f"{shown(text)} {cause}.", _DATE_HINT)
 
 
 def _standard_time(text: str) -> str:
@@ -182,72 +154,7 @@ def time(text: str, start: datetime | None) -> int:
     if not 0 <= seconds <= END_OF_TIME:
         side = "before" if seconds < 0 else "over 1,000 years after"
         raise Invalid(
-            f"{_shown(text)} is {side} the story's start, {start:%Y-%m-%d %H:%M}.",
+            f"{shown(text)} is {side} the story's start, {start:%Y-%m-%d %H:%M}.",
             "Give a later date." if seconds < 0 else "Give an earlier date.",
         )
     return seconds
-
-
-def faces(text: str) -> Dice:
-    """Faces, with each rethrow either after the pool or beside its die: 8 10>9 3, or 8 10(9) 3."""
-    if len(text) > LONGEST_LINE or len(re.findall("[0-9]+", text)) > MOST_FACES:
-        raise Invalid(f"A roll has {MOST_FACES:,} faces at most.", "Check the dice.")
-    words = re.sub(f"{_EMPHASIS}(?=[0-9])", " ", text)
-    words = re.sub(r"(?<=[(\[]) +", "", re.sub(_EMPHASIS, "", words))
-    words = re.sub(_RETHROWS, lambda found: re.sub("[^0-9]+(?=[0-9])", ">", found[0]), words)
-    words = re.sub(r"[][(){},]", " ", words)
-    words = ">".join(part.strip() for part in re.split("-?>|\u2192", words))
-    thrown = tuple(tuple(map(_face, die.split(">"))) for die in words.split() or [text])
-    if any(len(die) > 1 for die in thrown):
-        return Dice(thrown=thrown)
-    return Dice(faces=tuple(face for [face] in thrown))
-
-
-def _face(word: str) -> int:
-    if not re.fullmatch(r"10|[0-9]", word):
-        raise Invalid(
-            f"{_shown(word)} is not a face of a ten-sided die.",
-            "Give only the faces, from 1 to 10 (0 means 10), with commas or spaces: 8,3,10,7.",
-        )
-    return int(word) or 10
-
-
-def dice(text: str) -> Dice:
-    """A roll's result: its faces, a count of successes (2s), or dramatic."""
-    words = re.sub(_EMPHASIS, "", text).strip().lower()
-    if words == "dramatic":
-        return Dice(successes=0, dramatic=True)
-    if count := re.fullmatch(r"([0-9]{1,9})\s*s(?:uccess(?:es)?)?", words):
-        if int(count[1]) > 100:
-            raise Invalid("A roll has 100 successes at most.", "Check the count.")
-        return Dice(successes=int(count[1]))
-    if re.search("[a-z]", words):
-        raise Invalid(
-            f"{_shown(text)} is not a roll's result.",
-            "Give faces (8,3,10,7), a count of successes (2s), or dramatic.",
-        )
-    return faces(text)
-
-
-def own_dice(typed: str | None, successes: int | None, dramatic: bool) -> Dice | None:
-    """The options --dice, --successes and --dramatic, or None if none was given."""
-    if typed is None and successes is None and not dramatic:
-        return None
-    given = Dice() if typed is None else faces(typed)
-    return Dice(faces=given.faces, thrown=given.thrown, successes=successes, dramatic=dramatic)
-
-
-def supplied_roll(text: str) -> Dice:
-    """PATIENT:PURPOSE=VALUE. A name may hold any character, so it is read from the right."""
-    roll, _, value = text.rpartition("=")
-    patient, _, purpose = roll.rpartition(":")
-    if not patient.strip() or hyphenated(purpose) not in ("healing", "care", "resistance"):
-        raise Invalid(
-            f"--roll {_shown(text)} is not PATIENT:PURPOSE=VALUE.",
-            "PURPOSE is healing, care or resistance: --roll Bo:healing=8,3,10,4.",
-        )
-    return dice(value).replace(character=patient, purpose=hyphenated(purpose))
-
-
-def _shown(text: str) -> str:
-    return repr(text if len(text) <= 40 else f"{text[:37]}...")

@@ -1,0 +1,80 @@
+"""The list of commands. Each module of `commands/` adds its own, with `command` or `group`."""
+
+import pkgutil
+import re
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from inspect import cleandoc
+from textwrap import indent
+from typing import Any, Literal
+
+import click
+
+from ledger.cli import commands
+from ledger.domain.text import hyphenated
+
+Section = Literal["Starting", "Recording", "Correcting", "Reading", "Sharing", "Maintenance"]
+
+SECTIONS: dict[str, Section] = {}  # by command
+
+
+class Group(click.Group):
+    """Its commands match in any letter case, with space, - or _."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, names = hyphenated(args[0]), self.list_commands(ctx)
+        if name in names:
+            args = [name, *args[1:]]
+        elif not (ctx.resilient_parsing or args[0].startswith("-")):
+            from difflib import get_close_matches
+
+            near = get_close_matches(name[:40], names, 2)
+            choices = f" Choose from {', '.join(names)}." if ctx.parent else ""
+            hint = f" Did you mean {' or '.join(near)}?" if near else choices
+            ctx.fail(f"No such command {args[0][:40]!r}.{hint}")
+        return super().resolve_command(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+_ALL = Group()
+
+
+@cache
+def all_commands() -> Group:
+    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
+        import_module(module.name)
+    return _ALL
+
+
+def group(section: Section, name: str, help: str) -> None:
+    """Adds a command that has subcommands. It must come before them."""
+    SECTIONS[name] = section
+    _ALL.add_command(Group(name, help=_with_examples(help)))
+
+
+def command(
+    section: Section, verb: str = "", help: str = "", **settings: Any
+) -> Callable[[Callable[..., Any]], click.Command]:
+    """Adds a command. Its `verb`, such as "care end", is the function's name unless given."""
+
+    def register(function: Callable[..., Any]) -> click.Command:
+        *first, name = (verb or function.__name__).split()
+        parent = _ALL.commands[first[0]] if first else _ALL
+        assert isinstance(parent, Group)
+        SECTIONS.setdefault([*first, name][0], section)
+        text = _with_examples(help or function.__doc__ or "")
+        added: click.Command = parent.command(name, help=text, **settings)(function)
+        return added
+
+    return register
+
+
+def _with_examples(help: str) -> str:
+    """A paragraph that begins with `woundbook` is a list of examples, and is not wrapped."""
+    text, *examples = re.split(r"\n\n(?=woundbook )", cleandoc(help))
+    return "\n\n\b\nExamples:\n".join([text, *(indent(each, "  ") for each in examples)])

@@ -1,0 +1,23 @@
+"""Every event and command that can be stored, from the modules of this package alone."""
+
+import pkgutil
+from importlib import import_module
+
+from ledger import domain
+from ledger.domain.commands import Command
+from ledger.domain.events.base import Event
+from ledger.domain.events.campaign import CampaignRestated
+from ledger.domain.events.character import CharacterRestated
+from ledger.domain.topics import table_of
+
+for _module in pkgutil.walk_packages(domain.__path__, "ledger.domain."):
+    import_module(_module.name)
+
+EVENTS = table_of(Event)
+COMMANDS = table_of(Command)
+
+# A snapshot holds what a compensating event holds: the aggregate's whole state.
+SNAPSHOTS: dict[str, type[Event]] = {
+    "campaign-snapshot.v1": CampaignRestated,
+    "character-snapshot.v1": CharacterRestated,
+}

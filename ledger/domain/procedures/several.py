@@ -1,0 +1,66 @@
+"""One entry for several characters, or for several hits."""
+
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from ledger.domain.commands import CharacterCommand, CombinableCommand, GameCommand
+from ledger.domain.context import DecisionContext
+from ledger.domain.medic import Identify, Who
+from ledger.domain.procedures.damage import Heal, HealAll, Injure
+from ledger.domain.topics import tagged
+from ledger.errors import Refused
+
+MOST_COMMANDS = 2000
+
+
+class Several(GameCommand, topic="several.v1"):
+    """One entry that does the same to several characters, or gives each several hits.
+
+    commands: in the order in which they apply. Every character gets the same ones.
+    """
+
+    commands: Annotated[
+        tuple[Annotated[CharacterCommand, tagged(CombinableCommand)], ...], Field(min_length=1)
+    ]
+
+    @property
+    def characters_named(self) -> tuple[Who, ...]:
+        return tuple(dict.fromkeys(command.character for command in self.commands))
+
+    def commands_for(self, who: Who) -> list[CharacterCommand]:
+        return [command for command in self.commands if command.character == who]
+
+    def check_input(self) -> None:
+        if len(self.commands) > MOST_COMMANDS:
+            raise ValueError(f"one entry holds {MOST_COMMANDS:,} commands at most")
+        first, *others = self.characters_named
+        each = self.commands_for(first)
+        if any(
+            self.commands_for(who) != [c.replace(character=who) for c in each] for who in others
+        ):
+            raise ValueError("every character must get the same commands")
+        kinds = {type(command) for command in each}
+        if len(each) > 1 and not (kinds == {Injure} or kinds <= {Heal, HealAll}):
+            raise ValueError("only several injuries, or several heals, can go to one character")
+
+    def resolved(self, identify: Identify) -> Self:
+        # A character who is named in two ways counts once.
+        names = {identify(who): who for who in reversed(self.characters_named)}.values()
+        kept = (command for command in self.commands if command.character in names)
+        return self.replace(commands=tuple(command.resolved(identify) for command in kept))
+
+    def decide(self, context: DecisionContext) -> None:
+        """Applies each self. In a corrected history, it holds for those whom it still can."""
+        already_dead = {character.id for character in context.state.everyone() if character.dead}
+        refusals = []
+        for part in self.commands:
+            try:
+                part.decide(context)
+            except Refused as error:
+                died_just_now = error.code == "dead" and part.character not in already_dead
+                if context.is_new and not died_just_now:
+                    raise
+                refusals.append(error)
+        if len(refusals) == len(self.commands):
+            raise refusals[0]

@@ -13,7 +13,7 @@ from ledger.api import Woundbook, reply
 from ledger.cli.completion import complete
 from ledger.cli.main import woundbook
 from ledger.cli.session import Session
-from tests.docs import reference
+from tests.docs.test_help import contexts, examples_of
 from tests.table import PROGRAM, Table, lacking, unwrapped
 
 
@@ -93,8 +93,8 @@ def test_a_chat_line_reaches_no_file_and_no_other_campaign(book, tmp_path):
 def test_the_commands_that_a_chat_refuses_are_known(book):
     """A new command is allowed by its section, so whoever adds one should see it here."""
     refused = set()
-    for ctx in reference.commands():
-        name, words = reference.words(ctx)[0], shlex.split(reference.examples(ctx)[0])
+    for ctx in contexts():
+        name, words = ctx.command_path.split()[1], shlex.split(examples_of(ctx)[0])
         text = unwrapped(reply(book, shlex.join(words[words.index(name) :])).text)
         if "Use a shell" in text or "in a shell" in text:
             refused.add(name)

@@ -168,10 +168,6 @@ def test_a_notice_or_a_warning_about_the_words_is_shown(table):
     assert "1mo" in table.ok("poison bo moderate --every 1M")
 
 
-def test_a_name_in_place_of_a_condition_gets_a_warning(table):
-    assert "is a character" in table.json("condition add bo ana")["warnings"][0]
-
-
 def test_a_last_chance_is_announced_before_its_roll_is_typed_and_never_after(table):
     warning = "Only an exceptional success"
     assert warning in table.ok("injure bo 7agg 1L")

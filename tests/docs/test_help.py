@@ -18,10 +18,14 @@ def contexts(command=woundbook, name="woundbook", parent=None):
         yield from contexts(command.get_command(ctx, name), name, ctx)
 
 
-@pytest.mark.parametrize("ctx", contexts(), ids=lambda ctx: ctx.command_path)
+def examples_of(ctx):
+    return re.findall(r"^ +woundbook (.*)", ctx.command.help, re.MULTILINE)
+
+
+@pytest.mark.parametrize("ctx", list(contexts()), ids=lambda ctx: ctx.command_path)
 def test_every_command_has_json_and_examples_that_parse(ctx):
     assert "--json" in ctx.get_help() or ctx.info_name == "play"  # each of its lines takes --json
-    examples = re.findall(r"^ +woundbook (.*)", ctx.command.help, re.MULTILINE)
+    examples = examples_of(ctx)
     assert examples
     for words in map(shlex.split, examples):
         words = words[words.index(ctx.info_name) + 1 :]

@@ -24,6 +24,7 @@ from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
 from ledger.application.validation_errors import checking_arguments
 from ledger.application.verifiable_dice import DiceOutcome
+from ledger.domain.campaign import FORMAT
 from ledger.domain.commands import Command, Dice
 from ledger.domain.medic import Medic
 from ledger.domain.procedures.campaign import Init
@@ -63,7 +64,7 @@ class Woundbook:
         by: str | None = None,
     ) -> Self:
         """Starts a campaign in a new file, or at a PostgreSQL URL. `by` signs its entries."""
-        command, note = Init(title=title, start=start), checked_note(note)
+        command, note = Init(title=title, start=start, format=FORMAT), checked_note(note)
         with CampaignRepository.creating(location, by) as repository:
             handlers.start_campaign(repository, command, note)
         return cls(repository)
@@ -322,6 +323,10 @@ class Woundbook:
         from ledger.application.verification.verify import verify_file
 
         return verify_file(path, receipts, rules, progress)
+
+    def check_chain(self) -> None:
+        """Raises Unavailable if any stored event was changed. It is much quicker than `verify`."""
+        self._repository.check_chain()
 
     def rebuild(self) -> int:
         """Rebuilds the cached data from the events. Gives the number of events."""

@@ -1,6 +1,6 @@
 """Current health and Conditions: the projection, and the results that `status` gives.
 
-The fields of the results are the JSON keys, which docs/commands.md explains.
+The fields of the results are the JSON keys, which docs/api.md lists.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,12 +13,12 @@ from pydantic import Field
 from ledger.domain.campaign import Campaign
 from ledger.domain.causes import cause_of_death
 from ledger.domain.character import Character, HealingMode, Role
-from ledger.domain.events.base import CampaignEvent, CharacterEvent, Event
+from ledger.domain.events.base import CharacterEvent, Event
 from ledger.domain.events.character import Rolled
-from ledger.domain.own_rolls import next_healing_check
+from ledger.domain.own_rolls import knockout_check, next_healing_check
 from ledger.domain.rolls import Roller
-from ledger.domain.state import CampaignState
-from ledger.errors import Damaged
+from ledger.domain.state import CampaignState, evolve
+from ledger.rules.armor import Armor
 from ledger.rules.model import Frozen
 from ledger.rules.settings import Settings
 from ledger.rules.tables import Severity
@@ -34,14 +34,16 @@ class StatusProjection(RecordProjection):
     """The campaign and all its characters, in one checkpoint.
 
     names: of everyone ever added, because the log also mentions those whose `add` was voided.
+    renamed: for each entry that changed a name, the name before it.
     """
 
-    checkpoint = "status.v2"
+    checkpoint = "status.v3"
     reads = Projection.reads - {Rolled}  # a roll changes nothing itself, and is slow to decode
 
     campaign: Campaign = Field(default_factory=lambda: Campaign(settings=Settings()))
     characters: dict[int, Character] = {}
     names: dict[int, str] = {}
+    renamed: dict[int, str] = {}
 
     @classmethod
     def of(cls, state: CampaignState, names: dict[int, str] | None = None) -> Self:
@@ -54,17 +56,12 @@ class StatusProjection(RecordProjection):
         )
 
     def apply(self, event: Event) -> None:
-        try:
-            if isinstance(event, CharacterEvent):
-                id = event.character
-                if character := event.evolve(self.characters.get(id)):
-                    self.characters[id], self.names[id] = character, character.name
-                else:
-                    self.characters.pop(id, None)
-            elif isinstance(event, CampaignEvent):
-                self.campaign = event.evolve(self.campaign)
-        except (LookupError, ValueError) as error:
-            raise Damaged(f"Entry {event.entry} does not follow from those before it.") from error
+        if (campaign := evolve(self.campaign, self.characters, event)) is not self.campaign:
+            self.campaign = campaign
+        if isinstance(event, CharacterEvent) and (one := self.characters.get(event.character)):
+            if self.names.get(one.id, one.name) != one.name:
+                self.renamed[event.entry] = self.names[one.id]
+            self.names[one.id] = one.name
 
     def name(self, roller: Roller) -> str:
         return roller if isinstance(roller, str) else self.names.get(roller, f"#{roller}")
@@ -123,6 +120,10 @@ class CharacterStatus:
     next_healing_pool: the dice of the next healing roll, before care adds any.
     condition_ends: when each Condition ends, for those that end by themselves.
     death: when and why the character died. Only the `status` query looks it up.
+    form: the present shape, for a creature that has several.
+    regenerates_at: when a bashing next heals by itself.
+    secret_conditions, scene_conditions: those that players do not see, and that end with the scene.
+    knockout_rolls: each `turn` brings a roll to stay conscious.
     """
 
     name: str
@@ -151,6 +152,12 @@ class CharacterStatus:
     next_healing_pool: int | None
     condition_ends: dict[str, int]
     death: DeathStatus | None
+    armor: Armor
+    form: str | None
+    regenerates_at: int | None
+    secret_conditions: list[str]
+    scene_conditions: list[str]
+    knockout_rolls: bool
 
     @property
     def track(self) -> Track:
@@ -223,6 +230,12 @@ def character_status(
         next_healing_pool=next_roll.pool.size if next_roll else None,
         condition_ends=dict(sorted(character.condition_ends.items())),
         death=_death(death) if death else None,
+        armor=character.armor,
+        form=character.form or next(iter(character.creature.shapes), None),
+        regenerates_at=character.regenerates_at,
+        secret_conditions=character.tagged("secret"),
+        scene_conditions=character.tagged("scene"),
+        knockout_rolls=knockout_check(character, settings) is not None,
     )
 
 

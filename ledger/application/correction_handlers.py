@@ -27,6 +27,7 @@ def void_or_reinstate(
 ) -> Outcome:
     head, story = _load(repository, options)
     edit = edits.void_or_reinstate(story, entries, options.reason, void)
+    edit.command = edit.command.replace(public=options.public)
     return correct(repository, head, story, edit, options)
 
 
@@ -36,7 +37,14 @@ def amend(
     head, story = _load(repository, options)
     slot = edits.standing_slot(story, entry)
     command, dice = _as_stored(order, story, story.state_before(entry))
-    patch = Amend(entry=entry, reason=options.reason, command=command, dice=dice, note=order.note)
+    patch = Amend(
+        public=options.public,
+        entry=entry,
+        reason=options.reason,
+        command=command,
+        dice=dice,
+        note=order.note,
+    )
     try:
         edit = edits.amend(story, slot, patch)
         return correct(repository, head, story, edit, options.confirmed_by(order))
@@ -55,6 +63,7 @@ def amend_roll(
             "Give its faces, or its count of successes, or mark it as dramatic.",
         )
     if edit := edits.amend_roll(story, roll, dice, options.reason):
+        edit.command = edit.command.replace(public=options.public)
         return correct(repository, head, story, edit, options)
     reader = CampaignReader(repository, head)
     standing = reader.corrections.last_replacement(reader.find_roll(roll).roll.id)
@@ -69,7 +78,14 @@ def insert(
     head, story = _load(repository, options)
     slot = edits.slot_named(story, before)
     command, dice = _as_stored(order, story, story.state_before(before))
-    patch = Insert(entry=before, reason=options.reason, command=command, dice=dice, note=order.note)
+    patch = Insert(
+        public=options.public,
+        entry=before,
+        reason=options.reason,
+        command=command,
+        dice=dice,
+        note=order.note,
+    )
     edit = edits.insert(story, slot, patch)
     return correct(repository, head, story, edit, options.confirmed_by(order))
 
@@ -85,7 +101,13 @@ def insert_at(
     entry = running.slot.number if running else head.entry
     command, dice = _as_stored(order, story, story.state_before(entry) if running else story.state)
     patch = InsertAt(
-        entry=entry, clock=time, reason=options.reason, command=command, dice=dice, note=order.note
+        public=options.public,
+        entry=entry,
+        clock=time,
+        reason=options.reason,
+        command=command,
+        dice=dice,
+        note=order.note,
     )
     edit = edits.insert_at(story, running, patch)
     return correct(repository, head, story, edit, options.confirmed_by(order))
@@ -95,7 +117,9 @@ def move(
     repository: CampaignRepository, entry: int, before: int, options: CorrectionOptions
 ) -> Outcome:
     head, story = _load(repository, options)
-    edit = edits.move(story, Move(entry=entry, before=before, reason=options.reason))
+    edit = edits.move(
+        story, Move(public=options.public, entry=entry, before=before, reason=options.reason)
+    )
     return correct(repository, head, story, edit, options)
 
 

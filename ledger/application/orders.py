@@ -46,6 +46,7 @@ class CorrectionOptions(NamedTuple):
     dry_run: bool = False
     ask: Ask | None = None
     after: int | None = None
+    public: bool = False
 
     def confirmed_by(self, order: Order) -> Self:
         return self._replace(yes=self.yes or order.yes)
@@ -138,3 +139,4 @@ class CorrectionArguments(TypedDict, total=False):
     dry_run: bool
     ask: Ask | None
     after: int | None
+    public: bool

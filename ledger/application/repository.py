@@ -150,6 +150,7 @@ class CampaignRepository:
                 rules=rules.VERSION,
                 clock=entry.clock,
                 stopped=entry.stopped,
+                format=FORMAT,
             )
             for number, entry in enumerate(entries, first)
         ]

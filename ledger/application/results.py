@@ -13,7 +13,7 @@ from ledger.domain.commands import Dice
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.record import Sealed, game_events_in, rolls_in
 from ledger.domain.procedures.natural_healing import Recover
-from ledger.domain.procedures.time import Advance
+from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
@@ -81,7 +81,7 @@ class Outcome:
         timed = [entry for entry in self._entries.values() if ClockMoved in map(type, entry.events)]
         if not timed:
             return self.characters
-        waited = any(isinstance(entry.command, Advance | Recover) for entry in timed)
+        waited = any(isinstance(entry.command, Advance | Recover | Turn) for entry in timed)
         everyone = (character_status(self._after, id) for id in self._after.present())
         return [
             character

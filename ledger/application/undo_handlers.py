@@ -77,6 +77,7 @@ def _reverse(
     """Restores the state from before the entry that is reversed. Later ones have cancelled out."""
     restored = repository.state_before(command.reverses, state)
     events = [event, *state.compensation(restored, event.entry)]
+    command = command.replace(public=options.public)
     entry = PendingEntry(command, events, restored.campaign.clock, note=checked_note(options.note))
     seal, names = repository.seal(command.entry), dict(names_in(state))
     if isinstance(seal.command, Rewrite):  # it may name someone who is in neither state

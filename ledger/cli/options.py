@@ -12,6 +12,7 @@ from ledger.domain.medic import Medic
 from ledger.domain.procedures.several import Several
 from ledger.domain.syntax import Parameter, parameters
 from ledger.domain.text import hyphenated
+from ledger.rules.armor import Armor
 from ledger.rules.dice import NO_AGAIN
 from ledger.text import times
 from ledger.text.commands import OTHER_ROLLS, OWN_ROLL
@@ -51,6 +52,8 @@ def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F
             settings["type"] = times.date
         case "duration":
             settings["callback"] = _seconds
+        case "armor":
+            settings["type"] = Armor.read
         case "again":
             settings |= {"type": Choice(AGAIN), "callback": lambda _, __, word: AGAIN.get(word)}
         case choices if not isinstance(choices, str):
@@ -64,7 +67,9 @@ def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F
     return click.argument(name, **{"required": True, **shape, **settings})
 
 
-def _seconds(ctx: click.Context, _: click.Parameter, text: str | None) -> int | None:
+def _seconds(ctx: click.Context, _: click.Parameter, text: str | None) -> int | str | None:
+    if text and text.lower() == "scene":
+        return "scene"
     session: Session = ctx.ensure_object(Session)
     return None if text is None else session.duration(text)
 

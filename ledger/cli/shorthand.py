@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_args
 
 import click
 
 from ledger.cli.session import Session
 from ledger.domain.text import hyphenated
 from ledger.errors import Invalid
+from ledger.rules.armor import Attack
 from ledger.rules.track import LIGHTEST_FIRST, Damage
 
 _TYPES: dict[str, Damage] = {
@@ -49,6 +50,19 @@ def read_hits(typed: Sequence[str], is_name: Callable[[str], bool]) -> tuple[lis
     if not hits:
         raise Invalid(_why_no_hit(words), _EXAMPLES)
     return list(dict.fromkeys(words)), hits
+
+
+def take_attack(
+    typed: Sequence[str], is_name: Callable[[str], bool]
+) -> tuple[Attack | None, tuple[str, ...]]:
+    """The kind of attack, if one is named, and the other words."""
+    named = [word for word in typed[1:] if word.lower() in get_args(Attack) and not is_name(word)]
+    if len(kinds := {word.lower() for word in named}) > 1:
+        raise Invalid(f"It says both {' and '.join(sorted(kinds))}.", "Give each attack a line.")
+    return cast(Attack, kinds.pop()) if kinds else None, (
+        typed[0],
+        *(w for w in typed[1:] if w not in named),
+    )
 
 
 def _counts(word: str, is_name: Callable[[str], bool]) -> bool:

@@ -9,7 +9,7 @@ from ledger.domain import corrections
 from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.events.record import Action
 from ledger.domain.procedures.natural_healing import Recover
-from ledger.domain.procedures.time import Advance
+from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.procedures.treatment import Treat
 from ledger.domain.rolls import Roll
 from ledger.domain.slot import CommandRevision, Interruption, Slot, Span
@@ -158,7 +158,7 @@ def _revision(
                 f"Entry {slot.number} has {inside} inserted in it, so it needs a fixed length.",
                 "Amend it to an advance, or undo what was inserted first.",
             )
-        seconds = command.seconds if isinstance(command, Advance) else 0
+        seconds = command.seconds if isinstance(command, Advance | Turn) else 0
         span = Span(seconds, landed=isinstance(command, Treat) and not command.begin)
     lineage = (*slot.revision.lineage, story.last + 1)
     return CommandRevision(command=command, dice=dice, span=span, lineage=lineage)
@@ -228,7 +228,7 @@ def _inserted(
 
 def _taking_no_time(command: GameCommand) -> GameCommand:
     """For a slot that is tied to a time, and so must not move the later entries."""
-    if isinstance(command, Advance | Recover):
+    if isinstance(command, Advance | Recover | Turn):
         raise Refused(
             "An entry that is inserted at a time cannot move the clock.",
             "To add time, insert it before an entry, or amend the entry that passed the time.",

@@ -5,7 +5,7 @@ from pydantic import NaiveDatetime
 from ledger.rules.model import Frozen
 from ledger.rules.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 MOST_CHARACTERS = 500
 
 

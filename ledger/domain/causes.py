@@ -15,7 +15,9 @@ _WORDS = {
     "barred": "{patient} is barred from emergency care after a surgical accident",
     "medic-dead": "the medic is dead",
     "medic-dying": "the medic is Dying",
-    "medic-unable": "the medic could not go on",  # never stored: a chart's word for both above
+    "medic-unconscious": "the medic is not conscious",
+    "not-living": "{patient} is not alive",
+    "medic-unable": "the medic could not go on",  # never stored: a chart's word for a medic's state
     "medic-stopped": "the medic stopped",
     "medic-replaced": "another medic took over",
     "roll-limit": "the roll limit is reached",
@@ -27,6 +29,7 @@ _WORDS = {
 }
 _CAUSES_OF_DEATH = {
     "injury": "an injury filled the track with aggravated damage",
+    "final-death": "Final Death",
     "bleeding": "bled to death",
     "poison": "poison filled the track with aggravated damage",
     "mishap": "a medical mishap",

@@ -4,17 +4,23 @@ Times are on the campaign's clock, and lengths are in seconds. A field that hold
 lets an audit say where each term of a pool came from.
 """
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from ledger.domain.medic import Medic
 from ledger.domain.rolls import Check, Roller, Throw
-from ledger.rules.model import Frozen, added
+from ledger.rules.armor import NO_ARMOR, Armor
+from ledger.rules.creatures import CREATURES
+from ledger.rules.creatures.creature import Creature
+from ledger.rules.model import Frozen, added, one_of
 from ledger.rules.sheet import Sheet
 from ledger.rules.tables import DYING, HEALTH_CRISIS, Activity, Boon, Severity
 from ledger.rules.track import Damage, Track
 
 Role = Literal["pc", "npc", "retired"]
-HealingMode = Literal["natural", "manual"]
+HealingMode = Annotated[str, one_of(CREATURES)]
+# secret: players do not see it. scene: it ends with the scene. injury: it does not end during a
+# Health Crisis. disabling: the character takes no action.
+ConditionTag = Literal["secret", "scene", "injury", "disabling"]
 
 _ID_STEP = 10**9
 
@@ -144,8 +150,11 @@ class Character(Frozen):
     barred: emergency care is not allowed, after a dramatic failure in it.
     faster_for: the medic who has the `faster` boon for this patient.
     role: only a player character (pc) stops the clock or needs a confirmation.
-    healing_mode: with `manual` there are no healing rolls, and a full track does not start Dying.
+    healing_mode: the kind of creature.
     condition_ends: when each Condition ends, for those that end by themselves.
+    condition_tags: for the Conditions that have any.
+    form: a shape other than the creature's first. `sheet` has that shape's traits.
+    regenerates_at: when a bashing next heals by itself.
     """
 
     id: int
@@ -172,6 +181,21 @@ class Character(Frozen):
     role: Role = added("pc")
     healing_mode: HealingMode = added("natural")
     condition_ends: dict[str, int] = added({})
+    condition_tags: dict[str, tuple[ConditionTag, ...]] = added({})
+    armor: Armor = added(NO_ARMOR)
+    form: str | None = added(None)
+    regenerates_at: int | None = added(None)
+
+    @property
+    def creature(self) -> Creature:
+        return CREATURES[self.healing_mode]
+
+    def tagged(self, tag: ConditionTag) -> list[str]:
+        """The Conditions that have this tag."""
+        return [condition for condition, tags in self.condition_tags.items() if tag in tags]
+
+    def hides(self, condition: str) -> bool:
+        return "secret" in self.condition_tags.get(condition, ())
 
     @property
     def dying(self) -> bool:
@@ -183,5 +207,10 @@ class Character(Frozen):
 
     @property
     def down(self) -> bool:
-        """Dead or Dying, and so unable to act."""
+        """Dead or Dying, so that nothing heals."""
         return self.dead or self.dying
+
+    @property
+    def unable(self) -> bool:
+        """Unable to act."""
+        return self.down or bool(self.condition_tags and self.tagged("disabling"))

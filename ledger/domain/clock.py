@@ -1,6 +1,6 @@
 """The clock. Everything that takes time is a timer on it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,8 +11,10 @@ from ledger.domain.procedures import (
     conditions,
     dying,
     emergency,
+    knockout,
     natural_healing,
     poison,
+    regeneration,
     treatment,
 )
 from ledger.domain.slot import Span
@@ -33,7 +35,9 @@ class Timer(NamedTuple):
     character: int
 
 
-def _timers(state: CampaignState) -> Iterator[Timer]:
+def _timers(state: CampaignState, turn_ends: Sequence[int] = ()) -> Iterator[Timer]:
+    if turn_ends:
+        yield Timer(turn_ends[-1], (2,), knockout.end_turn, 0)
     for place, character in enumerate(state.everyone()):
         id = character.id
         for kind, begun in character.treatments.items():
@@ -42,11 +46,14 @@ def _timers(state: CampaignState) -> Iterator[Timer]:
             yield Timer(character.bleeds_at, (1, place, 0), dying.bleed, id)
         if character.poison and not poison.dose_waits(character):
             yield Timer(character.poison.due, (1, place, 1), poison.dose, id)
+        if character.regenerates_at is not None:
+            yield Timer(character.regenerates_at, (1, place, 2), regeneration.heal, id)
         if character.healing:
-            yield Timer(character.healing.due, (1, place, 2), natural_healing.roll, id)
+            yield Timer(character.healing.due, (1, place, 3), natural_healing.roll, id)
         for condition, end in character.condition_ends.items():
             expire = partial(conditions.resolve, condition=condition, cause="expired")
-            yield Timer(end, (1, place, 3), expire, id)
+            if not conditions.is_held(character, condition):
+                yield Timer(end, (1, place, 4), expire, id)
 
 
 def next_due(state: CampaignState) -> int | None:
@@ -57,7 +64,7 @@ def fire_due_timers(context: DecisionContext) -> int:
     """Fires every timer that is due now. Gives the time of the next one."""
     while True:
         _review_changed(context)
-        timers = _timers(context.state)
+        timers = _timers(context.state, context.turn_ends)
         timer = min(timers, key=lambda t: (max(t.due, context.now), t.rank), default=None)
         if timer is None or timer.due > context.now:
             return timer.due if timer else NEVER
@@ -67,12 +74,13 @@ def fire_due_timers(context: DecisionContext) -> int:
 def _review_changed(context: DecisionContext) -> None:
     """Works out what follows from any change to a character, so that no procedure has to."""
     changed = list(context.changed)
-    if any(context[id].down for id in changed):
+    if any(context[id].unable for id in changed):
         changed = list(context.state.campaign.roster)  # that character may be anybody's medic
     for id in changed:
         treatment.review(context, id)
         emergency.review(context, id)
         care.review(context, id)
+        regeneration.review(context, id)
         natural_healing.reschedule(context, id)
     context.changed.clear()
 

@@ -13,6 +13,7 @@ from ledger.domain.topics import Stored, tagged
 from ledger.rules.model import Input, added, between
 from ledger.rules.time import END_OF_TIME
 
+Purpose = Literal["healing", "care", "resistance", "knockout"]  # of the rolls that fall due
 Amount = Annotated[int, between(1, 100)]
 Seconds = Annotated[int, between(0, END_OF_TIME)]
 MOST_FACES = 1000
@@ -34,6 +35,10 @@ class Command(Stored, Input):
 
 class GameCommand(Command):
     """A command that has a place in the story, and a rule."""
+
+    @property
+    def takes_time(self) -> bool:
+        return False
 
     def in_state(self, state: CampaignState) -> "GameCommand":
         """The command with all that depends on the present state written out."""
@@ -99,7 +104,7 @@ class Dice(Input):
     successes: Annotated[int, between(0, 100)] | None = None
     dramatic: bool = False
     character: Who | None = None
-    purpose: Literal["healing", "care", "resistance"] | None = None
+    purpose: Purpose | None = None
     thrown: tuple[Faces, ...] = added(())
 
     @property

@@ -37,6 +37,10 @@ class ClockTarget(NamedTuple):
     patient: int | None = None
     open_ended: bool = False
 
+    @classmethod
+    def at(cls, context: "DecisionContext", end: int) -> "ClockTarget":
+        return cls(lambda: end if context.now < end else None)
+
 
 class EventFields(TypedDict):
     entry: int
@@ -53,6 +57,7 @@ class DecisionContext:
     is_new: the command is being given now. False when an old command is decided again.
     changed: the ids of characters with new events whose consequences are not yet worked out.
     stop_reason: why the clock should stop early, if it should.
+    turn_ends: when each turn of the command that is not over yet ends, the last first.
     notices: what the table should know about the command.
     """
 
@@ -68,6 +73,7 @@ class DecisionContext:
         self.changed: dict[int, None] = {}  # an ordered set
         self.stop_reason: str | None = None
         self.notices: list[str] = []
+        self.turn_ends: list[int] = []
         self.rolls = 0
 
     def __getitem__(self, id: int) -> Character:

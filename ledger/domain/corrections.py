@@ -6,16 +6,18 @@ from ledger.domain.commands import Command, Dice, Seconds, StoredCommand
 from ledger.domain.medic import Who
 from ledger.domain.syntax import Parameter
 from ledger.domain.text import Remark, Text
+from ledger.rules.model import added
 
 ENTRY = Parameter("number", "ENTRY")
 ENTRIES = Parameter("text", "ENTRY", many=True)
 BEFORE = Parameter("number", "ENTRY", "--before", "The entry that it goes before.")
 AT = Parameter("duration", "TIME", "--at", "The story date, or the time from the start.")
 REASON = Parameter("text", "TEXT", "--reason", "Why. It is stored with the correction.", last=True)
+PUBLIC = Parameter("switch", "", "--public", "Let the players see the reason.", last=True)
 
 
 class Correction(Command):
-    """A command about an earlier entry, `entry`."""
+    """A command about an earlier entry, `entry`. Players see its reason only if it is `public`."""
 
     entry: int
 
@@ -28,6 +30,7 @@ class UndoOrRedo(Correction):
     """
 
     reason: Annotated[Text, REASON] = ""
+    public: Annotated[bool, PUBLIC] = added(False)
     reverses: int
     beneath: int | None
 
@@ -44,6 +47,7 @@ class Patch(Correction):
     """A numbered correction: it changes the story, and the later slots are decided again."""
 
     reason: Annotated[Remark, REASON]
+    public: Annotated[bool, PUBLIC] = added(False)
 
 
 class Void(Patch, topic="void.v1", verb="undo"):

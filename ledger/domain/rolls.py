@@ -19,16 +19,21 @@ DiceOrigin = Literal["ledger", "typed", "called", "mixed"]
 Roller = int | str  # a character's id, or a staff role
 NameLookup = Callable[[Roller], str]
 
+_TITLES = {"resistance": "resisting poison", "knockout": "staying conscious"}
 _CAPITALISED = {*map(hyphenated, TRAITS), "willpower", FRUSTRATED, GLOWING_HEALTH}
 
 
 class Term(Frozen):
-    """One line of a pool's arithmetic: its name, its dice, and the entry that it came from."""
+    """One line of a pool's arithmetic: its name, its dice, and the entry that it came from.
+
+    secret: it comes from a secret Condition, so players do not see its name.
+    """
 
     name: str
     # The bounds are far above any input limit. They keep a forged file from exhausting memory.
     dice: Annotated[int, Field(ge=-1000, le=1000)]
     entry: int
+    secret: bool = added(False)
 
     @property
     def title(self) -> str:
@@ -39,14 +44,14 @@ class Term(Frozen):
 class Check(Frozen):
     """What is to be rolled, by whom, and why.
 
-    purpose: a kind of treatment, or healing, care, resistance or free.
+    purpose: a kind of treatment, or healing, care, resistance, knockout or free.
     patient: None for a free roll.
     terms: what adds up to the pool.
     again, rote: the roll's qualities.
-    healing: the type of damage that a healing or care roll is for.
+    healing: the type of damage that a healing, care or knockout roll is for.
     begun: the entry that began a treatment or made a free roll. That entry owns the dice.
     about: what a free roll is for.
-    secret: a free roll that the players' chart and recap leave out.
+    secret: players do not see the roll, and are never asked for it.
     """
 
     purpose: str
@@ -71,7 +76,7 @@ class Check(Frozen):
         elif self.purpose == "healing":
             what = f"healing {self.healing}"
         else:
-            what = "resisting poison" if self.purpose == "resistance" else self.about or "free roll"
+            what = _TITLES.get(self.purpose) or self.about or "free roll"
         return f"{name(self.roller)}, {what}"
 
 
@@ -144,6 +149,7 @@ class Roll(Frozen):
 
     id: 7.2 is the second roll that entry 7 recorded.
     replaces: the roll whose dice a correction used again for this one.
+    kept_as: the roll that recorded its dice before it fell due, as an answer in a wait does.
     """
 
     id: Annotated[str, Field(pattern=r"^[0-9]{1,18}\.[0-9]{1,18}$")]
@@ -152,6 +158,12 @@ class Roll(Frozen):
     successes: int
     outcome: RollOutcome
     replaces: str | None = None
+    kept_as: str | None = added(None)
+
+    @property
+    def source(self) -> str | None:
+        """The earlier roll that its dice come from, if they do."""
+        return self.replaces or self.kept_as
 
     @classmethod
     def of(cls, id: str, check: Check, throw: Throw, replaces: str | None = None) -> "Roll":

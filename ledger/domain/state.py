@@ -12,6 +12,21 @@ from ledger.errors import Damaged
 from ledger.rules.settings import Settings
 
 
+def evolve(campaign: Campaign, characters: dict[int, Character], event: Event) -> Campaign:
+    """Applies an event to its aggregate. It changes `characters`, and gives the campaign."""
+    try:
+        if isinstance(event, CampaignEvent):
+            return event.evolve(campaign)
+        if isinstance(event, CharacterEvent):
+            if character := event.evolve(characters.get(event.character)):
+                characters[event.character] = character
+            else:
+                characters.pop(event.character, None)
+    except (LookupError, ValueError) as error:
+        raise Damaged(f"Entry {event.entry} does not follow from those before it.") from error
+    return campaign
+
+
 class CampaignState:
     """The Campaign aggregate, and each Character aggregate by its id."""
 
@@ -37,19 +52,7 @@ class CampaignState:
         return roller if isinstance(roller, str) else self.characters[roller].name
 
     def apply(self, event: Event) -> None:
-        try:
-            if isinstance(event, CharacterEvent):
-                character = event.evolve(self.characters.get(event.character))
-                if character is None:
-                    self.characters.pop(event.character, None)
-                else:
-                    self.characters[event.character] = character
-            elif isinstance(event, CampaignEvent):
-                self.campaign = event.evolve(self.campaign)
-        except (LookupError, ValueError) as error:
-            raise Damaged(
-                f"{type(event).__name__} does not follow from the events before it."
-            ) from error
+        self.campaign = evolve(self.campaign, self.characters, event)
 
     def compensation(self, corrected: "CampaignState", entry: int) -> list[GameEvent]:
         """The events that turn this state into the corrected one."""

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from ledger.rules.dice import Again
 
-Kind = Literal["character", "number", "text", "duration", "date", "switch", "again", "hit"]
+Kind = Literal["character", "number", "text", "duration", "date", "switch", "again", "hit", "armor"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,4 +69,13 @@ Willpower = Annotated[bool, switch("--willpower", "Spend a point of Willpower fo
 Rote = Annotated[bool, switch("--rote", "Throw each failed die once more.")]
 AgainOption = Annotated[
     Again, Parameter("again", "N", "--again", "Rethrow from 8, 9 or 10 (the default), or none.")
+]
+
+
+Secret = Annotated[
+    bool,
+    (
+        switch("--secret", "Keep it from the players."),
+        switch("--public", "In an amendment: it is no longer secret.", value=False),
+    ),
 ]

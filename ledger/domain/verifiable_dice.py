@@ -3,6 +3,7 @@
 These events are about the record and not the game, so no correction ever changes them.
 """
 
+import re
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import Annotated
@@ -11,9 +12,19 @@ from ledger.domain.commands import Command
 from ledger.domain.events.base import Event
 from ledger.domain.rolls import Check
 from ledger.domain.syntax import WORDS
-from ledger.domain.text import Remark
+from ledger.rules.model import input_rule
 
 DICE = "dice"
+
+
+def _plain_word(seed: str) -> str:
+    """One word must have one spelling, or the Storyteller could choose among them."""
+    if not re.fullmatch("[A-Za-z0-9]{1,80}", seed := seed.strip(" ")):
+        raise ValueError("must be one word of up to 80 letters from a to z, and digits")
+    return seed.lower()
+
+
+Seed = Annotated[str, input_rule(_plain_word)]
 
 
 class DiceCommand(Command):
@@ -27,7 +38,7 @@ class CommitDice(DiceCommand, topic="dice-commit.v1", verb="dice commit"):
 class SeedDice(DiceCommand, topic="dice-seed.v1", verb="dice seed"):
     """Records a word that a player chose after seeing that hash."""
 
-    seed: Annotated[Remark, WORDS]
+    seed: Annotated[Seed, WORDS]
 
 
 class RevealDice(DiceCommand, topic="dice-reveal.v1", verb="dice reveal"):
@@ -65,7 +76,7 @@ class DiceThrown(DiceEvent, topic="dice-thrown.v1"):
 
     roll: the id of that roll, which is in the same entry.
     character: the patient, or the roller of a free roll.
-    purpose: that of the roll.
+    purpose: that of the roll, with `secret-` before it for a secret one.
     number: counts the throws for this character and purpose since the commitment, from 1.
     """
 
@@ -81,6 +92,11 @@ class DiceThrown(DiceEvent, topic="dice-thrown.v1"):
 
 def character_of(check: Check) -> int | str:
     return check.roller if check.patient is None else check.patient
+
+
+def purpose_of(check: Check) -> str:
+    """A secret roll has its own count, so that it cannot change a roll that players see."""
+    return f"secret-{check.purpose}" if check.secret else check.purpose
 
 
 def hex_digest(text: str) -> str:

@@ -21,7 +21,7 @@ from ledger.forecast.rescue import Rescue
 from ledger.forecast.results import Dying, Forecast, Plan
 from ledger.rules import tables
 from ledger.rules.dice import Again, format_pool
-from ledger.rules.time import MINUTE
+from ledger.rules.time import MINUTE, TURN
 
 MOST_RESCUERS = 3
 FIGURES = ("mean_seconds", "median_seconds", "p90_seconds", "crisis_chance", "fatal_mishap_chance")
@@ -54,7 +54,7 @@ def forecast_in(
     cases = _cases(state, patient, activity, medic, hours)
     if not patient.track.marked:
         return replace(result, mean_seconds=0.0, median_seconds=0, p90_seconds=0)
-    if patient.healing_mode == "manual":
+    if not patient.creature.heals:
         return result
     result.plans = [_plan(state, name, case) for name, case in cases.items()]
     result.remarks += dict.fromkeys(
@@ -88,7 +88,7 @@ def _likely_rescues(state: CampaignState, patient: Character, again: Again) -> l
     rescues = [
         Rescue(state, patient, Medic(by=character.id), again)
         for character in state.everyone()
-        if character.role == "pc" and not character.down and character.id not in gave_up
+        if character.role == "pc" and not character.unable and character.id not in gave_up
     ]
     rescues.sort(key=lambda rescue: (rescue.medic.by != begun, -rescue.next_pool()))
     return rescues[:MOST_RESCUERS]
@@ -142,8 +142,12 @@ def _check_medic(state: CampaignState, patient: Character, medic: Medic) -> None
 def _plan(state: CampaignState, name: str, case: Character) -> Plan:
     # Nothing heals until a Health Crisis ends, and then its pain no longer affects self-care.
     patient = case.replace(conditions=without(case.conditions, tables.HEALTH_CRISIS))
+    patient = patient.replace(track=case.creature.rolls_for(case.track))
+    if not patient.track.marked:  # only bashing is left, and it regenerates
+        time = (case.regenerates_at or 0) - state.campaign.clock + (case.track.bashing - 1) * TURN
+        return Plan(name, _assumptions(state, case, None), time, time, time, 0, 0, [(time, 1.0)])
     medic = _other_medic(state, case)
-    recovery = Recovery(state, patient.replace(care=None) if medic and medic.down else patient)
+    recovery = Recovery(state, patient.replace(care=None) if medic and medic.unable else patient)
     start = solve(recovery)
     assumes = _assumptions(state, case, recovery.usual_care_pool())
     times = TimeDistribution(start, recovery.settings.healing_order == "worst-first")
@@ -175,8 +179,8 @@ def _assumptions(state: CampaignState, patient: Character, pool: int | None) -> 
 def remarks_on_patient(patient: Character) -> Iterator[str]:
     if not patient.track.marked:
         yield f"{patient.name} has no wound to heal."
-    elif patient.healing_mode == "manual":
-        yield f"{patient.name}'s healing is manual, so there are no healing rolls to forecast."
+    elif not patient.creature.heals:
+        yield f"{patient.name} is {patient.creature.title}, so there are no healing rolls."
         return
     elif patient.dying:
         yield f"{patient.name} is Dying. Times assume a rescue now, and no more bleeding."
@@ -198,7 +202,7 @@ def _remarks_on_care(state: CampaignState, patient: Character) -> Iterator[str]:
             f"These wounds need {needed} hours of care a day, so {hours} count only once "
             "enough has healed."
         )
-    if (medic := _other_medic(state, patient)) and medic.down:
+    if (medic := _other_medic(state, patient)) and medic.unable:
         yield f"{medic.name} cannot act, so that care is left out."
     elif medic:
         yield f"{medic.name}'s pool stays as it is now: a medic's own healing is left out."

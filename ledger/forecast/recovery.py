@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ledger.domain.character import Character, Interval
 from ledger.domain.own_rolls import served
 from ledger.domain.procedures.actions import pressing_on
-from ledger.domain.procedures.natural_healing import length
 from ledger.domain.state import CampaignState
 from ledger.forecast.rolls import Chances, base_pool, frustrated_stacks, result_chances
 from ledger.rules import tables
@@ -65,6 +64,7 @@ class Recovery:
     def __init__(self, state: CampaignState, patient: Character) -> None:
         self.state, self.patient, self.care = state, patient, patient.care
         self.settings, self.now = state.campaign.settings, state.campaign.clock
+        self.creature = patient.creature
         self.activity = tables.ACTIVITY[patient.exertion.activity]
         self.results, self.successes = cache(self._results), cache(self._successes)
         self.healing_type = cache(self.settings.healing_type)
@@ -143,13 +143,14 @@ class Recovery:
         """The healing roll's results, by whether the care roll was a dramatic failure."""
         sheet = self.patient.sheet
         stamina, again = sheet.stamina, tables.QUICK_HEALER_AGAIN[sheet.quick_healer]
+        own = sum(self.creature.healing_dice(sheet).values())
         care_chances: Chances = {0: 1.0}
         if care is not None:
             care_chances = result_chances(Pool(care), max(stamina, EXCEPTIONAL))
         most = max(self.patient.track.marked, EXCEPTIONAL)  # more successes change nothing
         chances: dict[bool, Chances] = defaultdict(lambda: defaultdict(float))
         for care_count, care_chance in care_chances.items():
-            dice = stamina + activity + min(care_count or 0, stamina)
+            dice = own + activity + min(care_count or 0, stamina)
             if glowing or (care_count or 0) >= EXCEPTIONAL:
                 dice += self.settings.glowing_bonus
             for count, chance in result_chances(Pool(dice, again), most).items():
@@ -179,10 +180,10 @@ class Recovery:
         patient = self.patient
         interval = patient.intervals.get(type) or Interval()
         if patient.healing and patient.healing.type == type:
-            interval = served(patient, patient.healing, self.now)
+            interval = served(patient, patient.healing, self.now, self.settings)
         whole = self._whole_wait(type, interval.rolls)
         seconds, activity = max(0, whole.seconds - interval.served), self.activity
-        if interval.hardest and self.settings.activity == "hardest":
+        if interval.hardest and self.settings.activity != "current":
             hardest = tables.ACTIVITY[interval.hardest.activity]
             activity = min(hardest, activity) if seconds else hardest
         needed = tables.care_seconds_needed(whole.seconds)
@@ -190,8 +191,8 @@ class Recovery:
         return NextRoll(whole.rolls, seconds, activity, max(0, lacking))
 
     def _whole_wait(self, type: Damage, rolls: int) -> NextRoll:
-        last = len(tables.HEALING_INTERVALS[type]) - 1
-        return NextRoll(min(rolls, last), length(type, rolls), self.activity)
+        last = len(self.creature.intervals[type]) - 1
+        return NextRoll(min(rolls, last), self.creature.interval(type, rolls), self.activity)
 
     def _simplified(self, waits: NextRolls, *on_track: bool) -> NextRolls:
         """Resets the waits of the types of damage that are gone, so that equal states merge."""
@@ -202,7 +203,7 @@ class Recovery:
         if not on_track[0] and aggravated.care_lacking:
             # With no bashing, only whole days pass after the present lethal wait. Rounding up to
             # the next such moment changes no outcome, and merges hundreds of states.
-            spare = (lethal.seconds - aggravated.care_lacking) % length("lethal", 0)
+            spare = (lethal.seconds - aggravated.care_lacking) % self.creature.interval("lethal", 0)
             aggravated = aggravated._replace(care_lacking=aggravated.care_lacking + spare)
         return bashing, lethal, aggravated
 

@@ -4,7 +4,7 @@ Input is checked against limits and Unicode rules, once. Stored data is checked 
 so that a changed limit or another Unicode version can never make a campaign unreadable.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
@@ -59,6 +59,17 @@ def input_rule(rule: Callable[[T], T]) -> AfterValidator:
 def between(least: int, most: int) -> AfterValidator:
     """An input rule for a number."""
     return input_rule(lambda number: check_range(number, least, most))
+
+
+def one_of(table: Collection[str]) -> AfterValidator:
+    """For a key of a table. Stored data is checked too, since no rule could decide another."""
+
+    def check(key: str) -> str:
+        if key not in table:
+            raise ValueError(f"must be one of {', '.join(table)}")
+        return key
+
+    return AfterValidator(check)
 
 
 def check_range(number: int, least: int, most: int) -> int:

@@ -8,7 +8,10 @@ from ledger.rules.track import LIGHTEST_FIRST, NEXT_WORSE, WORST_FIRST, Damage, 
 
 
 class Settings(Frozen):
-    """The choices that the page leaves to the table. docs/rules.md explains each value."""
+    """The choices that the page leaves to the table. docs/rules.md explains each value.
+
+    The defaults are those of stored format 1. A new campaign starts with USUAL.
+    """
 
     healing_order: Literal["lightest-first", "worst-first"] = "lightest-first"
     wound_penalties: Literal["last-three", "none", "pain-boxes"] = "last-three"
@@ -16,8 +19,9 @@ class Settings(Frozen):
     mishap: Literal["one-wound", "whole-type"] = "one-wound"
     first_aid: Literal["unlimited", "once-per-injury"] = "unlimited"
     roll_limit: Literal["none", "pool"] = "none"
-    activity: Literal["hardest", "current"] = added("hardest")
+    activity: Literal["grace", "hardest", "current"] = added("hardest")
     player_dice: Literal["off", "on"] = added("off")
+    knockouts: Literal["on", "off"] = added("off")
 
     def named(self) -> dict[str, str | int]:
         return {field.replace("_", "-"): value for field, value in self}
@@ -50,6 +54,7 @@ class Settings(Frozen):
         return amount, lightest, NEXT_WORSE[lightest]
 
 
+USUAL = Settings.model_construct(activity="grace", knockouts="on")
 CHOICES: dict[str, tuple[str | int, ...]] = {
     name.replace("_", "-"): get_args(field.annotation)
     for name, field in Settings.model_fields.items()

@@ -1,6 +1,6 @@
 """The part of a character sheet that medicine needs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -39,6 +39,7 @@ Size = Annotated[int, Dots(range(1, 31))]
 ExtraHealth = Annotated[int, Dots(range(21))]
 QuickHealer = Annotated[int, Dots((0, 2, 4))]
 IronStamina = Annotated[int, Dots(range(4))]
+PrimalUrge = Annotated[int, Dots(range(11))]
 
 
 class Sheet(Frozen):
@@ -47,6 +48,7 @@ class Sheet(Frozen):
     extra_health: Health boxes beyond Stamina + Size, from any source.
     quick_healer: the Merit. 2 dots give 9-again on healing rolls, and 4 give 8-again.
     iron_stamina: the Merit. Each dot cancels a point of wound penalty.
+    primal_urge: a werewolf adds it to healing rolls.
     """
 
     stamina: Annotated[Attribute, "sta"] = 2
@@ -60,6 +62,7 @@ class Sheet(Frozen):
     extra_health: ExtraHealth = 0
     quick_healer: QuickHealer = 0
     iron_stamina: IronStamina = added(0)
+    primal_urge: PrimalUrge = added(0)
 
     @property
     def health(self) -> int:
@@ -72,6 +75,9 @@ class Sheet(Frozen):
     def dots(self, trait: str) -> int:
         dots: int = getattr(self, trait)
         return dots
+
+    def plus(self, changes: Mapping[str, int], times: int = 1) -> "Sheet":
+        return self.replace(**{key: self.dots(key) + by * times for key, by in changes.items()})
 
 
 class Trait(NamedTuple):

@@ -12,6 +12,9 @@ POISONED = "poisoned"
 HEALTH_CRISIS = "health-crisis"
 FRUSTRATED = "frustrated"
 GLOWING_HEALTH = "glowing-health"
+UNCONSCIOUS = "unconscious"
+TORPOR = "torpor"
+INJURY_TILTS = ("arm-wrack", "leg-wrack", "blinded", "deafened")
 DANGERS = (DYING, POISONED, HEALTH_CRISIS)
 CONDITIONS_WITH_RULES = (*DANGERS, FRUSTRATED)
 
@@ -126,6 +129,11 @@ CARE = Medicine("extended care", "intelligence", WARD, "Add dice to each healing
 def interval(lengths: tuple[int, ...], rolls: int) -> int:
     """The wait after this many rolls. The last length repeats for good."""
     return lengths[min(rolls, len(lengths) - 1)]
+
+
+def grace(first_interval: int) -> int:
+    """The time at the start of a first interval in which no activity counts."""
+    return min(first_interval // 2, DAY)
 
 
 def activity_term(activity: Activity) -> str:

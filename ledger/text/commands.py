@@ -31,7 +31,7 @@ OTHER_ROLLS = Parameter(
     "text",
     "PATIENT:PURPOSE=VALUE",
     "--roll",
-    "Dice for a healing, care or resistance roll that falls due: faces, a count (2s) or "
+    "Dice for a healing, care, resistance or knockout roll that falls due: faces, a count (2s) or "
     "dramatic. Repeatable, and used in order.",
     many=True,
     field="roll",
@@ -116,7 +116,7 @@ def _hit(command: Command) -> str:
 
 
 def _words(parameter: Parameter, value: object, name: NameLookup) -> list[str]:
-    values = value if isinstance(value, tuple) else [value]
+    values = value if isinstance(value, tuple) else [value] * (value is not None)
     return [quoted(_text(parameter, each, name)) for each in values]
 
 

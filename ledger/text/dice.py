@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import get_args
 
-from ledger.domain.commands import MOST_FACES, Dice
+from ledger.domain.commands import MOST_FACES, Dice, Purpose
 from ledger.domain.rolls import Roll
 from ledger.domain.text import counted, hyphenated
 from ledger.errors import Invalid
@@ -67,10 +68,10 @@ def supplied_roll(text: str) -> Dice:
     """PATIENT:PURPOSE=VALUE. A name may hold any character, so it is read from the right."""
     roll, _, value = text.rpartition("=")
     patient, _, purpose = roll.rpartition(":")
-    if not patient.strip() or hyphenated(purpose) not in ("healing", "care", "resistance"):
+    if not patient.strip() or hyphenated(purpose) not in get_args(Purpose):
         raise Invalid(
             f"--roll {shown(text)} is not PATIENT:PURPOSE=VALUE.",
-            "PURPOSE is healing, care or resistance: --roll Bo:healing=8,3,10,4.",
+            "PURPOSE is healing, care, resistance or knockout: --roll Bo:healing=8,3,10,4.",
         )
     return read_dice(value).replace(character=patient, purpose=hyphenated(purpose))
 

@@ -6,8 +6,17 @@ from ledger.domain.events import campaign, character, conditions, healing, treat
 from ledger.domain.events.base import CharacterEvent, GameEvent
 from ledger.domain.rolls import NameLookup, Roller
 from ledger.domain.text import counted, titled
-from ledger.rules.tables import DYING, EMERGENCY_FASTER, HEALTH_CRISIS, POISONED, TREATMENTS
-from ledger.rules.time import format_duration
+from ledger.rules.creatures import CREATURES
+from ledger.rules.tables import (
+    DYING,
+    EMERGENCY_FASTER,
+    HEALTH_CRISIS,
+    POISONED,
+    TORPOR,
+    TREATMENTS,
+    UNCONSCIOUS,
+)
+from ledger.rules.time import format_duration, format_time
 from ledger.text.dice import result
 
 SILENT: frozenset[type[GameEvent]] = frozenset(
@@ -15,6 +24,8 @@ SILENT: frozenset[type[GameEvent]] = frozenset(
         campaign.CharacterJoined,
         campaign.ClockMoved,
         conditions.DosePassed,
+        conditions.ConditionTagged,
+        healing.RegenerationTimed,
         healing.IntervalStarted,
         healing.IntervalPaused,
         healing.IntervalSpent,
@@ -33,14 +44,24 @@ _BECAUSE = {
     "wounds": ": every box is aggravated",
     "wore-off": ": it wore off",
     "expired": ": its time is up",
+    "scene": ": the scene is over",
+    "last-box": ": the last box is clear",
+    "regeneration": " by regeneration",
+    "final-death": ": it is Final Death",
     "used": ": its dice are used",
 }
 _ROLES = {"pc": "is a player character", "npc": "is an NPC", "retired": "retires"}
-_GAINED = {DYING: "is Dying", HEALTH_CRISIS: "enters a Health Crisis"}
+_GAINED = {
+    DYING: "is Dying",
+    HEALTH_CRISIS: "enters a Health Crisis",
+    UNCONSCIOUS: "falls Unconscious",
+    TORPOR: "falls into Torpor",
+}
 _RESOLVED = {
     DYING: "is stable, and no longer Dying",
     HEALTH_CRISIS: "is out of the Health Crisis",
     POISONED: "is no longer Poisoned",
+    UNCONSCIOUS: "wakes",
 }
 
 
@@ -66,6 +87,10 @@ def _campaign(event: GameEvent) -> str | None:
     match event:
         case campaign.CampaignStarted():
             return f"{event.title or 'The campaign'} begins"
+        case campaign.SceneBegun():
+            return f"A new scene begins: {event.title}" if event.title else "A new scene begins"
+        case campaign.DateSet():
+            return f"The story's date is now {format_time(0, event.date)}"
         case campaign.SettingChanged():
             return f"From now on, {event.setting} is {event.value}"
         case campaign.CampaignRestated():
@@ -79,6 +104,8 @@ def _health(event: CharacterEvent, who: str, name: NameLookup) -> str | None:
     match event:
         case character.Rolled(roll=roll):
             return f"{roll.check.title(name)}: {result(roll)}"
+        case character.Hit():
+            return f"{who} is hit for {event.amount} {event.type} ({_reduction(event)})"
         case character.Injured():
             return f"{who} takes {event.amount} {event.type}{_because(event.cause)}"
         case character.Healed():
@@ -93,14 +120,19 @@ def _health(event: CharacterEvent, who: str, name: NameLookup) -> str | None:
 def _sheet(event: CharacterEvent, who: str) -> str | None:
     is_added = event.entry == entry_that_added(event.character)
     match event:
-        case character.RoleChanged() | character.HealingModeChanged() if is_added:
+        case (
+            character.RoleChanged() | character.HealingModeChanged() | character.ArmorChanged()
+        ) if is_added:
             return None  # the options of the `add` say it once for all whom it adds
         case character.RoleChanged():
             return f"{who} {_ROLES[event.role]}"
-        case character.HealingModeChanged(mode="manual"):
-            return f"{who} makes no healing rolls from now on, and a full track is not Dying"
         case character.HealingModeChanged():
-            return f"{who} heals naturally from now on"
+            return f"{who} is {CREATURES[event.mode].title} from now on"
+        case character.ArmorChanged():
+            return f"{who} has armor {event.armor}" if event.armor else f"{who} has no armor"
+        case character.FormChanged():
+            shape = event.form or "human shape"
+            return f"{who} changes to {shape}, with {event.track.boxes} Health"
         case character.CharacterAdded():
             return f"{event.name} joins, with {event.track.boxes} Health"
         case character.SheetEdited():
@@ -181,6 +213,22 @@ def _medicine(event: CharacterEvent, who: str, name: NameLookup) -> str | None:
         case treatment.EmergencyPaceChanged():
             return f"Emergency care on {who} is back to its usual pace"
     return None
+
+
+def _reduction(hit: character.Hit) -> str:
+    """Such as "gun, armor 1/3: 3 to bashing, 1 stopped"."""
+    armor, steps = hit.counted, []
+    if softened := min(armor.ballistic, hit.amount) if hit.type == "lethal" else 0:
+        steps.append(f"{softened} to bashing")
+    if stopped := min(armor.general, hit.amount):
+        steps.append(f"{stopped} stopped")
+    if stopped == hit.amount and hit.marks.marked:
+        steps.append("1 bashing at least")
+    if hit.resisted and hit.type == "lethal":
+        steps.append("lethal is bashing to a vampire")
+    called = [hit.attack, *[f"armor {hit.armor}"] * bool(hit.armor)]
+    called += [f"piercing {hit.piercing}"] * bool(hit.piercing)
+    return f"{', '.join(called)}: {', '.join(steps) or 'nothing stopped'}"
 
 
 def _because(cause: str) -> str:

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import get_args
 
+from ledger.domain.commands import Purpose
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import CharacterRestated, Rolled
 from ledger.domain.rolls import NameLookup
@@ -13,7 +15,7 @@ from ledger.rules.track import Track
 from ledger.text.events import sentence
 from ledger.text.rolls import RollRecord
 
-_ROUTINE_ROLLS = ("healing", "care", "resistance")
+_ROUTINE_ROLLS = get_args(Purpose)
 _ROUTINE_EVENTS = ("rolled", "healed", "injured", "wounds-converted", "care-fell-short")
 
 

@@ -154,6 +154,7 @@ _RULES = {
     "willpower": "a point spent before the roll",
     "wound-penalty": "wounds hinder actions",
     "iron-stamina": "each dot cancels a point of wound penalty",
+    "primal-urge": "a werewolf adds it to healing",
     "pain": "Health Crisis: 6 less Stamina",
     "care": "the carer's successes, up to Stamina",
     "pool": "as the Storyteller named it",

@@ -20,10 +20,11 @@ from ledger.application.importing.character import (
     whole_number,
 )
 from ledger.domain.campaign import MOST_CHARACTERS
-from ledger.domain.character import HealingMode, Role
+from ledger.domain.character import Role
 from ledger.domain.procedures.sheet import Add
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
+from ledger.rules.creatures import CREATURES
 from ledger.rules.sheet import TRAITS
 from ledger.rules.track import LIGHTEST_FIRST, Damage
 
@@ -87,7 +88,7 @@ def _npc(character: ImportedCharacter, cell: str) -> None:
 
 
 def _healing(character: ImportedCharacter, cell: str) -> None:
-    modes = {mode: mode for mode in get_args(HealingMode)}
+    modes = {mode: mode for mode in CREATURES}
     character.healing = _choice(character, cell, modes, "natural or manual") or "natural"
 
 

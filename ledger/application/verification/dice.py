@@ -7,7 +7,7 @@ from typing import Self
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import Rolled
-from ledger.domain.events.record import Entry, event_groups_in
+from ledger.domain.events.record import Entry, Sealed, event_groups_in
 from ledger.domain.rolls import Roll, Throw, entry_of
 from ledger.domain.verifiable_dice import (
     CommitDice,
@@ -64,7 +64,7 @@ class DiceCheck:
                 continue
             if commitment and roll.id in throws:
                 unexplained -= 1
-                self._check_throw(commitment, throws.pop(roll.id), roll, earlier)
+                self._check_throw(commitment, throws.pop(roll.id), roll, earlier, entry.seal)
             elif commitment:
                 self._check_no_throw(number, roll, earlier)
             if roll.id in self._reused:
@@ -91,9 +91,11 @@ class DiceCheck:
         self._commitments.apply(entry.events[0])
 
     def _check_throw(
-        self, commitment: Commitment, found: DiceThrown, roll: Roll, earlier: Dice
+        self, commitment: Commitment, found: DiceThrown, roll: Roll, earlier: Dice, seal: Sealed
     ) -> None:
-        verdict, throw = self._verdict, self._commitments.next_throw(roll.check, roll.id)
+        # In format 1, secret rolls were counted with the others.
+        check = roll.check.replace(secret=False) if seal.format == 1 else roll.check
+        verdict, throw = self._verdict, self._commitments.next_throw(check, roll.id)
         self._commitments.apply(throw)
         verdict.compare(throw.entry, "dice", f"roll {roll.id} is miscounted", throw, found)
         if commitment.hash not in self._secrets:

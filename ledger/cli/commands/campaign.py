@@ -49,12 +49,14 @@ def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: 
 
 @recorder()
 @options.declare(*parameters(Note))
-def note(text: tuple[str, ...]) -> Note:
+def note(text: tuple[str, ...], public: bool) -> Note:
     """Record a remark, such as a chapter heading or a ruling.
+
+    Players see it only with --public.
 
     woundbook note "Chapter 2: the clinic"
     """
-    return Note(text=" ".join(text))
+    return Note(text=" ".join(text), public=public)
 
 
 SETTING, VALUE = parameters(SetRule)

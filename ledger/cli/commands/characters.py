@@ -8,14 +8,15 @@ from ledger.cli import options
 from ledger.cli.recorder import recorder, records
 from ledger.cli.registry import group
 from ledger.cli.session import Session
-from ledger.cli.shorthand import read_hits
+from ledger.cli.shorthand import read_hits, take_attack
 from ledger.domain.commands import Command
 from ledger.domain.medic import medic_parameters
 from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
 from ledger.domain.procedures.damage import HITS, Heal, HealAll, Injure, Kill
+from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.poison import Poison
-from ledger.domain.procedures.sheet import Add, Edit, Retire
+from ledger.domain.procedures.sheet import Add, ChangeForm, Edit, Retire
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.syntax import NAMES, parameters
@@ -61,21 +62,26 @@ records(
 
 @recorder()
 @_names_and_hits
+@options.parameter([*parameters(Injure)][-1])
 @click.pass_obj
-def injure(session: Session, words: tuple[str, ...]) -> Command:
+def injure(session: Session, words: tuple[str, ...], piercing: int | None) -> Command:
     """Mark damage on one character or several.
 
     A HIT is an amount of bashing, lethal or aggravated: 2b, 3L, 1agg, 3 lethal or lethal 3.
-    Each character takes every hit.
+    Each character takes every hit. For one with armor, or a vampire, also say gun, melee or direct.
 
     woundbook injure Bo 3 lethal
     woundbook injure Thug1 Thug2 1L 2b
+    woundbook injure Bo 4L gun --piercing 1
     """
+    attack, words = take_attack(words, session.has_character)
     names, hits = read_hits(words, session.has_character)
     if any(amount is None for amount, _ in hits):
         raise click.UsageError("Give the damage as a number. Only `heal` takes `all`.")
     return options.one_entry(
-        Injure(character=name, **hit._asdict()) for name in names for hit in hits
+        Injure(character=name, **hit._asdict(), attack=attack, piercing=piercing or 0)
+        for name in names
+        for hit in hits
     )
 
 
@@ -109,6 +115,24 @@ records(
 )
 
 
+records(
+    KnockOut,
+    """Knock characters out.
+
+    They wake when their last box is cleared, or by `condition resolve NAME unconscious`.
+
+    woundbook ko Ana
+    """,
+)
+records(
+    ChangeForm,
+    """Change a werewolf's shape, and with it the traits and Health.
+
+    SHAPE is hishu, dalu, gauru, urshul or urhan.
+
+    woundbook form Rex gauru
+    """,
+)
 records(
     Poison,
     """Poison a character.

@@ -12,13 +12,14 @@ from ledger.cli import options
 from ledger.cli.recorder import parse_order
 from ledger.cli.registry import command
 from ledger.cli.session import Session
-from ledger.domain.corrections import AT, BEFORE, ENTRIES, REASON
+from ledger.domain.corrections import AT, BEFORE, ENTRIES, PUBLIC, REASON
 from ledger.errors import Invalid
 
 
 def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
     return options.together(
         options.parameter(REASON, "reason", required=needs_reason),
+        options.parameter(PUBLIC, "public"),
         options.flag("--ask", "Ask for any dice that the correction needs."),
         options.recording(),
     )

@@ -7,9 +7,10 @@ from ledger.cli.recorder import recorder, records
 from ledger.cli.session import Session
 from ledger.domain.commands import Command
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
-from ledger.domain.procedures.time import Advance, AdvanceTo
+from ledger.domain.procedures.scene import Scene
+from ledger.domain.procedures.time import MOST_TURNS, AdvanceTo, SetDate, Turn
+from ledger.domain.syntax import WORDS, parameters
 from ledger.errors import Invalid
-from ledger.rules.time import TURN
 from ledger.text import times
 
 records(
@@ -73,11 +74,39 @@ records(
 
 
 @recorder()
-@click.argument("turns", type=click.IntRange(1, 1000), default=1, metavar="[N]")
+@click.argument("turns", type=click.IntRange(1, MOST_TURNS), default=1, metavar="[N]")
 @options.passing_time()
-def turn(turns: int) -> Advance:
+def turn(turns: int) -> Turn:
     """Move the clock by one turn of three seconds, or by N turns.
 
+    Each turn, whoever has bashing in the last box rolls Stamina to stay conscious.
+
     woundbook turn
+    woundbook turn --roll Bo:knockout=8,3
     """
-    return Advance(seconds=turns * TURN)
+    return Turn(turns=turns)
+
+
+@recorder()
+@click.argument("words", nargs=-1, required=True, metavar="DATE")
+def date(words: tuple[str, ...]) -> SetDate:
+    """Say what the story's date is now. The clock does not move.
+
+    woundbook date "2014-03-04 21:30"
+    """
+    return SetDate(date=times.date(" ".join(words)))
+
+
+@recorder()
+@options.parameter(WORDS, "title", required=False, metavar="[TITLE]")
+@options.declare(*(each for each in parameters(Scene) if each.flags))
+def scene(title: tuple[str, ...], clear: bool, public: bool) -> Scene:
+    """End the scene, and begin the next.
+
+    It ends the Tilts that were given `--for scene`, and retires the dead NPCs. TITLE is a heading
+    for what follows, in the log, the replay and the recap.
+
+    woundbook scene
+    woundbook scene "The clinic" --clear --public
+    """
+    return Scene(title=" ".join(title) or None, clear=clear, public=public)

@@ -1,9 +1,12 @@
 """Events of the Campaign aggregate: the clock, the settings and the roster."""
 
+from datetime import timedelta
+
 from pydantic import NaiveDatetime
 
 from ledger.domain.campaign import Campaign
 from ledger.domain.events.base import CampaignEvent
+from ledger.rules.model import added
 from ledger.rules.settings import Settings
 
 
@@ -48,9 +51,26 @@ class SettingChanged(CampaignEvent, topic="setting-changed.v1"):
 
 
 class Noted(CampaignEvent, topic="noted.v1"):
-    """The Storyteller wrote down `text`."""
+    """The Storyteller wrote down `text`. Players see it only if it is `public`."""
 
     text: str
+    public: bool = added(False)
+
+
+class SceneBegun(CampaignEvent, topic="scene-begun.v1"):
+    """One scene ended, and the next began. Players see its `title` only if it is `public`."""
+
+    title: str
+    public: bool
+
+
+class DateSet(CampaignEvent, topic="date-set.v1"):
+    """The story's date is now `date`, which also dates everything before."""
+
+    date: NaiveDatetime
+
+    def apply(self, campaign: Campaign) -> Campaign:
+        return campaign.replace(start=self.date - timedelta(seconds=self.at))
 
 
 class CampaignRestated(CampaignEvent, topic="campaign-restated.v1"):

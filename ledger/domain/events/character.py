@@ -6,6 +6,7 @@ A `cause` is a short code, such as `natural-healing`, which projections turn int
 from ledger.domain.character import Character, Exertion, HealingMode, Role
 from ledger.domain.events.base import CharacterEvent
 from ledger.domain.rolls import Roll
+from ledger.rules.armor import Armor, Attack
 from ledger.rules.sheet import Sheet
 from ledger.rules.tables import Activity
 from ledger.rules.track import Damage, Track
@@ -60,6 +61,42 @@ class SheetEdited(TrackEvent, topic="sheet-edited.v1"):
         return character.replace(name=self.name, willpower=self.willpower)
 
 
+class FormChanged(SheetEdited, topic="form-changed.v1"):
+    """The character took the shape `form`. None is the creature's first shape."""
+
+    form: str | None
+
+    def apply(self, character: Character) -> Character:
+        return super().apply(character).replace(form=self.form)
+
+
+class ArmorChanged(CharacterEvent, topic="armor-changed.v1"):
+    """The character wears this `armor` from now on."""
+
+    armor: Armor
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(armor=self.armor)
+
+
+class Hit(CharacterEvent, topic="hit.v1"):
+    """A hit as it was called, which armor or the creature's nature may reduce. Injuries follow.
+
+    armor, counted: as it is worn, and what counts of it against this `attack` and `piercing`.
+    resisted: the creature takes the lethal that gets through as bashing.
+    marks: the wounds that are left. Its number of boxes is 0.
+    """
+
+    amount: int
+    type: Damage
+    attack: Attack
+    piercing: int
+    armor: Armor
+    counted: Armor
+    resisted: bool
+    marks: Track
+
+
 class Injured(TrackEvent, topic="injured.v1"):
     """The character took `amount` points of this `type` of damage."""
 
@@ -103,7 +140,13 @@ class Died(CharacterEvent, topic="died.v1"):
 
     def apply(self, character: Character) -> Character:
         return character.replace(
-            dead=True, conditions={}, condition_ends={}, gave_up={}, bleeds_at=None, poison=None
+            dead=True,
+            conditions={},
+            condition_ends={},
+            condition_tags={},
+            gave_up={},
+            bleeds_at=None,
+            poison=None,
         )
 
 

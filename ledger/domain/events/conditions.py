@@ -1,18 +1,36 @@
 """Events about Conditions, and the timers of Dying and Poisoned."""
 
-from ledger.domain.character import Character, Poison
+from ledger.domain.character import Character, ConditionTag, Poison
 from ledger.domain.events.base import CharacterEvent, without
+from ledger.rules.model import added
 from ledger.rules.tables import DYING, POISONED, Severity
 
 
 class ConditionGained(CharacterEvent, topic="condition-gained.v1"):
-    """The character gained one stack of `condition`."""
+    """The character gained one stack of `condition`, which has these `tags`."""
 
     condition: str
+    tags: tuple[ConditionTag, ...] = added(())
 
     def apply(self, character: Character) -> Character:
         stacks = (*character.conditions.get(self.condition, ()), self.entry)
+        character = _with_tags(character, self.condition, self.tags)
         return character.replace(conditions={**character.conditions, self.condition: stacks})
+
+
+class ConditionTagged(CharacterEvent, topic="condition-tagged.v1"):
+    """A `condition` that the character has already has these `tags` from now on."""
+
+    condition: str
+    tags: tuple[ConditionTag, ...]
+
+    def apply(self, character: Character) -> Character:
+        return _with_tags(character, self.condition, self.tags)
+
+
+def _with_tags(character: Character, condition: str, tags: tuple[ConditionTag, ...]) -> Character:
+    others = without(character.condition_tags, condition)
+    return character.replace(condition_tags=others | {condition: tags} if tags else others)
 
 
 class ConditionTimed(CharacterEvent, topic="condition-timed.v1"):
@@ -38,6 +56,7 @@ class ConditionResolved(CharacterEvent, topic="condition-resolved.v1"):
         return character.replace(
             conditions=without(character.conditions, self.condition),
             condition_ends=without(character.condition_ends, self.condition),
+            condition_tags=without(character.condition_tags, self.condition),
             gave_up=without(character.gave_up, self.condition),
             bleeds_at=None if self.condition == DYING else character.bleeds_at,
             poison=None if self.condition == POISONED else character.poison,

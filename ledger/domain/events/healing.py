@@ -55,6 +55,15 @@ class IntervalCleared(CharacterEvent, topic="interval-cleared.v1"):
         )
 
 
+class RegenerationTimed(CharacterEvent, topic="regeneration-timed.v1"):
+    """A bashing next heals by itself in `due_in` seconds. With None, there is none to heal."""
+
+    due_in: int | None
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(regenerates_at=self.due_in and self.at + self.due_in)
+
+
 class CareBegun(CharacterEvent, topic="care-begun.v1"):
     """`medic` began or took over the care, for `hours` a day (None: as many as are needed)."""
 

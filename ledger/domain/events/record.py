@@ -12,6 +12,7 @@ from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Roll, Roller, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.topics import tagged
+from ledger.rules.model import added
 from ledger.rules.time import END_OF_TIME
 from ledger.rules.track import Damage
 
@@ -30,6 +31,7 @@ class Sealed(Event, topic="sealed.v1"):
     rules: the version of the rules that decided the entry.
     clock: the story's time after the entry.
     stopped: why the clock stopped early.
+    format: the stored format of the release that recorded it. An older one cannot read this field.
     """
 
     hash: str
@@ -42,6 +44,7 @@ class Sealed(Event, topic="sealed.v1"):
     rules: int
     clock: Annotated[int, Field(ge=0, le=END_OF_TIME)]
     stopped: str | None
+    format: int = added(1)
 
     @property
     def stream(self) -> str:

@@ -10,8 +10,8 @@ from ledger.domain.procedures import conditions
 from ledger.domain.procedures.willpower import change_willpower, check_willpower
 from ledger.domain.rolls import Check, Term
 from ledger.domain.state import CampaignState
-from ledger.domain.syntax import AgainOption, Parameter, Rote, Willpower, switch
-from ledger.domain.text import Text
+from ledger.domain.syntax import AgainOption, Parameter, Rote, Secret, Willpower, switch
+from ledger.domain.text import Text, titled
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.model import added
@@ -26,7 +26,7 @@ class FreeRoll(CharacterCommand, topic="roll.v1", verb="roll"):
     reflexive: it is not an action, so it takes no wound, pain or Frustrated penalty.
     willpower: a point is spent for three dice.
     again, rote: the roll's qualities.
-    secret: the players' chart and recap leave it out.
+    secret: players do not see it.
     """
 
     pool: Annotated[Modifier, Parameter("number", "POOL")]
@@ -37,9 +37,7 @@ class FreeRoll(CharacterCommand, topic="roll.v1", verb="roll"):
     willpower: Willpower = False
     again: AgainOption = 10
     rote: Rote = False
-    secret: Annotated[bool, switch("--secret", "Leave it out of the players' chart and recap.")] = (
-        added(False)
-    )
+    secret: Secret = added(False)
 
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)
@@ -69,25 +67,37 @@ class FreeRoll(CharacterCommand, topic="roll.v1", verb="roll"):
 def actor(context: DecisionContext, who: Who) -> Character:
     """The character, if able to act."""
     character = context.living(who)
-    if character.dying:
+    if character.unable:
+        condition = titled(tables.DYING if character.dying else character.tagged("disabling")[0])
+        state = f"in {condition}" if condition == titled(tables.TORPOR) else condition
         raise Refused(
-            f"{character.name} is Dying, and takes no action.", "Someone else must do it."
+            f"{character.name} is {state}, and takes no action.", "Someone else must do it."
         )
     return character
+
+
+def inability(medic: Character) -> str | None:
+    """The cause, if a medic cannot go on."""
+    if medic.down:
+        return "medic-dead" if medic.dead else "medic-dying"
+    return "medic-unconscious" if medic.unable else None
 
 
 def penalties(character: Character, settings: Settings) -> list[Term]:
     """The penalties on every action that this character takes."""
     wounds = settings.track_penalty(character.track)
     cancelled = settings.wound_penalty(character.track, character.sheet) - wounds
-    stacks = character.conditions.get
-    dice = [
-        ("wound-penalty", wounds, (character.track_entry,)),
-        ("iron-stamina", cancelled, (character.sheet_entry,)),
-        ("pain", tables.pain(character.sheet.stamina), stacks(tables.HEALTH_CRISIS, ())),
-        ("frustrated", tables.FRUSTRATION, stacks(tables.FRUSTRATED, ())),
+    terms = [
+        Term(name="wound-penalty", dice=wounds, entry=character.track_entry),
+        Term(name="iron-stamina", dice=cancelled, entry=character.sheet_entry),
     ]
-    return [Term(name=name, dice=n, entry=e) for name, n, entries in dice if n for e in entries]
+    for condition, name, dice in (
+        (tables.HEALTH_CRISIS, "pain", tables.pain(character.sheet.stamina)),
+        (tables.FRUSTRATED, tables.FRUSTRATED, tables.FRUSTRATION),
+    ):
+        stacks, secret = character.conditions.get(condition, ()), character.hides(condition)
+        terms += (Term(name=name, dice=dice, entry=entry, secret=secret) for entry in stacks)
+    return [term for term in terms if term.dice]
 
 
 def medic_terms(

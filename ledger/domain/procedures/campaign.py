@@ -5,15 +5,14 @@ from typing import Annotated
 
 from pydantic import NaiveDatetime
 
-from ledger.domain.campaign import FORMAT
 from ledger.domain.commands import GameCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CampaignStarted, Noted, SettingChanged
-from ledger.domain.syntax import WORDS, Parameter
+from ledger.domain.syntax import WORDS, Parameter, switch
 from ledger.domain.text import Name, Remark
 from ledger.errors import Refused
-from ledger.rules.model import input_rule
-from ledger.rules.settings import CHOICES, Settings
+from ledger.rules.model import added, input_rule
+from ledger.rules.settings import CHOICES, USUAL, Settings
 
 
 def _leaves_room(start: datetime) -> datetime:
@@ -22,16 +21,23 @@ def _leaves_room(start: datetime) -> datetime:
     return start
 
 
+StoryDate = Annotated[NaiveDatetime, input_rule(_leaves_room)]
+
+
 class Init(GameCommand, topic="init.v1", verb="init"):
-    """Starts the campaign. `start` is the story's first moment, if it has dates."""
+    """Starts the campaign. `start` is the story's first moment, if it has dates.
+
+    format: the stored format, which decides the first settings.
+    """
 
     title: Annotated[Name | None, Parameter("text", "TEXT", "--title", "The chronicle's name.")] = (
         None
     )
     start: Annotated[
-        Annotated[NaiveDatetime, input_rule(_leaves_room)] | None,
+        StoryDate | None,
         Parameter("date", "DATE", "--start", "When the story begins, to show dates."),
     ] = None
+    format: int = added(1)
 
     def decide(self, context: DecisionContext) -> None:
         if context.entry != 1:
@@ -39,10 +45,10 @@ class Init(GameCommand, topic="init.v1", verb="init"):
         context.emit(
             CampaignStarted(
                 **context.on_campaign(),
-                format=FORMAT,
+                format=self.format,
                 title=self.title or "",
                 start=self.start,
-                settings=Settings(),
+                settings=Settings() if self.format == 1 else USUAL,
             )
         )
 
@@ -68,9 +74,10 @@ class SetRule(GameCommand, topic="rules.v1", verb="rules"):
 
 
 class Note(GameCommand, topic="note.v1", verb="note"):
-    """Records `text`, and changes nothing."""
+    """Records `text`, and changes nothing. Players see it only if it is `public`."""
 
     text: Annotated[Remark, WORDS]
+    public: Annotated[bool, switch("--public", "Let the players see it.")] = added(False)
 
     def decide(self, context: DecisionContext) -> None:
-        context.emit(Noted(**context.on_campaign(), text=self.text))
+        context.emit(Noted(**context.on_campaign(), text=self.text, public=self.public))

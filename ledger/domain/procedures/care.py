@@ -35,8 +35,10 @@ class BeginCare(MedicCommand, topic="care-begin.v1", verb="care begin"):
             actions.actor(context, self.medic.by)
         if not character.track.marked:
             raise Refused(f"{character.name} has no wound to care for.", "Record the injury first.")
-        if character.healing_mode == "manual":
-            context.notices.append(f"{character.name}'s healing is manual, so care adds no dice.")
+        if not character.creature.heals:
+            context.notices.append(
+                f"{character.name} makes no healing rolls, so care adds no dice."
+            )
         context.emit(CareBegun(**context.on(character.id), medic=self.medic, hours=self.hours))
 
 
@@ -90,7 +92,8 @@ def _shortfall(
     if context.now - care.since < seconds:
         return "too-brief", seconds
     carer = actions.character_of(context.state, care.medic)
-    return ("medic-dying", None) if carer and carer.down else None
+    cause = carer and actions.inability(carer)
+    return (cause, None) if cause else None
 
 
 def review(context: DecisionContext, id: int) -> None:

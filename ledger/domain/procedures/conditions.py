@@ -1,20 +1,33 @@
 """Gaining and resolving Conditions."""
 
-from typing import Annotated
+from collections.abc import Set
+from typing import Annotated, Literal, Self
 
+from ledger.domain.character import Character, ConditionTag
 from ledger.domain.commands import CombinableCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import (
     BleedingScheduled,
     ConditionGained,
     ConditionResolved,
+    ConditionTagged,
     ConditionTimed,
 )
-from ledger.domain.syntax import Parameter
+from ledger.domain.medic import Identify
+from ledger.domain.syntax import Parameter, Secret
 from ledger.domain.text import ConditionName, titled
 from ledger.errors import Refused
 from ledger.rules.model import added, between
-from ledger.rules.tables import CONDITIONS_WITH_RULES, DYING, FRUSTRATED, HEALTH_CRISIS, POISONED
+from ledger.rules.tables import (
+    CONDITIONS_WITH_RULES,
+    DYING,
+    FRUSTRATED,
+    HEALTH_CRISIS,
+    INJURY_TILTS,
+    POISONED,
+    TORPOR,
+    UNCONSCIOUS,
+)
 from ledger.rules.time import END_OF_TIME, MINUTE
 
 _STOPS_CLOCK = {DYING: "{} began Dying.", HEALTH_CRISIS: "{} entered a Health Crisis."}
@@ -24,26 +37,60 @@ CONDITION = Parameter("text", "CONDITION")
 
 
 class AddCondition(CombinableCommand, topic="condition-add.v1", verb="condition add"):
-    """Gives a Condition or a Tilt, by its name. With `seconds`, it ends by itself after them."""
+    """Gives a Condition or a Tilt, by its name.
+
+    seconds: it ends by itself after so many, or with the "scene".
+    secret: players do not see it.
+    injury: it is a Tilt that does not end during a Health Crisis. This follows from its name.
+    """
 
     condition: Annotated[ConditionName, CONDITION]
     seconds: Annotated[
-        Annotated[int, between(1, END_OF_TIME)] | None,
-        Parameter("duration", "DURATION", "--for", "It ends by itself after this."),
+        Annotated[int, between(1, END_OF_TIME)] | Literal["scene"] | None,
+        Parameter("duration", "DURATION", "--for", "It ends after this, or give `scene`."),
     ] = added(None)
+    secret: Secret = added(False)
+    injury: bool = added(False)
+
+    def resolved(self, identify: Identify) -> Self:
+        injury = bool(self.seconds) and self.condition in INJURY_TILTS
+        return super().resolved(identify).replace(injury=injury)
 
     def decide(self, context: DecisionContext) -> None:
-        character = context.living(self.character)
+        character, condition = context.living(self.character), self.condition
+        self._check(context, character)
+        knocks_out = condition == UNCONSCIOUS and context.settings.knockouts == "on"
+        tags: dict[ConditionTag, bool] = {
+            "secret": self.secret,
+            "scene": self.seconds == "scene",
+            "injury": self.injury,
+            "disabling": knocks_out or condition == TORPOR == character.creature.full_track,
+        }
+        seconds = None if self.seconds == "scene" else self.seconds
+        gain(context, character.id, condition, seconds, {tag for tag in tags if tags[tag]})
+
+    def _check(self, context: DecisionContext, character: Character) -> None:
+        name, title = character.name, titled(self.condition)
         if self.condition == POISONED:
             raise Refused("Poisoned needs a severity.", "Record it as a poison.", "use-poison")
-        if self.condition == "dead" and context.is_new:  # stored campaigns may have it
-            raise Refused("Dead is not a Condition.", "Record a death instead.", "use-kill")
-        if self.seconds and self.condition in CONDITIONS_WITH_RULES:
+        if self.condition == DYING and not character.creature.living:
             raise Refused(
-                f"{titled(self.condition)} has its own rules for when it ends.",
-                "Add it with no duration.",
+                f"{name} is {character.creature.title}, so cannot be Dying.",
+                "Record the damage, or the death.",
             )
-        gain(context, character.id, self.condition, self.seconds)
+        if self.seconds and self.condition in CONDITIONS_WITH_RULES:
+            raise Refused(f"{title} has its own rules for when it ends.", "Give no duration.")
+        if not context.is_new:  # stored campaigns may have what follows
+            return
+        if self.condition == "dead":
+            raise Refused("Dead is not a Condition.", "Record a death instead.", "use-kill")
+        if self.condition in character.conditions and self.secret != character.hides(
+            self.condition
+        ):
+            raise Refused(
+                f"{name} has {title} already, and it is {'not ' * self.secret}secret.",
+                "Add it in the same way again, or resolve it first.",
+            )
 
 
 class ResolveCondition(CombinableCommand, topic="condition-resolve.v1", verb="condition resolve"):
@@ -62,19 +109,22 @@ class ResolveCondition(CombinableCommand, topic="condition-resolve.v1", verb="co
         resolve(context, character.id, self.condition, "by-hand")
 
 
-def gain(context: DecisionContext, id: int, condition: str, seconds: int | None = None) -> None:
-    """Gives a Condition, for `seconds` or until it is resolved. The later of two ends is kept."""
+def gain(
+    context: DecisionContext,
+    id: int,
+    condition: str,
+    seconds: int | None = None,
+    tags: Set[ConditionTag] = frozenset(),
+) -> None:
+    """Gives a Condition, for `seconds` or until it is resolved."""
     character = context[id]
+    had = set(character.condition_tags.get(condition, ()))
     if condition in character.conditions and condition != FRUSTRATED:
-        end = character.condition_ends.get(condition)
-        if end is not None and (seconds is None or context.now + seconds > end):
-            context.emit(ConditionTimed(**context.on(id), condition=condition, due_in=seconds))
-        elif seconds is not None:
-            context.notices.append(
-                f"{character.name} has {titled(condition)} already, for at least as long."
-            )
+        _prolong(context, character, condition, seconds, tags)
         return
-    context.emit(ConditionGained(**context.on(id), condition=condition))
+    context.emit(
+        ConditionGained(**context.on(id), condition=condition, tags=tuple(sorted(had | tags)))
+    )
     if seconds is not None:
         context.emit(ConditionTimed(**context.on(id), condition=condition, due_in=seconds))
     if condition == DYING:
@@ -82,6 +132,34 @@ def gain(context: DecisionContext, id: int, condition: str, seconds: int | None 
     if condition in _STOPS_CLOCK and character.role == "pc":
         reason = _STOPS_CLOCK[condition].format(character.name)
         context.stop_reason = f"{context.stop_reason or ''} {reason}".strip()
+
+
+def _prolong(
+    context: DecisionContext,
+    character: Character,
+    condition: str,
+    seconds: int | None,
+    tags: Set[ConditionTag],
+) -> None:
+    """The later of two ends is kept. A scene counts as longer than any given time."""
+    on, end = context.on(character.id), character.condition_ends.get(condition)
+    had = set(character.condition_tags.get(condition, ()))
+    kept = had | tags
+    if end is None and seconds is None and "scene" not in had & tags:
+        kept.discard("scene")  # one of the two lasts until it is resolved
+    if kept != had:
+        context.emit(ConditionTagged(**on, condition=condition, tags=tuple(sorted(kept))))
+    if end is not None and (seconds is None or context.now + seconds > end):
+        context.emit(ConditionTimed(**on, condition=condition, due_in=seconds))
+    elif seconds is not None:
+        context.notices.append(
+            f"{character.name} has {titled(condition)} already, for at least as long."
+        )
+
+
+def is_held(character: Character, condition: str) -> bool:
+    """A Tilt that is an injury does not heal during a Health Crisis."""
+    return character.in_crisis and condition in character.tagged("injury")
 
 
 def resolve(context: DecisionContext, id: int, condition: str, cause: str) -> None:

@@ -1,27 +1,70 @@
 """Marking and clearing the Health track, and what new damage leads to."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
+from ledger.domain.character import Character
 from ledger.domain.commands import Amount, CombinableCommand
 from ledger.domain.context import DecisionContext
-from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
+from ledger.domain.events.character import Died, Healed, Hit, Injured, WoundsConverted
 from ledger.domain.procedures import conditions
-from ledger.domain.syntax import Parameter
+from ledger.domain.syntax import Parameter, number
 from ledger.errors import Refused
-from ledger.rules.tables import DYING
-from ledger.rules.track import WORST_FIRST, Damage
+from ledger.rules.armor import Attack, Rating
+from ledger.rules.model import added
+from ledger.rules.tables import DYING, UNCONSCIOUS
+from ledger.rules.track import WORST_FIRST, Damage, Track
 
 HITS = Parameter("hit", "HIT", many=True)  # several hits make a Several
 
 
 class Injure(CombinableCommand, topic="injure.v1", verb="injure"):
-    """Marks `amount` points of damage."""
+    """Marks a hit of `amount` points of damage.
+
+    attack: what armor counts against it. It is needed only where that makes a difference.
+    piercing: the points of armor that it ignores.
+    """
 
     amount: Amount
     type: Annotated[Damage, HITS]
+    attack: Annotated[Attack | None, Parameter(get_args(Attack), "ATTACK")] = added(None)
+    piercing: Annotated[Rating, number("--piercing", "The armor that it ignores.")] = added(0)
+
+    def check_input(self) -> None:
+        if self.piercing and self.attack not in ("gun", "melee"):
+            raise ValueError("only a gun or melee hit has piercing: say which it is")
 
     def decide(self, context: DecisionContext) -> None:
-        take(context, context.living(self.character).id, self.amount, self.type, "injury")
+        character, attack = context.living(self.character), self.attack or "direct"
+        marks, creature = self._marks(character, attack), character.creature
+        if self.attack is None and context.is_new and self._marks(character, "gun") != marks:
+            why = f"has armor {character.armor}" if character.armor else f"is {creature.title}"
+            raise Refused(
+                f"{character.name} {why}, so the kind of attack matters.",
+                "Say whether it is gun, melee or direct (past armor, and as typed).",
+                "no-attack",
+            )
+        if attack != "direct" and (character.armor or creature.resists_weapons):
+            context.emit(
+                Hit(
+                    **context.on(character.id),
+                    amount=self.amount,
+                    type=self.type,
+                    attack=attack,
+                    piercing=self.piercing,
+                    armor=character.armor,
+                    counted=character.armor.against(attack, self.piercing),
+                    resisted=creature.resists_weapons,
+                    marks=marks,
+                )
+            )
+        for type in WORST_FIRST:
+            if marks.of(type) and not context[character.id].dead:
+                take(context, character.id, marks.of(type), type, "injury")
+
+    def _marks(self, character: Character, attack: Attack) -> Track:
+        wounds = character.armor.against(attack, self.piercing).leaves(self.amount, self.type)
+        resisted = character.creature.resists_weapons and attack != "direct"
+        return wounds.convert(wounds.lethal, "lethal", "bashing") if resisted else wounds
 
 
 class Heal(CombinableCommand, topic="heal.v1", verb="heal"):
@@ -40,6 +83,7 @@ class Heal(CombinableCommand, topic="heal.v1", verb="heal"):
             )
         remove(context, character.id, self.amount, self.type, "storyteller")
         conditions.resolve(context, character.id, DYING, "healed")
+        _say_cost(context, character)
 
 
 class HealAll(CombinableCommand, topic="heal-all.v1", verb="heal"):
@@ -54,6 +98,7 @@ class HealAll(CombinableCommand, topic="heal-all.v1", verb="heal"):
             remove(context, character.id, character.track.of(type), type, "storyteller")
         if self.type is None or character.track.of(self.type):
             conditions.resolve(context, character.id, DYING, "healed")
+        _say_cost(context, character)
         if character.track.first(tuple(types)) is None:
             context.notices.append(f"{character.name} has no {self.type or 'damage'} to heal.")
 
@@ -75,8 +120,23 @@ def take(context: DecisionContext, id: int, amount: int, type: Damage, cause: st
 def remove(context: DecisionContext, id: int, amount: int, type: Damage, cause: str) -> None:
     """Heals up to `amount` points."""
     if amount := min(amount, context[id].track.of(type)):
-        track = context[id].track.plus(-amount, type)
+        was_full, track = context[id].track.full, context[id].track.plus(-amount, type)
         context.emit(Healed(**context.on(id), amount=amount, type=type, cause=cause, track=track))
+        wake_if_cleared(context, id, was_full)
+
+
+def wake_if_cleared(context: DecisionContext, id: int, was_full: bool) -> None:
+    """Unconscious ends as the last box is cleared."""
+    character = context[id]
+    if was_full and not character.track.full and UNCONSCIOUS in character.tagged("disabling"):
+        conditions.resolve(context, id, UNCONSCIOUS, "last-box")
+
+
+def _say_cost(context: DecisionContext, before: Character) -> None:
+    after = context[before.id].track
+    healed = Track(*(was - now for was, now in zip(before.track, after, strict=True)))
+    if healed.marked and (cost := before.creature.heal_cost):
+        context.notices.append(f"Healing {healed.describe()} costs {before.name} {cost(healed)}.")
 
 
 def convert(
@@ -111,11 +171,15 @@ def die(context: DecisionContext, id: int, cause: str) -> None:
 
 def die_if_fatal(context: DecisionContext, id: int) -> None:
     if context[id].track.fatal:
-        die(context, id, "wounds")
+        die(context, id, context[id].creature.death)
 
 
 def _after_new_damage(context: DecisionContext, id: int) -> None:
     die_if_fatal(context, id)
-    character = context[id]
-    if character.track.mortal and not character.dead and character.healing_mode == "natural":
-        conditions.gain(context, id, DYING)
+    collapse_if_full(context, id)
+
+
+def collapse_if_full(context: DecisionContext, id: int) -> None:
+    character, condition = context[id], context[id].creature.full_track
+    if condition and character.track.mortal and not character.dead:
+        conditions.gain(context, id, condition, tags=set() if condition == DYING else {"disabling"})

@@ -21,7 +21,7 @@ from ledger.domain.syntax import NAMES, Parameter, switch
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.tables import Activity
-from ledger.rules.track import LIGHTEST_FIRST, Damage
+from ledger.rules.track import LIGHTEST_FIRST
 
 
 class SetActivity(GameCommand, topic="activity.v1", verb="activity"):
@@ -61,6 +61,10 @@ class Recover(CharacterCommand, topic="recover.v1", verb="recover"):
         bool, switch("--fully", "Go on until every wound is healed, or none can heal.")
     ] = False
 
+    @property
+    def takes_time(self) -> bool:
+        return True
+
     def decide(self, context: DecisionContext) -> ClockTarget:
         character = context.living(self.character)
         if character.dying:
@@ -73,13 +77,13 @@ class Recover(CharacterCommand, topic="recover.v1", verb="recover"):
                 "Treat that first.",
                 "treat-crisis",
             )
-        if character.healing_mode == "manual":
+        if not character.creature.heals:
             raise Refused(
-                f"{character.name}'s healing is manual, so there are no healing rolls.",
+                f"{character.name} is {character.creature.title}, and makes no healing rolls.",
                 "Heal the damage without a roll.",
                 "use-heal",
             )
-        if not character.healing:
+        if not (character.healing or character.regenerates_at):
             raise Refused(
                 f"{character.name} has no wound to heal.",
                 "To pass time, advance the clock.",
@@ -87,8 +91,10 @@ class Recover(CharacterCommand, topic="recover.v1", verb="recover"):
             )
 
         def until() -> int | None:
-            healing = context[character.id].healing
-            return healing.due if healing and (self.fully or not spent()) else None
+            now = context[character.id]
+            if not self.fully and spent():
+                return None
+            return now.healing.due if now.healing else now.regenerates_at
 
         def spent() -> bool:
             return any(
@@ -106,10 +112,10 @@ def roll(context: DecisionContext, id: int) -> None:
     """Makes the healing roll at the end of an interval."""
     healing = context[id].healing
     assert healing
-    type, interval = healing.type, served(context[id], healing, context.now)
+    type, interval = healing.type, served(context[id], healing, context.now, context.settings)
     exertion = counted_activity(context[id], healing, context.settings)
     context.emit(IntervalSpent(**context.on(id), type=type, rolls=interval.rolls + 1))
-    care_dice = care.roll(context, id, type, length(type, interval.rolls))
+    care_dice = care.roll(context, id, type, context[id].creature.interval(type, interval.rolls))
     if context[id].down or not context[id].track.of(type):
         return
     check = healing_check(context[id], healing, exertion, context.settings, care_dice)
@@ -128,10 +134,6 @@ def roll(context: DecisionContext, id: int) -> None:
             conditions.gain(context, id, tables.HEALTH_CRISIS)
 
 
-def length(type: Damage, rolls: int) -> int:
-    return tables.interval(tables.HEALING_INTERVALS[type], rolls)
-
-
 def reschedule(context: DecisionContext, id: int) -> None:
     """Keeps the healing timer on the type that is healing now, at the present activity."""
     character = context[id]
@@ -140,16 +142,16 @@ def reschedule(context: DecisionContext, id: int) -> None:
         if (timed or type in character.intervals) and not character.track.of(type):
             context.emit(IntervalCleared(**context.on(id), type=type))
     character = context[id]
-    paused = character.down or character.in_crisis or character.healing_mode == "manual"
-    wanted = None if paused else context.settings.healing_type(character.track)
+    paused, creature = character.down or character.in_crisis, character.creature
+    wanted = None if paused else context.settings.healing_type(creature.rolls_for(character.track))
     if running := character.healing:
         if (running.type, running.exertion) == (wanted, character.exertion):
             return
-        interval = served(character, running, context.now)
+        interval = served(character, running, context.now, context.settings)
         context.emit(IntervalPaused(**context.on(id), type=running.type, **dict(interval)))
     if wanted:
         interval = context[id].intervals.get(wanted) or Interval()
-        due_in = max(0, length(wanted, interval.rolls) - interval.served)
+        due_in = max(0, creature.interval(wanted, interval.rolls) - interval.served)
         context.emit(IntervalStarted(**context.on(id), type=wanted, due_in=due_in))
 
 
@@ -159,5 +161,5 @@ def _comes_too_late(
     """Whether a harder activity already counts for the running interval."""
     if context.settings.activity == "current" or character.healing is None:
         return False
-    hardest = served(character, character.healing, context.now).hardest
+    hardest = served(character, character.healing, context.now, context.settings).hardest
     return hardest is not None and tables.ACTIVITY[hardest.activity] < tables.ACTIVITY[activity]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ledger.domain.character import Character, Treatment
+from ledger.domain.character import Character, ConditionTag, Treatment
 from ledger.domain.commands import Amount, CharacterCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.conditions import DosePassed, DoseSpared, PoisonTaken
@@ -10,10 +10,10 @@ from ledger.domain.own_rolls import resistance_check
 from ledger.domain.procedures import conditions, damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
 from ledger.domain.rolls import Roll
-from ledger.domain.syntax import Parameter, number
+from ledger.domain.syntax import Parameter, Secret, number
 from ledger.errors import Refused
 from ledger.rules import tables
-from ledger.rules.model import between
+from ledger.rules.model import added, between
 from ledger.rules.tables import Severity
 from ledger.rules.time import END_OF_TIME, MINUTE, TURN
 
@@ -25,6 +25,7 @@ class Poison(CharacterCommand, topic="poison.v1", verb="poison"):
 
     every: the seconds between doses.
     wears_off: the resistance successes that end it, or None if it never wears off.
+    secret: players see its wounds, and nothing else of it.
     """
 
     severity: Annotated[Severity, Parameter(tables.POISON_DAMAGE, "SEVERITY")]
@@ -36,6 +37,7 @@ class Poison(CharacterCommand, topic="poison.v1", verb="poison"):
     wears_off: Annotated[
         Amount | None, number("--wears-off", "It ends after this many resistance successes.")
     ] = None
+    secret: Secret = added(False)
 
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)
@@ -45,7 +47,13 @@ class Poison(CharacterCommand, topic="poison.v1", verb="poison"):
                 "Resolve Poisoned, and then record the worse of the two poisons.",
                 "poisoned-already",
             )
-        conditions.gain(context, character.id, tables.POISONED)
+        if character.creature.resists_poison:
+            raise Refused(
+                f"{character.name} is {character.creature.title}, so ordinary poison has no hold.",
+                "If this poison is not ordinary, record its damage as an injury.",
+            )
+        tags: set[ConditionTag] = {"secret"} if self.secret else set()
+        conditions.gain(context, character.id, tables.POISONED, tags=tags)
         context.emit(
             PoisonTaken(
                 **context.on(character.id),

@@ -34,21 +34,24 @@ class Several(GameCommand, topic="several.v1"):
     def check_input(self) -> None:
         if len(self.commands) > MOST_COMMANDS:
             raise ValueError(f"one entry holds {MOST_COMMANDS:,} commands at most")
-        first, *others = self.characters_named
-        each = self.commands_for(first)
-        if any(
-            self.commands_for(who) != [c.replace(character=who) for c in each] for who in others
-        ):
+        by_name: dict[Who, list[CharacterCommand]] = {}
+        for command in self.commands:
+            by_name.setdefault(command.character, []).append(command.replace(character=0))
+        each, *others = by_name.values()
+        if any(other != each for other in others):
             raise ValueError("every character must get the same commands")
         kinds = {type(command) for command in each}
         if len(each) > 1 and not (kinds == {Injure} or kinds <= {Heal, HealAll}):
             raise ValueError("only several injuries, or several heals, can go to one character")
+        if len({(hit.attack, hit.piercing) for hit in each if isinstance(hit, Injure)}) > 1:
+            raise ValueError("the hits of one entry must have the same attack and piercing")
 
     def resolved(self, identify: Identify) -> Self:
         # A character who is named in two ways counts once.
-        names = {identify(who): who for who in reversed(self.characters_named)}.values()
+        ids = {who: identify(who) for who in self.characters_named}
+        names = {id: who for who, id in reversed(ids.items())}.values()
         kept = (command for command in self.commands if command.character in names)
-        return self.replace(commands=tuple(command.resolved(identify) for command in kept))
+        return self.replace(commands=tuple(each.resolved(ids.__getitem__) for each in kept))
 
     def decide(self, context: DecisionContext) -> None:
         """Applies each self. In a corrected history, it holds for those whom it still can."""

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import count, islice
-from typing import Annotated, Self, get_args
+from typing import Annotated, Self
 
 from pydantic import Field
 from pydantic_core import PydanticCustomError
@@ -14,28 +14,34 @@ from ledger.domain.commands import Amount, CharacterCommand, CombinableCommand, 
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CharacterJoined
 from ledger.domain.events.character import (
+    ArmorChanged,
     CharacterAdded,
+    FormChanged,
     HealingModeChanged,
     RoleChanged,
     SheetEdited,
 )
-from ledger.domain.procedures import damage
+from ledger.domain.procedures import conditions, damage
 from ledger.domain.state import CampaignState
 from ledger.domain.syntax import Parameter, number, switch
-from ledger.domain.text import LONGEST_NAME, Name, casefolded, hyphenated, visible_part
+from ledger.domain.text import LONGEST_NAME, Name, casefolded, hyphenated, titled, visible_part
 from ledger.errors import Refused
-from ledger.rules.model import added, between
+from ledger.rules.armor import ARMOR, NO_ARMOR, Armor
+from ledger.rules.creatures import CREATURES
+from ledger.rules.creatures.creature import Creature
+from ledger.rules.model import added, between, one_of
 from ledger.rules.sheet import (
     TRAITS,
     Attribute,
     ExtraHealth,
     IronStamina,
+    PrimalUrge,
     QuickHealer,
     Sheet,
     Size,
     Skill,
 )
-from ledger.rules.tables import IRON_STAMINA_NEEDS, QUICK_HEALER_STAMINA
+from ledger.rules.tables import DYING, IRON_STAMINA_NEEDS, POISONED, QUICK_HEALER_STAMINA
 from ledger.rules.track import WORST_FIRST, Track
 
 TRAIT_OPTIONS = tuple(
@@ -52,11 +58,17 @@ ROLES = (
     switch("--retired", "Out of play, and off the board.", "retired"),
 )
 HEALING = Parameter(
-    get_args(HealingMode),
-    "MODE",
+    CREATURES,
+    "KIND",
     "--healing",
-    "natural, as at first, or manual: no healing rolls, and a full track does not start Dying.",
+    f"{', '.join(CREATURES)}. Manual has no healing rolls, and a full track is not Dying.",
 )
+ARMOR_OPTION = Parameter(
+    "armor", "ARMOR", "--armor", f"General/ballistic, such as 1/3, or {', '.join(ARMOR)}."
+)
+
+
+_SHAPES = [shape for creature in CREATURES.values() for shape in creature.shapes]
 
 
 def _option_of(trait: str) -> Parameter:
@@ -77,6 +89,7 @@ class Add(GameCommand, topic="add.v1", verb="add"):
     ] = added(None)
     role: Annotated[Role, ROLES] = added("pc")
     healing: Annotated[HealingMode, HEALING] = added("natural")
+    armor: Annotated[Armor, ARMOR_OPTION] = added(NO_ARMOR)
     first_number: Annotated[int, between(1, 10**6)] | None = added(None)
 
     def check_input(self) -> None:
@@ -98,8 +111,8 @@ class Add(GameCommand, topic="add.v1", verb="add"):
         return self.replace(first_number=1 + max((int(m[1]) for m in matches if m), default=0))
 
     def decide(self, context: DecisionContext) -> None:
-        sheet, names = self.sheet, _new_names(context, self)
-        _check_sheet(self.name, sheet)
+        sheet = _checked_sheet(self.name, self.sheet, CREATURES[self.healing])
+        names = _new_names(context, self)
         for name in names:
             _check_name(context, name)
         if len(context.state.characters) + len(names) > MOST_CHARACTERS:
@@ -120,8 +133,9 @@ class Add(GameCommand, topic="add.v1", verb="add"):
                 )
             )
             context.emit(CharacterJoined(**context.on_campaign(), joined=id))
-            _set_role(context, id, self.role)
+            set_role(context, id, self.role)
             _set_healing_mode(context, id, self.healing)
+            _set_armor(context, id, self.armor)
 
 
 class Edit(CharacterCommand, topic="edit.v1", verb="edit"):
@@ -138,37 +152,64 @@ class Edit(CharacterCommand, topic="edit.v1", verb="edit"):
     extra_health: Annotated[ExtraHealth | None, _option_of("extra_health")] = None
     quick_healer: Annotated[QuickHealer | None, _option_of("quick_healer")] = None
     iron_stamina: Annotated[IronStamina | None, _option_of("iron_stamina")] = added(None)
+    primal_urge: Annotated[PrimalUrge | None, _option_of("primal_urge")] = added(None)
     name: Annotated[Name | None, Parameter("text", "NEW", "--name", "A new name.")] = None
     role: Annotated[Role | None, ROLES] = added(None)
     healing: Annotated[HealingMode | None, HEALING] = added(None)
+    armor: Annotated[Armor | None, ARMOR_OPTION] = added(None)
 
     @property
     def traits(self) -> dict[str, int]:
         return {key: dots for key, dots in self if key in TRAITS and dots is not None}
 
     def check_input(self) -> None:
-        if not (self.name or self.traits or self.role or self.healing):
+        if not (self.name or self.traits or self.role or self.healing or self.armor is not None):
             raise PydanticCustomError("empty-edit", "say what to change: a trait, or the name")
 
     def decide(self, context: DecisionContext) -> None:
-        changes_sheet = bool(self.name or self.traits)
-        only_role = not (changes_sheet or self.healing)  # the dead can retire, or become NPCs
+        only_role = not (self.name or self.traits or self.healing) and self.armor is None
         character = (context.present if only_role else context.living)(self.character)
-        name, sheet = self.name or character.name, character.sheet.replace(**self.traits)
+        id, name, mode = character.id, self.name or character.name, self.healing
+        creature = CREATURES[mode or character.healing_mode]
         if name != character.name:
-            _check_name(context, name, character.id)
-        _check_sheet(name, sheet)
-        _set_role(context, character.id, self.role or character.role)
-        _set_healing_mode(context, character.id, self.healing or character.healing_mode)
-        if changes_sheet:
-            _change_sheet(context, character, name, sheet)
+            _check_name(context, name, id)
+        sheet = _own_sheet(character)
+        if creature is not character.creature and (power := character.creature.power):
+            sheet = sheet.replace(**{power: 0})
+        sheet = _checked_sheet(name, sheet.replace(**self.traits), creature)
+        form = character.form if character.form in creature.shapes else None
+        set_role(context, id, self.role or character.role)
+        _set_healing_mode(context, id, mode or character.healing_mode)
+        _set_armor(context, id, character.armor if self.armor is None else self.armor)
+        if self.name or self.traits or (sheet, form) != (_own_sheet(character), character.form):
+            _change_sheet(context, context[id], name, sheet, form)
+
+
+class ChangeForm(CharacterCommand, topic="form.v1", verb="form"):
+    """Changes a character's `shape`, and with it the traits and Health."""
+
+    shape: Annotated[str, one_of(_SHAPES), Parameter(_SHAPES, "SHAPE")]
+
+    def decide(self, context: DecisionContext) -> None:
+        character = context.living(self.character)
+        name, shapes = character.name, character.creature.shapes
+        if self.shape not in shapes:
+            raise Refused(
+                f"{name} is {character.creature.title}, and has no shape {self.shape}.",
+                "Edit the kind of healing first.",
+                "no-shape",
+            )
+        form = None if self.shape == next(iter(shapes)) else self.shape
+        if form == character.form:
+            raise Refused(f"{name} is in {self.shape} already.", "Name another shape.")
+        _change_sheet(context, character, name, _own_sheet(character), form)
 
 
 class Retire(CombinableCommand, topic="retire.v1", verb="retire"):
     """Takes a character out of play. The rules still run, and an Edit of the role reverses it."""
 
     def decide(self, context: DecisionContext) -> None:
-        _set_role(context, context.present(self.character).id, "retired")
+        set_role(context, context.present(self.character).id, "retired")
 
 
 def _new_names(context: DecisionContext, command: Add) -> list[str]:
@@ -180,26 +221,45 @@ def _new_names(context: DecisionContext, command: Add) -> list[str]:
     return list(islice((name for name in numbered if casefolded(name) not in taken), command.count))
 
 
-def _change_sheet(context: DecisionContext, character: Character, name: str, sheet: Sheet) -> None:
+def _own_sheet(character: Character) -> Sheet:
+    """Without what the present shape adds."""
+    return character.sheet.plus(character.creature.shapes.get(character.form or "", {}), -1)
+
+
+def _change_sheet(
+    context: DecisionContext, character: Character, name: str, own: Sheet, form: str | None
+) -> None:
+    sheet = own.plus(character.creature.shapes[form]) if form else own
     id, (track, excess) = character.id, character.track.resize(sheet.health)
     willpower = min(character.willpower, sheet.willpower)
-    context.emit(
-        SheetEdited(**context.on(id), name=name, sheet=sheet, track=track, willpower=willpower)
-    )
+    edited = SheetEdited(**context.on(id), name=name, sheet=sheet, track=track, willpower=willpower)
+    context.emit(edited if form == character.form else FormChanged(**dict(edited), form=form))
     damage.die_if_fatal(context, id)
+    damage.wake_if_cleared(context, id, character.track.full)
     for type in WORST_FIRST:
         if excess.of(type) and not context[id].dead:
             damage.take(context, id, excess.of(type), type, "lowered-health")
 
 
-def _set_role(context: DecisionContext, id: int, role: Role) -> None:
+def set_role(context: DecisionContext, id: int, role: Role) -> None:
     if role != context[id].role:
         context.emit(RoleChanged(**context.on(id), role=role))
 
 
 def _set_healing_mode(context: DecisionContext, id: int, mode: HealingMode) -> None:
-    if mode != context[id].healing_mode:
-        context.emit(HealingModeChanged(**context.on(id), mode=mode))
+    if mode == context[id].healing_mode:
+        return
+    context.emit(HealingModeChanged(**context.on(id), mode=mode))
+    if CREATURES[mode].resists_poison:
+        conditions.resolve(context, id, POISONED, "immune")
+    if not CREATURES[mode].living:
+        conditions.resolve(context, id, DYING, "immune")
+        damage.collapse_if_full(context, id)
+
+
+def _set_armor(context: DecisionContext, id: int, armor: Armor) -> None:
+    if armor != context[id].armor:
+        context.emit(ArmorChanged(**context.on(id), armor=armor))
 
 
 def _check_name(context: DecisionContext, name: str, id: int | None = None) -> None:
@@ -215,7 +275,14 @@ def _check_name(context: DecisionContext, name: str, id: int | None = None) -> N
             )
 
 
-def _check_sheet(name: str, sheet: Sheet) -> None:
+def _checked_sheet(name: str, sheet: Sheet, creature: Creature) -> Sheet:
+    """Refuses what the sheet may not have, and gives the creature's power its first dot."""
+    for kind, other in CREATURES.items():
+        if other.power and other.power != creature.power and sheet.dots(other.power):
+            raise Refused(
+                f"Only {other.title} has {titled(other.power)}, and {name} is {creature.title}.",
+                f"Leave it out, or make the healing {kind}.",
+            )
     if sheet.quick_healer and sheet.stamina < QUICK_HEALER_STAMINA:
         raise Refused(
             f"Quick Healer needs Stamina {QUICK_HEALER_STAMINA}; {name} has {sheet.stamina}.",
@@ -227,3 +294,5 @@ def _check_sheet(name: str, sheet: Sheet) -> None:
             f"{name} has {sheet.stamina} and {sheet.resolve}.",
             "Raise one of them, or set Iron Stamina to 0.",
         )
+    power = creature.power
+    return sheet.replace(**{power: 1}) if power and not sheet.dots(power) else sheet

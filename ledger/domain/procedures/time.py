@@ -4,13 +4,17 @@ from datetime import datetime, timedelta
 from typing import Annotated
 
 from ledger.domain import clock
-from ledger.domain.commands import GameCommand, Seconds
+from ledger.domain.commands import Command, GameCommand, Seconds
 from ledger.domain.context import ClockTarget, DecisionContext
+from ledger.domain.events.campaign import DateSet
+from ledger.domain.procedures.campaign import StoryDate
 from ledger.domain.state import CampaignState
 from ledger.domain.syntax import Parameter
 from ledger.errors import Refused
 from ledger.rules.model import between
-from ledger.rules.time import DAY, MONTH, YEAR, format_duration
+from ledger.rules.time import DAY, MONTH, TURN, YEAR, format_duration
+
+MOST_TURNS = 2400
 
 
 class Advance(GameCommand, topic="advance.v1", verb="advance"):
@@ -18,9 +22,12 @@ class Advance(GameCommand, topic="advance.v1", verb="advance"):
 
     seconds: Annotated[Seconds, Parameter("duration", "DURATION")]
 
+    @property
+    def takes_time(self) -> bool:
+        return True
+
     def decide(self, context: DecisionContext) -> ClockTarget:
-        end = context.now + self.seconds
-        return ClockTarget(lambda: end if context.now < end else None)
+        return ClockTarget.at(context, context.now + self.seconds)
 
 
 class AdvanceTo(GameCommand):
@@ -43,7 +50,13 @@ class AdvanceTo(GameCommand):
     def _seconds(self, state: CampaignState) -> int:
         now, target = state.campaign.clock, self.clock
         if self.time_of_day is not None:
-            date = (state.campaign.start or datetime.min) + timedelta(seconds=now)
+            if state.campaign.start is None:
+                raise Refused(
+                    "The story has no date, so it has no time of day.",
+                    "Set the date first, or advance the clock by a duration.",
+                    "no-date",
+                )
+            date = state.campaign.start + timedelta(seconds=now)
             shown = (date - datetime.min).seconds
             return (self.time_of_day - shown) % DAY or DAY
         if target is None and (target := clock.next_due(state)) is None:
@@ -84,3 +97,37 @@ class AdvanceByCalendar(GameCommand):
 
         later = date + relativedelta(years=self.years, months=self.months)
         return (later - date) // timedelta(seconds=1) + self.seconds
+
+
+class Turn(GameCommand, topic="turn.v1", verb="turn"):
+    """Moves the clock by `turns` of a fight. Unlike an Advance, it makes the knockout rolls."""
+
+    turns: Annotated[int, between(0, MOST_TURNS), Parameter("number", "N")] = 1
+
+    @property
+    def takes_time(self) -> bool:
+        return True
+
+    @property
+    def seconds(self) -> int:
+        return self.turns * TURN
+
+    def decide(self, context: DecisionContext) -> ClockTarget:
+        context.turn_ends = list(range(context.now + self.seconds, context.now, -TURN))
+        return ClockTarget.at(context, context.now + self.seconds)
+
+
+def rest_of(command: Command, seconds: int) -> GameCommand:
+    """What goes on for `seconds` more, after another entry has interrupted this command."""
+    return Turn(turns=seconds // TURN) if isinstance(command, Turn) else Advance(seconds=seconds)
+
+
+class SetDate(GameCommand, topic="date.v1", verb="date"):
+    """Says what the story's `date` is now. The clock does not move."""
+
+    date: Annotated[StoryDate, Parameter("date", "DATE")]
+
+    def decide(self, context: DecisionContext) -> None:
+        if self.date - datetime.min < timedelta(seconds=context.now):
+            raise Refused("The story would begin before the year 1.", "Give a later date.")
+        context.emit(DateSet(**context.on_campaign(), date=self.date))

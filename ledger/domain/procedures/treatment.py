@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import Annotated, Self, get_args
 
-from pydantic import AfterValidator
-
 from ledger.domain.causes import describe_cause
 from ledger.domain.character import Character
 from ledger.domain.commands import CharacterCommand, MedicCommand
@@ -17,17 +15,10 @@ from ledger.domain.procedures.willpower import check_willpower
 from ledger.domain.rolls import Check, Roller
 from ledger.domain.syntax import AgainOption, Parameter, Rote, Willpower, switch
 from ledger.errors import Refused
+from ledger.rules.model import one_of
 from ledger.rules.tables import FIELD, TREATMENTS, Boon
 
-
-def _known_treatment(kind: str) -> str:
-    if kind not in TREATMENTS:
-        raise ValueError(f"must be one of the treatments: {', '.join(TREATMENTS)}")
-    return kind
-
-
-# Checked in stored data too, as a Literal would be: no rule could decide an unknown kind.
-TreatmentKind = Annotated[str, AfterValidator(_known_treatment)]
+TreatmentKind = Annotated[str, one_of(TREATMENTS)]
 BOON = Parameter(
     get_args(Boon),
     "BOON",
@@ -54,6 +45,10 @@ class Treat(MedicCommand, topic="treat.v1", verb="treat {kind}"):
     begin: Annotated[
         bool, switch("--begin", "Do not move the clock, so that others can act meanwhile.")
     ] = False
+
+    @property
+    def takes_time(self) -> bool:
+        return not self.begin
 
     def check_input(self) -> None:
         self.medic.check_suits(TREATMENTS[self.kind])
@@ -116,6 +111,12 @@ PROCEDURES: dict[str, Procedure] = {
 
 def _check_patient(context: DecisionContext, character: Character, command: Treat) -> None:
     procedure, title = PROCEDURES[command.kind], TREATMENTS[command.kind].title
+    if not character.creature.living and not procedure.test:
+        raise Refused(
+            f"{character.name} is {character.creature.title}, so {title} heals nothing.",
+            "Heal the damage without a roll.",
+            "use-heal",
+        )
     if objection := procedure.objection(character, context.settings):
         raise Refused(
             f"{describe_cause(objection.cause, character.name)}, so there is no {title}.",
@@ -173,6 +174,7 @@ def _make_check(
         again=command.again,
         rote=command.rote,
         begun=context.entry,
+        secret=bool(test and context[id].hides(test.condition)),
     )
 
 
@@ -214,11 +216,11 @@ def review(context: DecisionContext, id: int) -> None:
 def _objection(context: DecisionContext, character: Character, kind: str) -> str | None:
     if character.dead:
         return "patient-dead"
+    if not character.creature.living and not PROCEDURES[kind].test:
+        return "not-living"
     objection = PROCEDURES[kind].objection(character, context.settings)
     return objection.cause if objection else None
 
 
 def _medic_down(context: DecisionContext, medic: Roller) -> str | None:
-    if isinstance(medic, int) and context[medic].down:
-        return "medic-dead" if context[medic].dead else "medic-dying"
-    return None
+    return actions.inability(context[medic]) if isinstance(medic, int) else None

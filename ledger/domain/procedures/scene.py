@@ -1,0 +1,33 @@
+"""Scenes."""
+
+from typing import Annotated
+
+from ledger.domain.commands import GameCommand
+from ledger.domain.context import DecisionContext
+from ledger.domain.events.campaign import SceneBegun
+from ledger.domain.procedures import conditions, sheet
+from ledger.domain.syntax import WORDS, switch
+from ledger.domain.text import Name
+
+
+class Scene(GameCommand, topic="scene.v1", verb="scene"):
+    """Ends the scene, and begins the next, which has this `title`.
+
+    clear: the living NPCs retire too, and not only the dead.
+    public: players see the title.
+    """
+
+    title: Annotated[Name | None, WORDS] = None
+    clear: Annotated[bool, switch("--clear", "Retire every NPC, and not only the dead.")] = False
+    public: Annotated[bool, switch("--public", "Let the players see the title.")] = False
+
+    def decide(self, context: DecisionContext) -> None:
+        context.emit(
+            SceneBegun(**context.on_campaign(), title=self.title or "", public=self.public)
+        )
+        for character in context.state.everyone():
+            for condition in character.tagged("scene"):
+                if not conditions.is_held(character, condition):
+                    conditions.resolve(context, character.id, condition, "scene")
+            if character.role == "npc" and (character.dead or self.clear):
+                sheet.set_role(context, character.id, "retired")

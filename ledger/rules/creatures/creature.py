@@ -1,0 +1,52 @@
+"""What can differ between kinds of creature. The defaults are a mortal's."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from ledger.rules.sheet import Sheet
+from ledger.rules.tables import DYING, HEALING_INTERVALS, interval
+from ledger.rules.track import Damage, Track
+
+
+class Creature(NamedTuple):
+    """How one kind of creature is hurt and heals.
+
+    title: its name in a sentence.
+    heals: it makes healing rolls, at these `intervals`.
+    power: a trait that only it has. That is 1 at least, and adds to healing rolls.
+    regenerates: a bashing heals each turn, with no roll.
+    shapes: how each changes the traits. It starts in the first.
+    living: it can bleed, be knocked out by its wounds, and be treated.
+    resists_poison: it cannot be Poisoned.
+    resists_weapons: a gun's or a melee weapon's lethal is bashing to it.
+    full_track: the Condition that it gets when new damage leaves lethal or worse in every box.
+    death: the cause that is recorded when every box is aggravated.
+    heal_cost: what it pays to have these wounds healed without a roll.
+    """
+
+    title: str
+    heals: bool = True
+    intervals: Mapping[Damage, tuple[int, ...]] = HEALING_INTERVALS
+    power: str | None = None
+    regenerates: bool = False
+    shapes: Mapping[str, Mapping[str, int]] = {}
+    living: bool = True
+    resists_poison: bool = False
+    resists_weapons: bool = False
+    full_track: str | None = DYING
+    death: str = "wounds"
+    heal_cost: Callable[[Track], str] | None = None
+
+    def interval(self, type: Damage, rolls: int) -> int:
+        """The wait for a healing roll, after this many rolls for that type of damage."""
+        return interval(self.intervals[type], rolls)
+
+    def rolls_for(self, track: Track) -> Track:
+        """The wounds that healing rolls are made for."""
+        if not self.heals:
+            return Track(track.boxes)
+        return track._replace(bashing=0) if self.regenerates else track
+
+    def healing_dice(self, sheet: Sheet) -> dict[str, int]:
+        """The traits in a healing roll."""
+        return {trait: sheet.dots(trait) for trait in ("stamina", self.power) if trait}

@@ -1,0 +1,22 @@
+"""Vampires, who heal only by spending Vitae."""
+
+from math import ceil
+
+from ledger.rules.creatures.creature import Creature
+from ledger.rules.tables import TORPOR
+from ledger.rules.track import Track
+
+
+def _vitae(healed: Track) -> str:
+    return f"{ceil(healed.bashing / 2) + healed.lethal + 5 * healed.aggravated} Vitae"
+
+
+VAMPIRE = Creature(
+    "a vampire",
+    heals=False,
+    living=False,
+    resists_weapons=True,
+    full_track=TORPOR,
+    death="final-death",
+    heal_cost=_vitae,
+)

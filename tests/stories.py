@@ -1,12 +1,15 @@
 """Random orders that suit the characters as they are, so that most are allowed."""
 
 from ledger import api
+from ledger.rules.creatures import CREATURES
 from ledger.rules.settings import CHOICES
 from ledger.rules.tables import ACTIVITY, STAFF
 from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
 
 NAMES = ("Bo", "Ana", "Cy", "Di")
 TYPES = ("bashing", "bashing", "lethal", "lethal", "aggravated")
+KINDS = ("natural",) * 4 + ("werewolf", "werewolf", "vampire")
+ARMORS = ("none", "none", "none", "kevlar", "leather")
 
 
 def random_order(rng, status):
@@ -14,7 +17,11 @@ def random_order(rng, status):
     if len(living) < 2 or rng.random() < 0.03:
         return api.Order(command=_add(rng, len(status.characters)))
     character, other = rng.choice(living), rng.choice(living)
-    moves = [_injure, _injure, _wait, _wait, _other, _several]
+    moves = [_injure, _injure, _wait, _wait, _other, _several, _fight]
+    if character.knockout_rolls:
+        moves += [_turn] * 6
+    if character.form:
+        moves += [_form]
     if character.track.marked or character.conditions:
         moves += [_treat, _treat, _treat, _recover, _recover, _care]
     command, *dice = rng.choice(moves)(rng, character, other)
@@ -29,9 +36,11 @@ def _add(rng, count):
         quick_healer=rng.choice([0, 2, 4]) * (stamina > 2),
         iron_stamina=rng.choice([0, 0, 2]) * (stamina > 2),
     )
+    kind = rng.choice(KINDS) if count else "natural"
+    alike = {"sheet": sheet, "healing": kind, "armor": api.Armor.read(rng.choice(ARMORS))}
     if count > 1 and rng.random() < 0.3:
-        return api.Add(name="Thug", sheet=sheet, role="npc", count=2)
-    return api.Add(name=NAMES[count] if count < len(NAMES) else f"Extra {count}", sheet=sheet)
+        return api.Add(name="Thug", role="npc", count=2, **alike)
+    return api.Add(name=NAMES[count] if count < len(NAMES) else f"Extra {count}", **alike)
 
 
 def _own_dice(rng):
@@ -60,7 +69,41 @@ def _medic(rng, other):
 
 
 def _injure(rng, character, other):
-    return [api.Injure(character=character.name, amount=rng.randint(1, 4), type=rng.choice(TYPES))]
+    matters = character.armor or character.healing_mode == "vampire"
+    attack = rng.choice(["gun", "melee", "direct"] + [None] * (0 if matters else 6))
+    hit = {"amount": rng.randint(1, 4), "type": rng.choice(TYPES), "attack": attack}
+    piercing = rng.choice([0, 0, 2]) if attack in ("gun", "melee") else 0
+    return [api.Injure(character=character.name, piercing=piercing, **hit)]
+
+
+def _turn(rng, character, other):
+    called = api.Dice(character=character.name, purpose="knockout", successes=rng.randint(0, 1))
+    return [api.Turn(turns=rng.choice([1, 1, 2, 5])), *rng.choice([[], [], [called]])]
+
+
+def _form(rng, character, other):
+    shapes = [s for s in CREATURES[character.healing_mode].shapes if s != character.form]
+    return [api.ChangeForm(character=character.name, shape=rng.choice(shapes))]
+
+
+def _fight(rng, character, other):
+    name, empty = character.name, max(1, character.health - character.track.marked)
+    tilt = {
+        "condition": rng.choice(["leg-wrack", "stunned", "unconscious"]),
+        "seconds": rng.choice(["scene", "scene", 6, None]),
+        "secret": rng.random() < 0.3,
+    }
+    scene = {"title": rng.choice([None, "The docks"]), "public": rng.random() < 0.5}
+    return rng.choice(
+        [
+            *[[api.Injure(character=name, amount=empty, type="bashing", attack="direct")]] * 2,
+            _turn(rng, character, other),
+            [api.KnockOut(character=name)],
+            [api.AddCondition(character=name, **tilt)],
+            [api.Scene(**scene, clear=rng.random() < 0.2)],
+            [api.Edit(character=name, armor=api.Armor.read(rng.choice(ARMORS)))],
+        ]
+    )
 
 
 def _wait(rng, character, other):
@@ -108,7 +151,7 @@ def _several(rng, character, other):
             [api.Injure(character=name, amount=1, type=type) for type in ("lethal", "bashing")],
             [api.HealAll(character=name, type=rng.choice([None, "bashing"]))],
             [api.AddCondition(character=name, condition="blinded", seconds=rng.choice([6, DAY]))],
-            [rng.choice([api.Kill, api.Retire, api.Retire])(character=name)],
+            [rng.choice([api.Kill, api.KnockOut, api.Retire, api.Retire])(character=name)],
         ]
     )
     names = dict.fromkeys([name, other.name])
@@ -119,6 +162,7 @@ def _other(rng, character, other):
     # With player-dice on, nearly every later order would be refused.
     name, setting = character.name, rng.choice([s for s in CHOICES if s != "player-dice"])
     poison = {"every": rng.choice([MINUTE, MINUTE, 45, HOUR]), "wears_off": rng.choice([2, 6])}
+    poison["secret"] = rng.random() < 0.3
     return rng.choice(
         [
             [api.SetActivity(characters=(name,), activity=rng.choice(list(ACTIVITY)))],
@@ -127,7 +171,7 @@ def _other(rng, character, other):
             [api.Heal(character=name, amount=1, type=rng.choice(TYPES))],
             [api.Edit(character=name, stamina=rng.randint(1, 5))],
             [api.Edit(character=name, role=rng.choice(["pc", "npc"]))],
-            [api.Edit(character=name, healing=rng.choice(["natural", "natural", "manual"]))],
+            [api.Edit(character=name, healing=rng.choice(["natural", *CREATURES]))],
             [api.SetRule(setting=setting, value=rng.choice(CHOICES[setting]))],
             [api.FreeRoll(character=name, pool=rng.randint(0, 5)), *_own_dice(rng)],
             [api.GainWillpower(character=name, amount=2)],

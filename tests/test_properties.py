@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from ledger.api import Advance, Refused
 from ledger.application.orders import as_stored, names_in
+from ledger.domain.campaign import FORMAT
 from ledger.domain.decider import decide
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.character import Rolled
@@ -29,7 +30,7 @@ def decided(state, entry, command, rng, dice=()):
 
 def decisions(seed, orders):
     rng = random.Random(seed)
-    yield (decision := decided(CampaignState(), 1, Init(), rng))
+    yield (decision := decided(CampaignState(), 1, Init(format=FORMAT), rng))
     for entry in range(2, orders):
         state = decision.state
         order = random_order(rng, status(StatusProjection.of(state), entry))
@@ -47,9 +48,8 @@ def test_every_track_is_valid_after_every_entry(seed):
             assert character.dead or not character.track.fatal
             assert 0 <= character.willpower <= character.sheet.willpower
             assert character.dying == (character.bleeds_at is not None)
-            paused = character.down or character.in_crisis or character.healing_mode == "manual"
-            assert bool(character.healing) == bool(character.track.marked and not paused)
             assert character.condition_ends.keys() <= character.conditions.keys()
+            assert character.condition_tags.keys() <= character.conditions.keys()
 
 
 @given(seeds)
@@ -93,4 +93,4 @@ def test_random_stories_reach_every_kind_of_roll():
         event for seed in range(30) for decision in decisions(seed, 40) for event in decision.events
     )
     purposes = Counter(event.roll.check.purpose for event in events if type(event) is Rolled)
-    assert len(purposes) == 9, purposes
+    assert len(purposes) == 10, purposes

@@ -25,6 +25,7 @@ from ledger.application.results import Outcome
 from ledger.application.validation_errors import checking_arguments
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.domain.campaign import FORMAT
+from ledger.domain.character import Role
 from ledger.domain.commands import Command, Dice
 from ledger.domain.medic import Medic
 from ledger.domain.procedures.campaign import Init
@@ -41,6 +42,7 @@ from projections.status import Status
 
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
+    from ledger.application.importing.handler import Imported
     from ledger.application.verification.verdict import Verdict
     from ledger.forecast.results import Forecast
 
@@ -158,6 +160,21 @@ class Woundbook:
         handler = partial(handlers.record, self._repository, orders, dry_run, ask, after, yes)
         # Somebody who was asked, or who named an entry, has seen a state that a retry would change.
         return handler() if ask or after is not None else handlers.retrying(handler)
+
+    @checking_arguments
+    def import_files(
+        self,
+        *paths: str,
+        role: Role = "pc",
+        skip_existing: bool = False,
+        encoding: str | None = None,
+        note: str | None = None,
+        dry_run: bool = False,
+    ) -> "Imported":
+        """Adds the characters of these files, all or none."""
+        from ledger.application.importing.handler import import_files
+
+        return import_files(self._repository, paths, role, skip_existing, encoding, note, dry_run)
 
     @checking_arguments
     def undo(self, entry: Entries | None = None, **options: Unpack[CorrectionArguments]) -> Outcome:

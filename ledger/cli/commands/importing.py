@@ -2,14 +2,12 @@
 
 import glob
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
-from ledger.application.importing.character import ImportedCharacter, ImportedFile
-from ledger.application.importing.files import read_files
-from ledger.application.orders import Order
-from ledger.application.results import Outcome, describe
+from ledger.application.importing.problems import Problems
 from ledger.cli import options
 from ledger.cli.commands.run import encoding_option
 from ledger.cli.hints import HINTS
@@ -19,11 +17,12 @@ from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
 from ledger.cli.views.status import conditions
 from ledger.domain.text import counted, titled
-from ledger.errors import Invalid, Refused
 from ledger.rules.tables import POISONED
 from ledger.text.lines import quoted
-from ledger.woundbook import repository_of
 from projections.status import CharacterStatus
+
+if TYPE_CHECKING:
+    from ledger.application.importing.character import ImportedCharacter, ImportedFile
 
 # What to do about a warning or an error, by its code.
 _ADVICE = {
@@ -66,17 +65,18 @@ def import_(
     woundbook import thugs.md --npc --skip-existing
     woundbook import fvtt-Actor-*.json
     """
-    files = read_files(
-        [path for pattern in patterns for path in _expand(pattern)],
-        [character.name for character in session.book.status().characters],
-        role="npc" if npc else "pc",
-        skip_existing=skip_existing,
-        encoding=encoding,
-    )
-    _raise_errors(files)
+    try:
+        files, outcome, entries = session.book.import_files(
+            *(path for pattern in patterns for path in _expand(pattern)),
+            role="npc" if npc else "pc",
+            skip_existing=skip_existing,
+            encoding=encoding,
+            note=note,
+            dry_run=dry_run,
+        )
+    except Problems as error:
+        raise error.listing(error.problems, HINTS | _ADVICE) from None
     characters = [character for file in files for character in file.characters]
-    orders = [Order(command=it, note=note) for each in characters for it in each.commands()]
-    outcome = session.book.record_all(orders, dry_run=dry_run) if orders else _no_change(session)
     session.set_receipt(outcome.receipt)
     if as_json:
         warnings = [warning for file in files for warning in _located_warnings(file)]
@@ -88,13 +88,13 @@ def import_(
     for file in files:
         _show_file(file, statuses)
     count = counted(len(characters), "character")
-    if not orders:
+    if not entries:
         say("Nothing was recorded: the campaign has all these characters already.")
     elif outcome.entry is None:
         say(f"Dry run: nothing was recorded. {count} would be imported.", bold=True)
     else:
-        entries = f"entries {outcome.entry - len(orders) + 1} to" if orders[1:] else "entry"
-        say(f"Imported {count}, as {entries} {outcome.entry}.")
+        first = f"entries {outcome.entry - entries + 1} to" if entries > 1 else "entry"
+        say(f"Imported {count}, as {first} {outcome.entry}.")
         say(f"Receipt {outcome.receipt}", dim=True)
 
 
@@ -105,30 +105,7 @@ def _expand(pattern: str) -> list[str]:
     return sorted(glob.glob(os.path.expanduser(pattern))) or [pattern]  # noqa: PTH111, PTH207
 
 
-def _no_change(session: Session) -> Outcome:
-    repository = repository_of(session.book)
-    head, state = repository.load()
-    return describe(repository, head, [], state)
-
-
-def _raise_errors(files: Sequence[ImportedFile]) -> None:
-    """Raises one error with a line for each problem. A repeated hint is given once."""
-    errors = []
-    for file in files:
-        errors += [(each.where, error) for each in file.characters for error in each.errors]
-        errors += [(file.path, error) for error in file.errors]
-    if not errors:
-        return
-    lines, hints = [f"Nothing was imported: {counted(len(errors), 'problem')}."], set[str]()
-    for where, error in errors:
-        hint = _ADVICE.get(error.code) or HINTS.get(error.code, error.hint)
-        lines.append(f"{where}: {error.cause} {'' if hint in hints else hint}".strip())
-        hints.add(hint)
-    kind = Invalid if any(isinstance(error, Invalid) for _, error in errors) else Refused
-    raise kind("\n".join(lines), "Fix these problems and run the import again.")
-
-
-def _show_file(file: ImportedFile, statuses: dict[str, CharacterStatus]) -> None:
+def _show_file(file: "ImportedFile", statuses: dict[str, CharacterStatus]) -> None:
     say(file.path, bold=True)
     for character in file.characters:
         _show_character(character, statuses[character.name])
@@ -141,7 +118,7 @@ def _show_file(file: ImportedFile, statuses: dict[str, CharacterStatus]) -> None
     say()
 
 
-def _show_character(character: ImportedCharacter, status: CharacterStatus) -> None:
+def _show_character(character: "ImportedCharacter", status: CharacterStatus) -> None:
     state = ["DEAD" if status.dead else status.track.describe()]
     state += [f"Willpower {status.willpower}/{status.max_willpower}"]
     state += conditions(status, skip=(POISONED,))
@@ -160,17 +137,17 @@ def _show_character(character: ImportedCharacter, status: CharacterStatus) -> No
         say(warning, 4, fg="yellow")
 
 
-def _warnings(character: ImportedCharacter) -> Iterator[str]:
+def _warnings(character: "ImportedCharacter") -> Iterator[str]:
     for text, code in character.warnings:
         yield f"{text} {_ADVICE[code].format(name=quoted(character.name))}" if code else text
 
 
-def _located_warnings(file: ImportedFile) -> Iterator[str]:
+def _located_warnings(file: "ImportedFile") -> Iterator[str]:
     yield from (f"{file.path}: {warning}" for warning in file.warnings)
     for character in file.characters:
         yield from (f"{character.where}: {warning}" for warning in _warnings(character))
 
 
-def _json(file: ImportedFile) -> dict[str, object]:
+def _json(file: "ImportedFile") -> dict[str, object]:
     characters = [{"name": each.name, "line": each.line} for each in file.characters]
     return {"file": file.path, "characters": characters, "ignored": list(file.ignored)}

@@ -1,0 +1,41 @@
+"""The error that lists everything that is wrong with the files of one import."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from ledger.domain.text import counted
+from ledger.errors import Invalid, Refused, WoundbookError
+
+Problem = tuple[str, WoundbookError]  # the file or line, and what is wrong there
+
+
+class Problems(WoundbookError):
+    """Its cause has a line for each problem. A repeated hint is given once."""
+
+    problems: Sequence[Problem]
+
+    @classmethod
+    def listing(cls, problems: Sequence[Problem], hints: Mapping[str, str] = {}) -> Self:
+        """`hints` replace those of the problems, by their codes."""
+        lines, given = [f"Nothing was imported: {counted(len(problems), 'problem')}."], set[str]()
+        for where, problem in problems:
+            hint = hints.get(problem.code, problem.hint)
+            lines.append(f"{where}: {problem.cause} {'' if hint in given else hint}".strip())
+            given.add(hint)
+        error = cls("\n".join(lines), "Fix these problems and run the import again.")
+        error.problems = problems
+        return error
+
+
+class InvalidFiles(Problems, Invalid):
+    """Something in the files is malformed or out of range."""
+
+
+class RefusedFiles(Problems, Refused):
+    """The files cannot be opened, or the rules refuse their characters."""
+
+
+def raise_if_any(problems: Sequence[Problem]) -> None:
+    if problems:
+        malformed = any(isinstance(error, Invalid) for _, error in problems)
+        raise (InvalidFiles if malformed else RefusedFiles).listing(problems)

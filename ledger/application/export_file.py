@@ -9,10 +9,9 @@ from typing import Self
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
-from ledger.application.repository import CampaignRepository, check_format
+from ledger.application.repository import CampaignRepository, checked_format
 from ledger.application.text_files import new_file
-from ledger.domain.campaign import FORMAT
-from ledger.errors import Damaged, Refused, Unavailable
+from ledger.errors import Refused, Unavailable
 from ledger.rules.model import Frozen
 from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
@@ -40,17 +39,15 @@ class _Line(Frozen):
 
 def write_export(repository: CampaignRepository, path: Location) -> str:
     """Returns the last entry's receipt."""
-    head = repository.head()
-    with new_file(as_path(path)) as file:
-        file.write(json.dumps({"woundbook": FORMAT, "receipt": head.receipt}) + "\n")
-        for aggregate, version, topic, payload in repository.rows(head.entry):
-            try:
-                text = payload.decode()
-            except UnicodeDecodeError:
-                raise Damaged(f"Event {version} of {aggregate} is not text.") from None
+    record = repository.record()
+    with new_file(as_path(path), private=True) as file:
+        file.write(json.dumps({"woundbook": record.format, "receipt": record.receipt}) + "\n")
+        for aggregate, version, topic, payload in record.rows:
+            text = payload.decode(errors="replace")  # only a damaged payload is not UTF-8
             line = {"aggregate": aggregate, "version": version, "topic": topic, "payload": text}
             file.write(json.dumps(line) + "\n")
-    return head.receipt
+    repository.check_what_was_copied(str(path))
+    return record.receipt
 
 
 def is_database(name: Location) -> bool:
@@ -67,11 +64,12 @@ def is_database(name: Location) -> bool:
 class ExportFile:
     """An export that is being read.
 
-    receipt: the one on its first line.
+    format, receipt: those on its first line.
     unreadable: the numbers of the lines that `rows` had to leave out.
     """
 
     path: Path
+    format: int
     receipt: str
     progress: Progress
     unreadable: list[int] = field(default_factory=list)
@@ -88,8 +86,7 @@ class ExportFile:
                 "Only JSON Lines can be read back. A backup is opened as it is.",
                 "not-an-export",
             ) from None
-        check_format(header.woundbook, str(path))
-        return cls(path, header.receipt, progress)
+        return cls(path, checked_format(header.woundbook, str(path)), header.receipt, progress)
 
     def rows(self) -> Iterator[EventRow]:
         self.unreadable, lines = [], _lines(self.path, self.progress)

@@ -6,25 +6,26 @@ import secrets
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from itertools import chain
 from typing import NamedTuple, Self, TypeVar
 
 from ledger import rules
 from ledger.application import caching
 from ledger.domain.campaign import FORMAT
-from ledger.domain.catalogue import EVENTS, SNAPSHOTS
-from ledger.domain.character import Character
+from ledger.domain.catalogue import EVENTS
 from ledger.domain.commands import Command, Dice
-from ledger.domain.events.base import CAMPAIGN, Event, GameEvent, stream_of
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.record import STORY, Entry, Sealed
 from ledger.domain.state import CampaignState
 from ledger.domain.text import CONTROL
 from ledger.errors import Damaged, Refused, Unavailable
-from ledger.store.database import Location
+from ledger.store.database import Database, Location
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, hash_in
 from ledger.store.mapper import UnknownEvent
-from ledger.store.store import Progress, Store, connect, raced
+from ledger.store.store import Progress, Store, connect
 from projections.projection import Projection
+from projections.status import StatusProjection
 from projections.story import CorrectedEntry, Story, StoryIndex
 
 P = TypeVar("P", bound=Projection)
@@ -41,11 +42,20 @@ class PendingEntry(NamedTuple):
     stopped: str | None = None
 
 
+class Record(NamedTuple):
+    """What a copy of a campaign is made from. `receipt` is that of the last entry."""
+
+    format: int
+    receipt: str
+    rows: Iterator[EventRow]
+
+
 class CampaignRepository:
     """One open campaign. `by` signs the entries that it commits."""
 
-    def __init__(self, store: Store[Event], by: str | None = None) -> None:
+    def __init__(self, store: Store[Event], format: int, by: str | None = None) -> None:
         self.store = store
+        self._format = format
         self._by = by
         self._loaded: tuple[Sealed, CampaignState] | None = None
         self._before_commit: Callable[[int], None] = lambda entry: None
@@ -61,24 +71,25 @@ class CampaignRepository:
                     f"{database.label} is no Woundbook campaign, or its creation did not finish.",
                     "Check the name. An export must be restored before it can be opened.",
                 )
-            [(format,)] = database.query("SELECT max(format) FROM {schema}.woundbook")
-            check_format(format, database.label)
+            format = _format_of(database)
             database.upgrade()
-            return cls(Store(database, tables, EVENTS, SNAPSHOTS), by)
+            return cls(Store(database, tables, EVENTS), format, by)
         except BaseException:
             database.close()
             raise
 
     @classmethod
     @contextmanager
-    def creating(cls, location: Location, by: str | None = None) -> Iterator[Self]:
+    def creating(
+        cls, location: Location, by: str | None = None, format: int = FORMAT
+    ) -> Iterator[Self]:
         """A new campaign. Nobody else can open it until the block has ended without an error."""
         database = connect(location, create=True)
         try:
-            store = Store(database, set(), EVENTS, SNAPSHOTS)
+            store = Store(database, set(), EVENTS)
             store.create_tables()
-            yield cls(store, by)
-            store.mark_complete(FORMAT)
+            yield cls(store, format, by)
+            store.mark_complete(format)
         except BaseException:
             database.discard()
             raise
@@ -121,18 +132,16 @@ class CampaignRepository:
         unsealed = ([(event.stream, event) for event in events] for events in groups)
         rows = list(self.store.seal(after.hash if after else NO_HASH, unsealed, first))
         last = seals[-1].replace(hash=hash_in(rows[-1][3]))
-        if after and self.store.hash_of(after.entry) != after.hash:
-            raise raced(f"{self.label} was overwritten meanwhile")
+        if self._format < FORMAT:  # so that a release that could misread the entry refuses it all
+            self.store.raise_format(FORMAT)
+            self._format = FORMAT
         self._before_commit(last.entry)
-        saved = self.store.append(rows)
+        positions = self.store.append(rows)
         self._loaded = (last, state)
         # The entries are safe by now, and a cache is not worth an error that says otherwise.
         # A fault in a projection shows when it is read.
         with suppress(Exception):
-            if self.store.has_unreadable_snapshot:
-                self.rebuild()
-            else:
-                caching.save_what_is_due(self.store, list(chain(*groups)), saved, last, state)
+            caching.save_what_is_due(self.store, rows, list(chain(*groups)), positions)
         return last
 
     def _seals(self, entries: Iterable[PendingEntry], first: int) -> list[Sealed]:
@@ -166,15 +175,21 @@ class CampaignRepository:
         """Raises `Damaged` unless every entry is as it was recorded."""
         self.store.check_chain()
 
+    def check_what_was_copied(self, copy: str) -> None:
+        """A damaged campaign can be copied for repair, but the copy must not pass as sound."""
+        try:
+            self.check_chain()
+        except Damaged as error:
+            raise Damaged(
+                f"{error.cause} The campaign was copied to {copy} as it is, with the damage."
+            ) from None
+
     def head(self) -> Sealed:
         """The last seal."""
-        row = self.store.last_row()
-        if row is None or row[0] != SEALS:
-            raise Damaged(f"{self.label} does not end with a sealed entry.")
-        return self._as_seal(row)
+        return self._as_seal(self.store.last_seal())
 
     def seal(self, entry: int) -> Sealed:
-        if 0 < entry < 2**62 and (row := self.store.row(SEALS, entry)):
+        if 0 < entry < 2**62 and (row := self.store.seal_of(entry)):
             return self._as_seal(row)
         last = self.head().entry
         if 0 < entry < last:
@@ -190,26 +205,16 @@ class CampaignRepository:
         return seal
 
     def state_at(self, entry: int) -> CampaignState:
-        """The state as it was recorded after an entry, loaded from the nearest snapshots."""
-        return self._state_at(entry, {})
+        """The state as it was recorded after an entry, loaded from the nearest cache."""
+        status = caching.project(self.store, StatusProjection, entry, lambda: ())
+        if not status.characters.keys() >= set(status.campaign.roster):
+            raise Damaged("A character's events are missing.")
+        return CampaignState(
+            status.campaign, map(status.characters.__getitem__, status.campaign.roster)
+        )
 
     def state_before(self, entry: int, after: CampaignState) -> CampaignState:
-        """Given the state after an entry, it loads only the characters that the entry changed."""
-        changed = {row[0] for row in self.store.rows(entry - 1, entry)}
-        same = {id: one for id, one in after.characters.items() if stream_of(id) not in changed}
-        return self._state_at(entry - 1, same)
-
-    def _state_at(self, entry: int, known: dict[int, Character]) -> CampaignState:
-        position = self.store.position_of(entry)
-        campaign = self.store.load(CAMPAIGN, position)
-        if campaign is None:
-            raise Damaged("The campaign's first entry is missing.")
-        characters = [
-            known.get(id) or self.store.load(stream_of(id), position) for id in campaign.roster
-        ]
-        if not all(characters):
-            raise Damaged("A character's events are missing.")
-        return CampaignState(campaign, characters)
+        return self.state_at(entry - 1)
 
     def events(self, after: int, through: int) -> Iterator[Event]:
         """The events of the entries in this range, one by one, seals included."""
@@ -240,11 +245,16 @@ class CampaignRepository:
 
     def story(self, seal: Sealed) -> Story:
         """What the corrections up to an entry have changed."""
-        return Story(self.project(StoryIndex, seal), self._story_event)
+        return Story(self.project(StoryIndex, seal), partial(self._story_event, set()))
 
-    def _story_event(self, version: int) -> Event:
-        if row := self.store.row(STORY, version):
-            return self.store.decode(row)
+    def _story_event(self, sound: set[int], version: int) -> Event:
+        """`sound` collects Python's hash of each checked row, so that an entry is checked once."""
+        if row := self.store.unchecked_row(STORY, version):
+            event = self.store.decode(row)
+            if hash(row) not in sound and 0 < event.entry < 2**62:
+                sound.update(map(hash, self.store.rows(event.entry - 1, event.entry)))
+            if hash(row) in sound:
+                return event
         raise Damaged(f"Event {version} of the story is missing.")
 
     def corrected_entries(self, seal: Sealed, voided: bool = False) -> Iterator[CorrectedEntry]:
@@ -256,9 +266,18 @@ class CampaignRepository:
     def corrected_events(self, seal: Sealed) -> Iterator[GameEvent]:
         return (event for entry in self.corrected_entries(seal) for event in entry.events)
 
-    def rows(self, through: int | None = None) -> Iterator[EventRow]:
-        """The events exactly as they are stored, oldest first."""
-        return self.store.rows(0, through)
+    def rows(self) -> Iterator[EventRow]:
+        """The events exactly as they are stored, oldest first. They are not checked."""
+        return self.record().rows
+
+    def record(self) -> Record:
+        """All that is stored by now, sound or not. Writers need not wait while it is read."""
+        end = self.store.end()
+        last = next(self.store.unchecked_rows(end - 1, end), None)
+        receipt = f"{last[1]}-{hash_in(last[3])[:32]}" if last else ""
+        return Record(
+            _format_of(self.store.database), receipt, self.store.unchecked_rows(None, end)
+        )
 
     def copy_in(self, rows: Iterator[EventRow], progress: Progress) -> None:
         """Fills a campaign that is being created with the rows of another."""
@@ -276,15 +295,20 @@ class CampaignRepository:
 
     def project(self, kind: type[P], seal: Sealed) -> P:
         """A projection as of any seal. The caller may change it."""
-        return caching.project(self.store, kind, seal, lambda: self.corrected_events(seal))
+        return caching.project(self.store, kind, seal.entry, lambda: self.corrected_events(seal))
 
     def rebuild(self) -> int:
         """Rebuilds the snapshots and checkpoints from the events. Returns the number of events."""
         head = self.head()
-        return caching.rebuild(self.store, head, lambda: self.corrected_events(head))
+        return caching.rebuild(self.store, head.entry, lambda: self.corrected_events(head))
 
 
-def check_format(format: object, label: str) -> None:
+def _format_of(database: Database) -> int:
+    [(format,)] = database.query("SELECT max(format) FROM {schema}.woundbook")
+    return checked_format(format, database.label)
+
+
+def checked_format(format: object, label: str) -> int:
     if type(format) is not int or format < 1:
         raise Unavailable(
             f"{label} does not say what format it is in.", "Go back to a backup or an export."
@@ -294,3 +318,4 @@ def check_format(format: object, label: str) -> None:
             f"{label} is in format {format}, and this Woundbook reads format {FORMAT}.",
             "Upgrade Woundbook to open it.",
         )
+    return format

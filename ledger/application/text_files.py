@@ -1,5 +1,6 @@
 """Reads the text files that users bring, and writes new ones whole or not at all."""
 
+import functools
 import io
 import os
 import secrets
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from ledger.errors import Invalid, Refused, Unavailable
+from ledger.store.database import OWNER_ONLY
 
 MOST_BYTES = 20_000_000
 MOST_LINES = 100_000
@@ -40,12 +42,16 @@ def read_text(source: str | BinaryIO, label: str, encoding: str | None = None) -
 
 
 @contextmanager
-def new_file(path: Path, encoding: str = "utf-8", overwrite: bool = False) -> Iterator[TextIO]:
+def new_file(
+    path: Path, encoding: str = "utf-8", overwrite: bool = False, private: bool = False
+) -> Iterator[TextIO]:
+    """Only its owner can read a `private` file."""
     if not overwrite and os.path.lexists(path):
         raise Refused(f"{path} exists already.", "Choose another name, or delete it first.")
     partial = path.parent / f".woundbook-{secrets.token_hex(8)}.partial"
     try:
-        file = partial.open("x", encoding=encoding, newline="")
+        opener = functools.partial(os.open, mode=OWNER_ONLY if private else 0o666)
+        file = open(partial, "x", encoding=encoding, newline="", opener=opener)  # noqa: SIM115
         try:
             with file:
                 yield file

@@ -8,16 +8,16 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from eventsourcing.persistence import InfrastructureFactory
+from eventsourcing.persistence import AggregateRecorder, InfrastructureFactory
 
-from ledger.errors import Invalid
+from ledger.errors import Invalid, Unavailable
 
 Location = str | os.PathLike[str]
 
 LOCK_SECONDS = 5  # how long to wait for another program's lock
+OWNER_ONLY = 0o600  # the mode of a file that holds the Storyteller's secrets
 LIBRARY_SETTINGS = {
     "CREATE_TABLE": "n",  # only a new campaign gets tables
-    "IS_SNAPSHOTTING_ENABLED": "y",
     "ORIGINATOR_ID_TYPE": "text",
 }
 
@@ -58,12 +58,28 @@ class Database(ABC):
     def upgrade(self) -> None:  # noqa: B027
         """Changes how an earlier release set the database up, if that is possible at once."""
 
-    def prepare_to_write(self) -> None:  # noqa: B027
-        """Makes sure that the next write will last."""
+    def prepare_to_write(self) -> None:
+        """Makes sure that the next write is allowed, and will last."""
+        if not self.writable:
+            raise Unavailable(
+                f"{self.label} is read-only for you, so nothing was changed.",
+                "Get the right to write to it, or work on a backup of it.",
+            )
+
+    def create_table(self, recorder: AggregateRecorder) -> None:
+        with self.translating_errors():
+            recorder.create_table()  # type: ignore[attr-defined]  # both back ends have it
 
     def busy(self) -> bool:
         """Whether a write would have to wait now."""
         return False
+
+
+def replaced(label: str) -> Unavailable:
+    return Unavailable(
+        f"{label} was moved, replaced or deleted while it was open.",
+        "Nothing was recorded. Open the campaign again.",
+    )
 
 
 def is_url(location: Location) -> bool:

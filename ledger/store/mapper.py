@@ -5,7 +5,7 @@ passed around.
 """
 
 from collections.abc import Mapping
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar, cast
 
 from eventsourcing.persistence import Mapper, StoredEvent
 from pydantic import ValidationError
@@ -23,14 +23,6 @@ class Storable(Protocol):
 
 
 E = TypeVar("E", bound=Storable)
-
-
-class Envelope(NamedTuple):
-    """An event with its aggregate's id and its version there."""
-
-    originator_id: str
-    originator_version: int
-    event: Any
 
 
 class UnknownEvent(Unavailable):
@@ -71,14 +63,11 @@ class TableMapper(Mapper[str], Generic[E]):
             raise Damaged(f"A stored {topic} event is unreadable ({why}).") from None
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        if isinstance(domain_event, StoredEvent):  # sealed, so the hash covers these very bytes
-            return domain_event
-        id, version, event = domain_event
-        return StoredEvent(id, version, *self.encode(event))
+        """The store saves rows that it has sealed, because the hash covers their very bytes."""
+        return cast(StoredEvent, domain_event)
 
-    def to_domain_event(self, stored_event: StoredEvent) -> Envelope:
-        event = self.decode(stored_event.topic, stored_event.state)
-        return Envelope(str(stored_event.originator_id), stored_event.originator_version, event)
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        return self.decode(stored_event.topic, stored_event.state)
 
 
 def _first_problem(error: ValidationError) -> str:

@@ -4,30 +4,26 @@ A pooler in transaction mode may give each statement another server connection. 
 names its schema, no statement is prepared, and no setting outlasts its transaction.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, Self
-from urllib.parse import unquote
 
 import psycopg
 from eventsourcing.persistence import ApplicationRecorder, PersistenceError
-from eventsourcing.postgres import ConnectionPool, PostgresApplicationRecorder, PostgresFactory
+from eventsourcing.postgres import PostgresApplicationRecorder, PostgresFactory
 from eventsourcing.utils import Environment
-from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import DictRow, RowMaker, dict_row
+from psycopg.rows import DictRow, RowMaker, dict_row, tuple_row
 from psycopg.sql import SQL
 
-from ledger.errors import Invalid, Refused, Unavailable
+from ledger.errors import Refused, Unavailable
 from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database, without_password
+from ledger.store.postgres_url import parse_url
 
 CONNECT_SECONDS = 4
 _PREFIX = "woundbook_"
 _ATTEMPTS = 10  # the library makes so many at each read and write, a fifth of a second apart
-_FORM = (
-    "Write it as postgresql://USER@HOST:PORT/DATABASE?campaign=NAME, "
-    "with any @ / ? % in a password percent-encoded."
-)
+# A network that drops everything reports no error, so a silent connection is given up on.
+_GIVE_UP = {"keepalives_idle": 5, "keepalives_interval": 1, "tcp_user_timeout": 10_000}
 _HINTS = {
     "lock timeout": "Another program holds a lock on it. Close that, and try again.",
     "permission denied": "Ask the database's owner to grant you that right.",
@@ -36,38 +32,33 @@ _HINTS = {
     "No space left": "Free some space on the server, and try again.",
 }
 _CHECK_URL = "Check the URL's host, port, database, user and password."
-_CHECK_SERVER = "Check the server. Then see in the campaign's log whether anything was recorded."
+_CHECK_SERVER = (
+    "Check the server and the network. Then see in the log whether anything was recorded."
+)
 
 
 class PostgresSchema(Database):
-    """It keeps a connection beside the library's, whose pool hides why connecting fails."""
+    """It shares one connection with the library."""
 
     factory: PostgresFactory
     position_column = "notification_id"
     bytes_type = "bytea"
 
-    def __init__(self, connection: psycopg.Connection[Any], campaign: str, label: str) -> None:
-        self.connection, self.label, self.writable = connection, label, True
+    def __init__(self, campaign: str, settings: dict[str, object]) -> None:
+        self.label, self.writable = f'PostgreSQL campaign "{campaign}"', True
         # The library does not always quote a schema, and $ is the only other sign that needs none.
         self.schema = _PREFIX + campaign.replace("-", "$")
+        self._pool = _OneConnection(self.label, settings)
         unused = {f"POSTGRES_{key}": "unused" for key in ("DBNAME", "HOST", "USER", "PASSWORD")}
-        settings = {**LIBRARY_SETTINGS, **unused, "POSTGRES_SCHEMA": self.schema}
-        self.factory = _Factory(Environment("stored", settings))  # the prefix of the tables' names
+        variables = {**LIBRARY_SETTINGS, **unused, "POSTGRES_SCHEMA": self.schema}
+        self.factory = _Factory(Environment("stored", variables))  # the prefix of the tables' names
+        self.factory.datastore.lock_timeout = LOCK_SECONDS / _ATTEMPTS  # type: ignore[assignment]
+        self.factory.datastore.pool = self._pool  # type: ignore[assignment]
 
     @classmethod
     def open(cls, url: str, create: bool) -> Self:
-        campaign, settings = _parse(url)
-        label = f'PostgreSQL campaign "{campaign}"'
-        arguments: dict[str, Any] = {
-            **settings,
-            "autocommit": True,
-            "prepare_threshold": None,
-            "cursor_factory": _CursorWithLockTimeout,
-        }
-        with _translating_errors(label, _CHECK_URL):
-            database = cls(psycopg.connect(**arguments), campaign, label)
+        database = cls(*parse_url(url))
         try:
-            database._connect_library(arguments)
             if create:
                 database._create_schema()
             else:
@@ -77,23 +68,10 @@ class PostgresSchema(Database):
             raise
         return database
 
-    def _connect_library(self, arguments: dict[str, Any]) -> None:
-        """The library's own pool takes few of a URL's options, and changes session settings."""
-        datastore = self.factory.datastore
-        datastore.lock_timeout = LOCK_SECONDS / _ATTEMPTS  # type: ignore[assignment]
-        datastore.pool = ConnectionPool(
-            kwargs={**arguments, "row_factory": _rows_without_null_payloads},
-            min_size=1,
-            timeout=1,  # for each attempt, once the first connection is made
-            open=False,
-        )
-        with self.translating_errors():
-            datastore.pool.open(wait=True, timeout=2 * CONNECT_SECONDS)
-
     def _create_schema(self) -> None:
         with self.translating_errors():
             try:
-                self.connection.execute(f"CREATE SCHEMA {self.schema}".encode())
+                self._execute(f"CREATE SCHEMA {self.schema}")
             except (psycopg.errors.DuplicateSchema, psycopg.errors.UniqueViolation):
                 raise Refused(
                     f"There is a {self.label} already, and Woundbook never overwrites one.",
@@ -128,8 +106,18 @@ class PostgresSchema(Database):
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         statement = sql.replace("{schema}", self.schema).replace("?", "%s")
         with self.translating_errors():
-            cursor = self.connection.execute(statement.encode(), parameters or None)
-            return cursor.fetchall() if cursor.description else []
+            try:
+                return self._execute(statement, parameters)
+            except psycopg.Error:
+                if not self._pool.is_lost:
+                    raise
+            # A dropped connection shows only when it is used. No statement does harm if repeated.
+            return self._execute(statement, parameters)
+
+    def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._pool.connection() as connection, connection.cursor(row_factory=tuple_row) as run:
+            run.execute(statement.encode(), parameters or None)
+            return run.fetchall() if run.description else []
 
     def tables(self) -> set[str]:
         # A player may be allowed to read everything but the secrets, and still makes backups.
@@ -158,7 +146,48 @@ class PostgresSchema(Database):
 
     def close(self) -> None:
         self.factory.close()
-        self.connection.close()
+
+
+class _OneConnection:
+    """Stands in for the library's pool, and connects again when the connection is lost.
+
+    That pool takes few of a URL's options, changes session settings, hides why connecting fails,
+    and keeps its caller waiting while the server is away.
+    """
+
+    def __init__(self, label: str, settings: dict[str, object]) -> None:
+        self._label = label
+        self._arguments: dict[str, Any] = {
+            "connect_timeout": CONNECT_SECONDS,
+            **_GIVE_UP,
+            **settings,
+            "client_encoding": "utf8",
+            "autocommit": True,
+            "prepare_threshold": None,
+            "cursor_factory": _CursorWithLockTimeout,
+            "row_factory": _rows_without_null_payloads,
+        }
+        self._connection = self._connect(_CHECK_URL)
+
+    def _connect(self, hint: str) -> psycopg.Connection[Any]:
+        with _translating_errors(self._label, hint):  # the library does not retry after this error
+            return psycopg.connect(**self._arguments)
+
+    @property
+    def is_lost(self) -> bool:
+        return self._connection.broken
+
+    @contextmanager
+    def connection(self) -> Iterator[psycopg.Connection[Any]]:
+        if self.is_lost:
+            self._connection = self._connect(_CHECK_SERVER)
+        yield self._connection
+
+    def open(self, *_: object) -> None:
+        """The library calls this before each use."""
+
+    def close(self) -> None:
+        self._connection.close()
 
 
 class _Factory(PostgresFactory):
@@ -205,27 +234,3 @@ def _translating_errors(label: str, usual_hint: str) -> Iterator[None]:
         why = without_password(why.removeprefix("FATAL: ").rstrip("."))
         hint = next((hint for words, hint in _HINTS.items() if words in why), usual_hint)
         raise Unavailable(f"Cannot use {label}: {why}.", hint) from None
-
-
-def _parse(url: str) -> tuple[str, dict[str, object]]:
-    """The campaign's name, and the rest of the URL. No message quotes any part of it."""
-    address, _, query = url.partition("?")
-    options = [option for option in query.split("&") if option]
-    names = [unquote(o.removeprefix("campaign=")) for o in options if o.startswith("campaign=")]
-    rest = "&".join(option for option in options if not option.startswith("campaign="))
-    # A stray @ or / would turn part of a password into a host or database, which errors quote.
-    ambiguous = url.count("@") > 1 or ("@" in url and not re.match(r"\w+://[^/?@]*@", url))
-    try:
-        settings = None if ambiguous else conninfo_to_dict(f"{address}?{rest}".rstrip("?"))
-    except (psycopg.Error, ValueError):
-        settings = None
-    if (
-        settings is None
-        or "\0" in url
-        or not re.fullmatch(r"[\d,]*", str(settings.get("port", "")))
-    ):
-        raise Invalid("That PostgreSQL URL cannot be read.", _FORM)
-    campaign = (names or ["campaign"])[-1].lower()
-    if not re.fullmatch(r"[a-z0-9_-]{1,50}", campaign):
-        raise Invalid("A campaign's name in a URL is up to 50 letters, digits, - and _.", _FORM)
-    return campaign, {"connect_timeout": CONNECT_SECONDS, **settings, "client_encoding": "utf8"}

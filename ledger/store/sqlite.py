@@ -22,9 +22,11 @@ from ledger.errors import Refused, Unavailable
 from ledger.store.database import (
     LIBRARY_SETTINGS,
     LOCK_SECONDS,
+    OWNER_ONLY,
     Database,
     Location,
     as_path,
+    replaced,
     without_password,
 )
 
@@ -60,10 +62,9 @@ class SQLiteFile(Database):
     position_column = "rowid"
     bytes_type = "BLOB"
 
-    def __init__(self, path: Path, label: str, opened: os.stat_result, writable: bool) -> None:
+    def __init__(self, path: Path, label: str, writable: bool) -> None:
         self.path, self.label, self.writable = path, label, writable
-        self._last_seen = opened
-        self._immutable = False
+        self._connected_to: tuple[int, int, int] | None = None  # the file's inode, size and time
         self.factory = SQLiteFactory(
             {**LIBRARY_SETTINGS, "SQLITE_DBNAME": "unset", "SQLITE_LOCK_TIMEOUT": str(LOCK_SECONDS)}
         )
@@ -89,17 +90,13 @@ class SQLiteFile(Database):
                     "Create it, or name another.",
                     "no-campaign",
                 )
+            if read_only and Path(f"{path}-wal").exists():  # SQLite would make a file beside it
+                raise Unavailable(
+                    f"{label} is open in version 1.0, or a write to it was interrupted.",
+                    "Close it there, run any command on it, and try again.",
+                )
             writable = not read_only and all(os.access(p, os.W_OK) for p in (path, path.parent))
-            database = cls(path, label, path.stat(), writable)
-            database._choose_mode()
-        return database
-
-    def _choose_mode(self) -> None:
-        # A reader who may not write cannot open a file that release 1 left in write-ahead mode,
-        # except as `immutable`. Then SQLite notices no changes, so `_check_file` does.
-        self._immutable = not self.writable and _needs_new_write_ahead_log(self.path)
-        mode = "rw" if self.writable else "ro&immutable=1" if self._immutable else "ro"
-        self._pool.db_name = f"{file_uri(self.path)}?mode={mode}"
+        return cls(path, label, writable)
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self.translating_errors():
@@ -124,34 +121,40 @@ class SQLiteFile(Database):
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
         with _translating_errors(self.label):
-            self._check_file()
             try:
+                self._connect_if_changed()
                 yield
             except (sqlite3.Error, PersistenceError, KeyboardInterrupt):
                 self._disconnect()  # after a failed commit the library leaves its transaction open
                 raise
 
-    def _check_file(self) -> None:
-        found = None
-        with suppress(FileNotFoundError):
+    def _connect_if_changed(self) -> None:
+        """A connection would stay with a replaced file, or trust the pages that it has cached.
+
+        A change is no error here, since FAT and exFAT keep no inode numbers. The store can tell
+        from the seals whether the file still holds the same campaign.
+        """
+        try:
             found = self.path.stat()
-        if found is None or not os.path.samestat(found, self._last_seen):
-            raise Unavailable(
-                f"{self.label} was moved, replaced or deleted while it was open.",
-                "Nothing was recorded. Open the campaign again.",
-            )
-        if found.st_mtime_ns == self._last_seen.st_mtime_ns:
+        except FileNotFoundError:
+            raise replaced(self.label) from None
+        if self._connected_to == (now := (found.st_ino, found.st_size, found.st_mtime_ns)):
             return
-        self._last_seen = found
-        if self._immutable:
-            self._disconnect()
-            self._choose_mode()
-        else:
-            # SQLite trusts its cached pages if a copy over the file has the same change counter.
-            self._execute("PRAGMA shrink_memory")
+        self._disconnect()
+        self._pool.db_name = f"{file_uri(self.path)}?mode={self._mode()}"
+        self._execute("PRAGMA synchronous = EXTRA")  # FULL, and the journal's deletion is synced
+        self._execute("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
+        self._connected_to = now
+
+    def _mode(self) -> str:
+        if self.writable:
+            return "rw"
+        # Only as `immutable` can a reader open a file that release 1 left in write-ahead mode.
+        return "ro&immutable=1" if _needs_new_write_ahead_log(self.path) else "ro"
 
     def _disconnect(self) -> None:
-        """Releases every lock. The pool connects again when it is next used."""
+        """Releases every lock."""
+        self._connected_to = None
         if self._pool.num_in_pool:
             with self._datastore.get_connection(commit=False) as connection:
                 connection.close()
@@ -162,9 +165,8 @@ class SQLiteFile(Database):
                 self._use_rollback_journal(wait=0)
 
     def prepare_to_write(self) -> None:
+        super().prepare_to_write()
         self._use_rollback_journal(wait=LOCK_SECONDS)
-        self.query("PRAGMA synchronous = EXTRA")  # FULL, and the journal's deletion is synced too
-        self.query("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
 
     def _use_rollback_journal(self, wait: float) -> None:
         """Converts a file of release 1. SQLite moves the write-ahead log's entries into it."""
@@ -185,8 +187,9 @@ class SQLiteFile(Database):
 
     def busy(self) -> bool:
         try:
-            self.query("PRAGMA busy_timeout = 0")
-            self.query("BEGIN EXCLUSIVE")
+            with self.translating_errors():
+                self._execute("PRAGMA busy_timeout = 0")
+                self._execute("BEGIN EXCLUSIVE")
         except Unavailable:
             return True
         finally:
@@ -236,7 +239,7 @@ def _create_empty_file(path: Path) -> None:
                 "Move it beside that campaign's file, or choose another name.",
             )
     try:
-        path.touch(exist_ok=False)
+        path.touch(mode=OWNER_ONLY, exist_ok=False)
     except FileExistsError:
         raise Refused(
             f"{path} exists already, and Woundbook never overwrites a campaign.",

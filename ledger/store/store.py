@@ -4,21 +4,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
-from eventsourcing.application import AggregateNotFoundError, Application, Repository
-from eventsourcing.persistence import (
-    AggregateRecorder,
-    EventStore,
-    InfrastructureFactory,
-    IntegrityError,
-    Notification,
-    StoredEvent,
-)
+from eventsourcing.application import Application
+from eventsourcing.persistence import InfrastructureFactory, IntegrityError, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
 from ledger.errors import Damaged, Invalid, Raced, Unavailable
-from ledger.store.database import Database, Location, is_url
+from ledger.store.caches import Caches
+from ledger.store.database import Database, Location, is_url, replaced
 from ledger.store.hash_chain import (
     NO_HASH,
     SEALS,
@@ -28,10 +22,11 @@ from ledger.store.hash_chain import (
     hash_in,
     with_hash,
 )
-from ledger.store.mapper import E, Envelope, TableMapper
+from ledger.store.mapper import E, TableMapper
 from ledger.store.sqlite import SQLiteFile
 
 PAGE = 2000  # rows read at a time. A writer waits for no more than one page.
+_SEALS_AT_ONCE = 10  # a reader who wants one seal often wants those before it next
 _CREATE_SECRETS = "CREATE TABLE IF NOT EXISTS {schema}.dice_secrets (commitment TEXT, secret TEXT)"
 
 Progress = Callable[[int, int], None]  # is given the work done and the total
@@ -64,43 +59,22 @@ def raced(why: str) -> Raced:
     return Raced(f"{why}, so nothing was recorded.", hint, "raced")
 
 
-class Checkpoint(NamedTuple):
-    """A saved projection: the last entry in it, that entry's hash, and its JSON."""
-
-    entry: int
-    seal: str
-    state: bytes
-
-
-class LoadedAggregate(NamedTuple):
-    """An aggregate, in the shape that the library's repository expects."""
-
-    id: str
-    version: int
-    state: Any
-
-
 class Store(Application[str], Generic[E]):
     """A position is a notification id: an event's place in the whole campaign.
 
-    Snapshots and checkpoints are caches. Deleting them loses nothing.
+    Every row that it gives has been checked against the hash chain, unless the method's name says
+    `unchecked`.
     """
 
     log_section_size = PAGE
     mapper: TableMapper[E]
-    snapshots: EventStore[str]
 
-    def __init__(
-        self,
-        database: Database,
-        tables: set[str],
-        events: Mapping[str, type[E]],
-        snapshots: Mapping[str, type[E]],
-    ) -> None:
-        self.database, self._tables = database, tables
-        self.mapper, self._snapshot_mapper = TableMapper(events), TableMapper(snapshots)
+    def __init__(self, database: Database, tables: set[str], events: Mapping[str, type[E]]) -> None:
+        self.database, self.caches = database, Caches(database, tables)
+        self.mapper = TableMapper(events)
         self.progress: Progress = no_progress
-        self.has_unreadable_snapshot = False
+        self._last_seal: EventRow | None = None
+        self._checked_seals: dict[int, EventRow] = {}
         with database.translating_errors():
             super().__init__()
 
@@ -114,10 +88,6 @@ class Store(Application[str], Generic[E]):
     def construct_mapper(self) -> TableMapper[E]:
         return self.mapper
 
-    def construct_snapshot_store(self) -> EventStore[str]:
-        recorder = self.factory.aggregate_recorder(purpose="snapshots")
-        return self.factory.event_store(mapper=self._snapshot_mapper, recorder=recorder)
-
     @property
     def label(self) -> str:
         return self.database.label
@@ -128,15 +98,11 @@ class Store(Application[str], Generic[E]):
     # Writing
 
     def create_tables(self) -> None:
-        self._prepare_to_write()
-        self._create_table_of(self.recorder)
+        self.database.prepare_to_write()
+        self.database.create_table(self.recorder)
         self.database.forbid_changes()
         self.database.query(_CREATE_SECRETS)
-        self._create_cache_tables()
-
-    def _create_table_of(self, recorder: AggregateRecorder) -> None:
-        with self.database.translating_errors():
-            recorder.create_table()  # type: ignore[attr-defined]  # both back ends have it
+        self.caches.create_tables()
 
     def seal(
         self, previous: str, entries: Iterable[Sequence[tuple[str, E]]], first: int
@@ -150,8 +116,7 @@ class Store(Application[str], Generic[E]):
             rows: list[EventRow] = []
             for id, event in entry:
                 if id not in versions:
-                    last = self._select(self.recorder, id, desc=True, limit=1)
-                    versions[id] = last[0][1] if last else 0
+                    versions[id] = self.version_at(id, 2**63 - 1)
                 versions[id] += 1
                 rows.append((id, versions[id], *self.mapper.encode(event)))
             seal = rows.pop()
@@ -160,92 +125,115 @@ class Store(Application[str], Generic[E]):
             yield from rows
             yield (*seal[:3], with_hash(seal[3], previous))
 
-    def append(self, rows: Sequence[EventRow]) -> list[Notification]:
-        """Stores all the rows or none.
+    def append(self, rows: Sequence[EventRow]) -> list[int]:
+        """Stores all the rows or none, and gives their positions.
 
         Two writers would give their seals the same version, so only one of them can succeed.
         """
-        self._prepare_to_write()
-        events: list[Any] = [StoredEvent(*row) for row in rows]
-        with self.database.translating_errors(), suppress(IntegrityError):
-            return [recording.notification for recording in self.save(*events)]
-        # After a lost reply the library inserts again, and collides with its first attempt.
-        if self.row(SEALS, rows[-1][1]) != rows[-1]:
+        self._check_not_replaced()
+        if (positions := self._insert(rows)) is None:
             raise raced("Someone else recorded an entry first")
-        return []
+        self._last_seal = rows[-1]
+        return positions
 
     def copy_in(self, rows: Iterator[EventRow]) -> None:
         """Stores rows that are sealed already, a page at a time."""
         while page := list(islice(rows, PAGE)):
-            self.append(page)
+            if self._insert(page) is None:
+                raise Unavailable(
+                    "The campaign is damaged: two events have the same version.",
+                    "Only an export as JSON Lines can hold that.",
+                )
 
-    def _prepare_to_write(self) -> None:
-        if not self.database.writable:
-            raise Unavailable(
-                f"{self.label} is read-only for you, so nothing was changed.",
-                "Get the right to write to it, or work on a backup of it.",
-            )
+    def _insert(self, rows: Sequence[EventRow]) -> list[int] | None:
+        """Gives None if another event has one of these versions."""
         self.database.prepare_to_write()
+        events: list[Any] = [StoredEvent(*row) for row in rows]
+        with self.database.translating_errors(), suppress(IntegrityError):
+            return [recording.notification.id for recording in self.save(*events)]
+        # After a lost reply the library inserts again, and collides with its first attempt.
+        return [] if self.unchecked_row(*rows[-1][:2]) == rows[-1] else None
 
     def mark_complete(self, format: int) -> None:
         """The last step in creating a campaign."""
         self.database.query(f"CREATE TABLE {{schema}}.woundbook AS SELECT {format:d} AS format")
+
+    def raise_format(self, format: int) -> None:
+        self._check_not_replaced()
+        self.database.prepare_to_write()
+        self.database.query(
+            "UPDATE {schema}.woundbook SET format = ? WHERE format < ?", [format] * 2
+        )
 
     def can_write_now(self) -> bool:
         return self.database.writable and not self.database.busy()
 
     # Reading
 
-    def check_chain(self) -> None:
-        """Hashes every event, and decodes none."""
-        last = deque(checked(self.rows(), 0, NO_HASH), maxlen=1)
-        if not last or last[0][0] != SEALS:
-            raise Damaged(f"{self.label} does not end with a sealed entry.")
-
     def decode(self, row: EventRow) -> E:
         return self.mapper.decode(row[2], row[3])
 
-    def load(self, id: str, position: int) -> Any:
-        """An aggregate's state at a position, from its nearest snapshot. None if it has none."""
-        version = self.version_at(id, position)
-        with suppress(Unavailable):
-            return self._get(self.repository, id, version)
-        state = self._get(Repository(self.events), id, version)
-        self.has_unreadable_snapshot = True
-        return state
+    def check_chain(self) -> None:
+        """Hashes every event, and decodes none."""
+        deque(checked(self.unchecked_rows(None, self.end()), 0, NO_HASH), maxlen=0)
+        self.last_seal()
 
-    def _get(self, repository: Repository[str], id: str, version: int) -> Any:
-        with self._reading(), suppress(AggregateNotFoundError):
-            found: LoadedAggregate = repository.get(id, version=version, projector_func=_evolve)
-            return found.state
-        return None
+    def last_seal(self) -> EventRow:
+        # The table and its index are both asked, since a damaged page can hide the last rows.
+        found = self.database.query(
+            "SELECT originator_id, originator_version, topic, state, (SELECT "
+            "max(originator_version) FROM {schema}.stored_events WHERE originator_id = ?) "
+            f"FROM {{schema}}.stored_events ORDER BY {self.database.position_column} DESC LIMIT 1",
+            [SEALS],
+        )
+        row, entry = (_as_row(StoredEvent(*found[0][:4])), found[0][4]) if found else (None, 0)
+        if row is None or row != self._last_seal:
+            self._check_not_replaced()
+            if row is None or row[:2] != (SEALS, entry) or row != self.seal_of(entry):
+                raise Damaged(f"{self.label} does not end with a sealed entry.")
+            self._last_seal = row
+        return row
 
-    def row(self, id: str, version: int) -> EventRow | None:
-        return next(iter(self._select(self.recorder, id, gt=version - 1, lte=version)), None)
+    def _check_not_replaced(self) -> None:
+        if self._last_seal and self.unchecked_row(*self._last_seal[:2]) != self._last_seal:
+            raise replaced(self.label)
 
-    def hash_of(self, entry: int) -> str | None:
-        row = self.row(SEALS, entry)
-        return hash_in(row[3]) if row else None
+    def seal_of(self, entry: int) -> EventRow | None:
+        if entry not in self._checked_seals and (seal := self.unchecked_row(SEALS, entry)):
+            # Every large entry has a snapshot, whose checksum covers the seal. So none is read.
+            snapshot = self.caches.snapshot(entry)
+            sound = snapshot.entry if snapshot and snapshot.json else 0
+            rows = self.rows(max(sound, entry - _SEALS_AT_ONCE), entry)
+            seals = [seal] if sound == entry else [row for row in rows if row[0] == SEALS]
+            self._checked_seals = {row[1]: row for row in seals}
+        return self._checked_seals.get(entry)
 
-    def rows_of(self, id: str, position: int) -> Iterator[EventRow]:
-        """One aggregate's rows, up to a position."""
-        return self._pages(self.recorder, id, self.version_at(id, position), PAGE)
-
-    def last_row(self) -> EventRow | None:
-        end = self.end()
-        return next(self.rows_between(end - 1, end), None)
+    def rows(self, after: int, through: int) -> Iterator[EventRow]:
+        """The rows of the entries in this range. None is given before its whole entry is hashed."""
+        if after >= through:
+            return
+        start, hash = self._find_seal(after)
+        entry: list[EventRow] = []
+        for row in checked(self.unchecked_rows(start, self.position_of(through)), after, hash):
+            if len(entry) <= PAGE:
+                entry.append(row)
+            if row[0] == SEALS:
+                if len(entry) <= PAGE:
+                    yield from entry
+                else:  # too long to hold, so it is read again
+                    yield from self.unchecked_rows(
+                        self._find_seal(after)[0], self.position_of(row[1])
+                    )
+                entry, after = [], row[1]
+        if entry or after != through:
+            raise Damaged(f"Entry {after + 1} is missing.")
 
     def end(self) -> int:
         """The last position. Entries are stored whole, so it is that of a seal."""
         with self.database.translating_errors():
             return self.recorder.max_notification_id() or 0
 
-    def rows(self, after: int = 0, through: int | None = None) -> Iterator[EventRow]:
-        """The rows of the entries in this range, in the order stored."""
-        end = self.end() if through is None else self.position_of(through)
-        return self.rows_between(self.position_of(after) if after else None, end)
-
-    def rows_between(self, start: int | None, end: int) -> Iterator[EventRow]:
+    def unchecked_rows(self, start: int | None, end: int) -> Iterator[EventRow]:
         """The rows after one position and up to another, from the notification log."""
         log, done = self.notification_log, start
         while done is None or done < end:
@@ -255,20 +243,19 @@ class Store(Application[str], Generic[E]):
             done = page[-1].id if len(page) == PAGE else end
             self.progress(done - (start or 0), end - (start or 0))
 
-    def _pages(
-        self, recorder: AggregateRecorder, id: str, last: int | None, size: int
-    ) -> Iterator[EventRow]:
-        after = None
-        while True:
-            rows = self._select(recorder, id, gt=after, lte=last, limit=size)
+    def unchecked_row(self, id: str, version: int) -> EventRow | None:
+        return next(iter(self._select(id, gt=version - 1, lte=version)), None)
+
+    def unchecked_rows_of(self, id: str, position: int) -> Iterator[EventRow]:
+        """One aggregate's rows, up to a position."""
+        last, after = self.version_at(id, position), 0
+        while (rows := self._select(id, gt=after, lte=last, limit=PAGE)) and rows[-1][1] > after:
             yield from rows
-            if len(rows) < size or rows[-1][1] <= (after or 0):
-                return
             after = rows[-1][1]
 
-    def _select(self, recorder: AggregateRecorder, id: str, **range: Any) -> list[EventRow]:
+    def _select(self, id: str, **range: Any) -> list[EventRow]:
         with self._reading():
-            return list(map(_as_row, recorder.select_events(id, **range)))
+            return list(map(_as_row, self.recorder.select_events(id, **range)))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -278,18 +265,24 @@ class Store(Application[str], Generic[E]):
         except (TypeError, LookupError):  # the library trusts the columns and their types
             raise Damaged(f"A table of {self.label} is malformed.") from None
 
-    # The library cannot convert between versions and positions, so these two use SQL.
+    # The library cannot convert between versions and positions, so these use SQL.
 
     def position_of(self, entry: int) -> int:
         """The position of an entry's seal."""
+        return self._find_seal(entry)[0] or 0
+
+    def _find_seal(self, entry: int) -> tuple[int | None, str]:
+        """Its position, and the hash that it states."""
+        if entry == 0:
+            return None, NO_HASH
         rows = self.database.query(
-            f"SELECT {self.database.position_column} FROM {{schema}}.stored_events "
+            f"SELECT {self.database.position_column}, state FROM {{schema}}.stored_events "
             "WHERE originator_id = ? AND originator_version = ?",
             [SEALS, entry],
         )
-        if not rows:
+        if not rows or type(rows[0][1]) is not bytes:
             raise Damaged(f"Entry {entry} is missing.")
-        return int(rows[0][0])
+        return rows[0][0], hash_in(rows[0][1])
 
     def version_at(self, id: str, position: int) -> int:
         """How many events an aggregate had at a position."""
@@ -310,64 +303,10 @@ class Store(Application[str], Generic[E]):
         return {str(commitment): str(secret) for commitment, secret in rows}
 
     def put_secret(self, commitment: str, secret: str) -> None:
-        self._prepare_to_write()
+        self.database.prepare_to_write()
         if "dice_secrets" not in self.database.tables():
             self.database.query(_CREATE_SECRETS)
         self.database.query("INSERT INTO {schema}.dice_secrets VALUES (?, ?)", [commitment, secret])
-
-    # Caches
-
-    def _create_cache_tables(self) -> None:
-        if "checkpoints" not in self._tables:
-            self.database.query(
-                "CREATE TABLE IF NOT EXISTS {schema}.checkpoints (name TEXT PRIMARY KEY, "
-                f"entry BIGINT NOT NULL, seal TEXT NOT NULL, "
-                f"state {self.database.bytes_type} NOT NULL)"
-            )
-        if "stored_snapshots" not in self._tables:
-            self._create_table_of(self.snapshots.recorder)
-        self._tables |= {"checkpoints", "stored_snapshots"}
-
-    def clear_caches(self) -> None:
-        self._prepare_to_write()
-        self._create_cache_tables()
-        self.database.query("DELETE FROM {schema}.checkpoints")
-        self.database.query("DELETE FROM {schema}.stored_snapshots")
-        self.has_unreadable_snapshot = False
-
-    def checkpoint(self, name: str) -> Checkpoint | None:
-        if "checkpoints" not in self._tables:
-            return None
-        rows = self.database.query(
-            "SELECT entry, seal, state FROM {schema}.checkpoints WHERE name = ?", [name]
-        )
-        return Checkpoint(*rows[0]) if rows and isinstance(rows[0][0], int) else None
-
-    def put_checkpoints(self, entry: int, hash: str, states: Mapping[str, bytes]) -> None:
-        self._prepare_to_write()
-        self._create_cache_tables()
-        values = ", ".join(["(?, ?, ?, ?)"] * len(states))
-        self.database.query(
-            f"INSERT INTO {{schema}}.checkpoints VALUES {values} ON CONFLICT (name) DO UPDATE SET "
-            "entry = excluded.entry, seal = excluded.seal, state = excluded.state",
-            [value for name, state in states.items() for value in (name, entry, hash, state)],
-        )
-
-    def put_snapshots(self, snapshots: Sequence[Envelope]) -> None:
-        with self.database.translating_errors():
-            try:
-                self.snapshots.put(snapshots)
-            except IntegrityError:  # another process has stored one of them
-                for snapshot in snapshots:
-                    with suppress(IntegrityError):
-                        self.snapshots.put([snapshot])
-
-    def all_snapshots(self) -> dict[str, Iterator[EventRow]]:
-        """For each aggregate that has snapshots, their rows, oldest first."""
-        if "stored_snapshots" not in self._tables:
-            return {}
-        ids = self.database.query("SELECT DISTINCT originator_id FROM {schema}.stored_snapshots")
-        return {str(id): self._pages(self.snapshots.recorder, id, None, 50) for (id,) in ids}
 
 
 def _as_row(event: StoredEvent) -> EventRow:
@@ -379,15 +318,3 @@ def _as_row(event: StoredEvent) -> EventRow:
         event.topic if type(event.topic) is str else "",
         event.state if type(event.state) is bytes else b"",
     )
-
-
-def _evolve(aggregate: LoadedAggregate | None, envelopes: Iterable[Any]) -> LoadedAggregate | None:
-    for id, version, event in envelopes:
-        # The library accepts a gap, and would build a state that never existed.
-        if aggregate and version != aggregate.version + 1:
-            raise Damaged(f"Event {aggregate.version + 1} of {id} is missing.")
-        try:
-            aggregate = LoadedAggregate(id, version, event.evolve(aggregate and aggregate.state))
-        except (LookupError, AttributeError, ValueError) as error:
-            raise Damaged(f"Event {version} of {id} does not follow from those before.") from error
-    return aggregate

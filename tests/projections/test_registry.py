@@ -95,14 +95,14 @@ def test_it_follows_every_correction(table, damage_taken, saved, corrections, ex
 
 def test_it_is_saved_as_the_campaign_grows(table, damage_taken):
     table.ok("run -", input="add Bo\n" + "injure Bo 1 bashing\nheal Bo 1 bashing\n" * 40)
-    assert ("damage-taken.v1",) in sql(table, "SELECT name FROM checkpoints")
+    assert ("damage-taken.v1+sha256",) in sql(table, "SELECT name FROM checkpoints")
     assert points(table, damage_taken) == {2: 40}
 
 
 def test_verify_finds_a_wrong_checkpoint_and_rebuild_replaces_it(table, damage_taken):
     table.play("add Bo\ninjure Bo 4 lethal\ninjure Bo 1 bashing\nundo\nrebuild")
     wrong = """CAST('{"points":{"2":5}}' AS BLOB)"""
-    sql(table, f"UPDATE checkpoints SET state = {wrong} WHERE name = 'damage-taken.v1'")
+    sql(table, f"UPDATE checkpoints SET state = {wrong} WHERE name LIKE 'damage-taken%'")
     result = table.run("verify")
     assert (result.exit_code, "damage-taken.v1" in result.output) == (1, True)
     table.play("rebuild\nverify")

@@ -9,11 +9,12 @@ import subprocess
 import tempfile
 import time
 from contextlib import closing
+from itertools import count
 from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from ledger.api import Invalid, Note, Raced, Unavailable, Woundbook
+from ledger.api import Invalid, Note, Unavailable, Woundbook
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.store import sqlite
 from ledger.store.store import connect
@@ -57,7 +58,7 @@ def test_what_is_no_campaign_is_refused_and_left_untouched(make, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("format", "words"), [("2", "is in format 2"), ("NULL", "does not say what format")]
+    ("format", "words"), [("99", "is in format 99"), ("NULL", "does not say what format")]
 )
 def test_a_newer_or_unknown_format_is_refused(table, format, words):
     with closing(sqlite3.connect(table.location)) as file:
@@ -231,12 +232,54 @@ def test_a_book_whose_file_has_gone_gives_no_receipt(table, change):
             book.record(Note(text="Two."))
 
 
+def test_a_file_system_that_keeps_no_inode_numbers_works(monkeypatch):
+    numbers, stat = count(), Path.stat
+
+    def stat_with_another_inode(path, **options):
+        mode, _, *rest = stat(path, **options)
+        return os.stat_result([mode, next(numbers), *rest], {"st_mtime_ns": 0})
+
+    monkeypatch.setattr(Path, "stat", stat_with_another_inode)
+    Table("stick").play("init\nadd Bo\ninjure Bo 2 lethal\n= Bo 0/2/0\nbackup copy\nverify")
+
+
+def test_a_book_goes_on_in_an_exact_copy_that_took_its_files_place(table):
+    with Woundbook.open(table.location) as book:
+        book.record(Note(text="One."))
+        Path(shutil.copy(table.location, "copy")).replace(table.location)
+        receipt = book.record(Note(text="Two.")).receipt
+    assert table.json("verify")["receipt"] == receipt
+
+
+@pytest.mark.parametrize("mode", ["delete", "wal"])
+def test_a_campaign_that_is_opened_read_only_keeps_every_byte(table, mode):
+    table.ok("run -", input=f"note {'x' * 2000}\n" * 30)
+    with closing(sqlite3.connect(table.location)) as file:
+        # A reader would like to save a checkpoint.
+        file.executescript(f"DELETE FROM checkpoints; PRAGMA journal_mode = {mode}")
+    before = everything_in(".")
+    with closing(CampaignRepository.open(table.location, read_only=True)) as repository:
+        head, state = repository.load()
+        with pytest.raises(Unavailable, match="read-only"):
+            repository.commit([PendingEntry(Note(text="No."), [], 0)], state, after=head)
+    assert (head.entry, everything_in(".")) == (31, before)
+
+
+def test_a_crashed_campaign_is_not_opened_read_only_without_its_last_entries(table):
+    crash(table)
+    Path(f"{table.location}-shm").unlink()
+    before = everything_in(".")
+    with pytest.raises(Unavailable, match="interrupted"):
+        CampaignRepository.open(table.location, read_only=True)
+    assert everything_in(".") == before
+
+
 def test_nothing_is_added_to_an_older_copy_that_overwrote_the_file_after_loading(table):
     table.play("add Bo\nbackup copy\nnote one\nnote two")
     with closing(CampaignRepository.open(table.location)) as repository:
         head, state = repository.load()
         shutil.copy("copy", table.location)
-        with pytest.raises(Raced, match="overwritten"):
+        with pytest.raises(Unavailable, match="replaced"):
             repository.commit([PendingEntry(Note(text="Three."), [], 0)], state, after=head)
     assert table.json("verify")["entries"] == 2
 
@@ -265,7 +308,7 @@ def test_the_server_of_a_network_path_is_not_taken_for_the_host_of_a_uri(table):
     # On POSIX the same form is a local path, which shows that SQLite accepts it.
     uri = sqlite.file_uri(PureWindowsPath(f"/{table.location}"))
     with closing(sqlite3.connect(f"{uri}?mode=ro", uri=True)) as file:
-        assert file.execute("SELECT format FROM woundbook").fetchall() == [(1,)]
+        assert file.execute("SELECT count(*) FROM woundbook").fetchall() == [(1,)]
 
 
 def test_a_backup_that_cannot_connect_leaves_no_file(table, monkeypatch):

@@ -1,12 +1,17 @@
+import json
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from ledger.application import caching, repository
 from ledger.application.repository import CampaignRepository
+from ledger.domain.campaign import FORMAT
 from ledger.errors import Raced, Unavailable
 from ledger.store.sqlite import SQLiteFile
 from ledger.store.store import connect
 from projections.projection import registered
+from tests.table import Table
 
 CHANGES = (
     "UPDATE {schema}.stored_events SET topic = 'noted.v1'",
@@ -48,6 +53,24 @@ def test_an_entry_that_is_sent_again_after_a_lost_reply_counts_once(anywhere):
     assert anywhere.rows() == before
 
 
+def formats_of(table):
+    """That of the campaign, of its backup, of its export, and of the restored export."""
+    backup, export, restored = (f"{len(list(Path().iterdir()))}{end}" for end in "abc")
+    table.play(f"backup {backup}\nexport -o {export}")
+    found = [json.loads(Path(export).read_text().splitlines()[0])["woundbook"]]
+    for each in (table, Table(backup), Table(restored).play(f"restore {export}")):
+        with closing(connect(each.location)) as database:
+            found += [format for (format,) in database.query("SELECT * FROM {schema}.woundbook")]
+    return found
+
+
+def test_an_older_format_is_raised_by_the_first_entry_and_by_nothing_else(anywhere, monkeypatch):
+    monkeypatch.setattr(repository, "FORMAT", FORMAT + 1)
+    anywhere.play("status\nrebuild\nverify\nadd Bo --dry-run\n! injure Nobody 1 lethal")
+    assert formats_of(anywhere) == [FORMAT] * 4
+    assert formats_of(anywhere.play("add Bo")) == [FORMAT + 1] * 4
+
+
 def test_init_never_overwrites(anywhere):
     assert "never overwrites" in anywhere.refused("init")
 
@@ -58,7 +81,8 @@ def test_only_init_creates_a_campaign(nowhere):
         assert (result.exit_code, result.stderr[:18]) == (3, "Error: There is no")
 
 
-def test_deleting_the_caches_loses_nothing(anywhere):
+def test_deleting_the_caches_loses_nothing(anywhere, monkeypatch):
+    monkeypatch.setattr(caching, "SNAPSHOT_EVERY", 50)
     anywhere.play("add Bo\ninjure Bo 2 lethal\nrebuild")
     with closing(connect(anywhere.location)) as database:
         database.query("DROP TABLE {schema}.checkpoints")

@@ -36,7 +36,7 @@ def test_a_campaign_plays_and_reads_there_as_in_a_file(hosted, table, ledger_dic
     def shown(table):
         ledger_dice(*[8] * 100)
         table.play(STORY).play("undo 5 --reason no --yes\nundo\nredo\nrebuild\nverify --rules")
-        views = ("status", "status --at 5", "status --at-time 9m", "replay", "rolls --stats")
+        views = ("status", "status --at 5", "status --at-time 2m", "replay", "rolls --stats")
         log = [(entry["command"], entry["voided"]) for entry in table.json("log Bo")["entries"]]
         return log, [table.ok(view) for view in (*views, "rolls")]
 
@@ -171,20 +171,51 @@ def test_another_storyteller_needs_only_the_documented_grants(hosted, server):
         assert "is read-only" in guest.refused("add Bo", 3)
         owner.query(f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA {schema} TO ana")
         owner.query(f"GRANT USAGE ON ALL SEQUENCES IN SCHEMA {schema} TO ana")
+        owner.query("UPDATE {schema}.woundbook SET format = 1")  # the guest must raise it
     guest.play("add Bo\nroll Bo 3\ndice reveal\ndice commit\nrebuild\nverify")
 
 
-def test_a_lost_connection_is_a_clear_error(hosted, server):
-    with Woundbook.open(f"{hosted.location}&application_name=doomed") as book:
-        with server.connect() as owner:
-            ended = owner.execute(
-                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
-                "WHERE application_name = 'doomed'"
-            ).fetchall()
-        assert len(ended) == 2  # the library's connection has the URL's options too
-        with pytest.raises(Unavailable, match="Check the server"):
-            book.record(Note(text="Anyone there?"))
-    assert hosted.json("verify")["entries"] == 1
+def drop_connections(server, name):
+    with server.connect() as owner:
+        end = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s"
+        assert owner.execute(end, [name]).fetchall() == [(True,)]
+
+
+@pytest.fixture
+def visiting(hosted, server):
+    """An open book, and the name of the role that only it uses."""
+    role = f"visitor_{hosted.location.rpartition('=')[2]}"
+    with server.connect() as owner:
+        owner.execute(f"CREATE ROLE {role} LOGIN SUPERUSER PASSWORD '{PASSWORD}'")
+    with Woundbook.open(hosted.location.replace("keeper", role)) as book:
+        yield book, role
+
+
+def test_a_connection_that_drops_before_or_during_a_command_is_made_again(hosted, server, visiting):
+    book, role = visiting
+    drop_connections(server, role)
+    assert book.record(Note(text="One.")).entry == 2
+    book.on_progress(lambda *_: drop_connections(server, role))
+    assert book.record(Note(text="Two.")).entry == 3
+    assert hosted.json("verify")["entries"] == 3
+
+
+def test_a_server_that_is_away_is_a_clear_error_until_it_is_back(hosted, server, visiting):
+    book, role = visiting
+    with server.connect() as owner:
+        owner.execute(f"ALTER ROLE {role} NOLOGIN")
+        drop_connections(server, role)
+        for use in (book.status, book.verify, lambda: book.record(Note(text="Anyone there?"))):
+            with pytest.raises(Unavailable, match=r"not permitted to log in.*Check the server"):
+                use()
+        owner.execute(f"ALTER ROLE {role} LOGIN")
+    assert book.record(Note(text="Back.")).entry == 2
+
+
+def test_a_poolers_options_are_ignored_and_a_mistyped_one_is_refused(hosted):
+    options = "pgbouncer=true&supa=base-pooler.x&connection_limit=1"
+    Table(f"{hosted.location}&{options}").play("add Bo")
+    assert "spelling" in failure(f"{hosted.location}&sslmod=require", code=2)
 
 
 @pytest.mark.parametrize("line", ["", "rebuild", "status", "advance", "log -n", "run", "audit"])

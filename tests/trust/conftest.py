@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from ledger.application import caching
 from tests.table import Table
 from tests.trust import forging
 
@@ -9,12 +10,14 @@ from tests.trust import forging
 @pytest.fixture(scope="session")
 def original(tmp_path_factory):
     path = tmp_path_factory.mktemp("original") / "original.woundbook"
-    return Table(path).play(f"init {forging.STORY}")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(caching, "SNAPSHOT_EVERY", 5)
+        return Table(path).play(f"init {forging.STORY} rebuild")
 
 
 @pytest.fixture
 def played(original, tmp_path):
-    """A copy of a campaign with rolls, corrections, a snapshot and checkpoints."""
+    """A copy of a campaign with rolls, corrections, snapshots and checkpoints."""
     return Table(shutil.copy(original.location, tmp_path / "played.woundbook"))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ledger.store.hash_chain import NO_HASH, SEALS, entry_hash, with_hash
 
-# Entries 2 to 12. Ana has enough events for a snapshot, and the campaign for a checkpoint.
+# Entries 2 to 12.
 STORY = """
 add Bo --stamina 3
 add Ana --medicine 3
@@ -15,12 +15,12 @@ injure Bo 4 lethal --note ambush
 treat first-aid Bo --by Ana --successes 1
 roll Ana 3 --dice 8,3,5
 poison Ana moderate --every 1m
-advance 30m --yes --roll Bo:healing=1s {resisted}
+advance 3m --yes {resisted}
 amend 4 --reason typo --yes -- injure Bo 3 lethal
 note "The night ends."
 undo
 injure Bo 1 bashing
-""".format(resisted="--roll Ana:resistance=4s " * 30)
+""".format(resisted="--roll Ana:resistance=4s " * 3)
 
 
 def sql(table, script):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.table import Table, unwrapped
-from tests.trust.forging import checks, edited, export_of, faults, rewrite
+from tests.trust.forging import export_of, faults
 
 
 def test_a_restored_campaign_has_the_same_rows_and_receipts_and_plays_on(played, rows, receipts):
@@ -52,7 +52,7 @@ BREAKS = {
     "joined twice": (lambda text: text * 2, 1, "is broken"),
     "empty": (lambda text: "", 1, "no Woundbook export"),
     "a spreadsheet": (lambda text: "entry,seconds\n", 1, "no Woundbook export"),
-    "newer": (lambda text: text.replace('"woundbook": 1', '"woundbook": 2'), 3, "Upgrade"),
+    "newer": (lambda text: text.replace('"woundbook": 1', '"woundbook": 99'), 3, "Upgrade"),
 }
 
 
@@ -79,12 +79,16 @@ def test_a_line_that_cannot_be_read_is_named(table, rows):
     assert [fault["what"] for fault in faults(table, export)] == ["line 2 cannot be read"]
 
 
-def test_a_damaged_campaign_is_backed_up_as_it_is(played, rows):
-    forged = edited(rows, "injured", 12, '"amount":1', '"amount":"some"')
-    rewrite(played, forged)
-    played.ok("backup copy")
-    assert Table("copy").rows() == forged
-    assert (12, "schema") in checks(faults(played, "copy"))
+def test_every_copy_is_readable_by_its_owner_only(table):
+    mask = os.umask(0o022)
+    try:
+        table.play("backup copy\nexport -o all.jsonl\nexport -o all.csv\nreport -o chart.html")
+        Table("restored").ok("restore all.jsonl")
+        Table("new").ok("init")
+    finally:
+        os.umask(mask)
+    modes = {path.name: path.stat().st_mode & 0o777 for path in Path().iterdir()}
+    assert (modes.pop("chart.html"), len(modes), set(modes.values())) == (0o644, 6, {0o600})
 
 
 SCRAPS = st.binary(max_size=4) | st.sampled_from(

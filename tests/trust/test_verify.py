@@ -1,5 +1,10 @@
+from contextlib import closing
+
 import pytest
 
+from ledger.application.repository import CampaignRepository
+from ledger.store.caches import NewCache
+from projections.status import StatusProjection
 from tests.table import unwrapped
 from tests.trust.forging import checks, edited, faults, index_of, resealed, sql, without
 
@@ -129,7 +134,7 @@ def test_a_forged_compensation_disagrees_with_the_story(played, forge, rows):
 def test_a_correction_cannot_change_a_character_without_changing_the_story(played, forge, rows):
     forged = [row for row in rows if row[0] != "story"]
     found = faults(played, forge(resealed(forged)))
-    assert checks(found) == {(9, "story"), (11, "story")}
+    assert checks(found) == {(9, "story"), (11, "story"), (12, "story")}
 
 
 def test_a_genuine_receipt_says_how_its_entry_was_since_corrected(played, forge, rows, receipts):
@@ -144,26 +149,29 @@ def test_part_of_a_receipt_is_refused(played, receipts):
     assert "not a whole receipt" in played.refused(["verify", "--receipt", receipts[4][:20]], 2)
 
 
-def cache_edit(table, old, new):
-    return (
-        f"UPDATE {table} SET state = CAST(replace(CAST(state AS TEXT), '{old}', '{new}') AS BLOB)"
-    )
+@pytest.mark.parametrize("check", ["snapshot", "checkpoint"])
+def test_a_forged_cache_with_a_right_checksum_is_found(played, check):
+    with closing(CampaignRepository.open(played.location).store) as store:
+        name, caches = StatusProjection.checkpoint, store.caches
+        true = caches.snapshot(12) if check == "snapshot" else caches.checkpoint(name)
+        text = true.json.decode().replace('"medicine":3', '"medicine":5')
+        forged = [NewCache.of(name, store.seal_of(true.entry), text)]
+        caches.save(*(([], forged) if check == "snapshot" else (forged, [])))
+    [fault] = faults(played)
+    assert (fault["check"], fault["expected"], fault["found"]) == (check, "3", "5")
 
 
 @pytest.mark.parametrize(
     ("forgery", "check"),
     [
-        (cache_edit("stored_snapshots", '"medicine":3', '"medicine":5'), "snapshot"),
         ("UPDATE stored_snapshots SET state = 'rubbish'", "snapshot"),
-        ("UPDATE stored_snapshots SET originator_version = 9000", "snapshot"),
-        ("UPDATE stored_snapshots SET originator_version = 'last'", "snapshot"),
-        ("UPDATE stored_snapshots SET originator_id = 'x', originator_version = 0", "snapshot"),
-        (cache_edit("checkpoints", '"medicine":3', '"medicine":5'), "checkpoint"),
+        ("UPDATE stored_snapshots SET originator_version = originator_version + 90", "snapshot"),
+        ("UPDATE stored_snapshots SET originator_version = 'v' || originator_version", "snapshot"),
         ("UPDATE checkpoints SET state = 7", "checkpoint"),
         ("UPDATE checkpoints SET entry = 99", "checkpoint"),
     ],
 )
-def test_a_forged_cache_is_found_and_rebuild_fixes_it(played, original, forgery, check):
+def test_a_damaged_cache_is_found_and_rebuild_fixes_it(played, original, forgery, check):
     sql(played, forgery)
     assert {fault["check"] for fault in faults(played)} == {check}
     assert "`woundbook rebuild` fixes" in played.refused("verify")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ledger.application.caching import Replay
+from ledger.application.verification.replay import Replay
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.commands import GameCommand
 from ledger.domain.context import DecisionContext

@@ -1,22 +1,21 @@
 """Checks what is stored: the hash chain, gaps, schemas, receipts and the caches."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from pydantic import ValidationError
 
-from ledger.application.caching import Replay, snapshot_of
 from ledger.application.repository import CampaignRepository
+from ledger.application.verification.replay import Replay
 from ledger.application.verification.verdict import Verdict
-from ledger.domain.catalogue import EVENTS, SNAPSHOTS
+from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import Entry, Sealed
-from ledger.errors import Damaged, Invalid, Unavailable
+from ledger.errors import Invalid, Unavailable
+from ledger.store.caches import Cache
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, entry_hash, hash_in
-from ledger.store.mapper import TableMapper, UnknownEvent
-from ledger.store.store import Checkpoint
+from ledger.store.mapper import TableMapper
 from projections.corrections import CorrectionIndex
-from projections.projection import Projection
 
 _PASTED_RECEIPT = re.compile(r"(?:receipt\s+)?#?([0-9]{1,18})-([0-9a-f]{32,64})\.?")
 
@@ -131,68 +130,47 @@ def _correction_of(entry: int, corrections: CorrectionIndex) -> str | None:
 
 
 class CacheCheck:
-    """Compares each snapshot and checkpoint with a replay, when the replay reaches its entry."""
+    """Compares each snapshot and checkpoint with a replay, when the replay reaches its entry.
 
-    def __init__(self, verdict: Verdict, repository: CampaignRepository) -> None:
-        self._verdict, self._repository, self._store = verdict, repository, repository.store
-        self._checkpoints: dict[type[Projection], Checkpoint] = {}
-        self._snapshots: dict[str, Iterator[EventRow]] = {}
-        self._next: dict[str, EventRow] = {}  # each aggregate's oldest unchecked snapshot
+    Make it before finding the record's end, so that no cache is newer than that.
+    """
 
-    def start(self, kinds: Iterable[type[Projection]]) -> None:
-        """Call this before finding the record's end, so that no checkpoint is newer than that."""
-        for kind in kinds:
-            if checkpoint := self._store.checkpoint(kind.checkpoint):
-                self._checkpoints[kind] = checkpoint
-        self._snapshots = self._store.all_snapshots()
-        for id in self._snapshots:
-            self._take_next_snapshot(id)
+    def __init__(self, verdict: Verdict, repository: CampaignRepository, replay: Replay) -> None:
+        self._verdict, self._repository, self._replay = verdict, repository, replay
+        self._caches = repository.store.caches
+        self._kinds = {kind.checkpoint: kind for kind in replay.projectors}
+        self._snapshot_entries = self._caches.snapshot_entries()
+        self._checkpoints: dict[int, list[Cache]] = {}
+        for cache in filter(None, map(self._caches.checkpoint, self._kinds)):
+            self._checkpoints.setdefault(cache.entry, []).append(cache)
 
-    def _take_next_snapshot(self, id: str) -> None:
-        self._next.pop(id, None)
-        if row := next(self._snapshots[id], None):
-            self._next[id] = row
-
-    def check(self, seal: Sealed, versions: Mapping[str, int], replay: Replay) -> None:
+    def check(self, seal: Sealed) -> None:
         """To be called after the replay has applied each entry."""
-        for id in [id for id, row in self._next.items() if row[1] <= versions.get(id, -1)]:
-            while (row := self._next.get(id)) and row[1] <= versions[id]:
-                self._check_snapshot(row, seal.entry, versions[id], replay)
-                self._take_next_snapshot(id)
-        for kind in [kind for kind, each in self._checkpoints.items() if each.entry == seal.entry]:
-            self._check_checkpoint(kind, seal, replay)
+        if seal.entry in self._snapshot_entries:
+            self._snapshot_entries.remove(seal.entry)
+            snapshot = self._caches.snapshot(seal.entry)
+            # One with an unknown name is another release's, and is never used.
+            if snapshot and snapshot.entry == seal.entry and snapshot.name in self._kinds:
+                self._compare("snapshot", snapshot, seal)
+        for checkpoint in self._checkpoints.pop(seal.entry, ()):
+            self._compare("checkpoint", checkpoint, seal)
 
-    def _check_snapshot(self, row: EventRow, entry: int, version: int, replay: Replay) -> None:
-        what = f"snapshot {row[1]} of {row[0]} differs from the events"
+    def _compare(self, check: str, cache: Cache, seal: Sealed) -> None:
+        kind, what = self._kinds[cache.name], f"{cache.name} differs from the events"
         try:
-            stored: object = TableMapper(SNAPSHOTS).decode(*row[2:])
-        except UnknownEvent:
-            return  # another release's, which is never used
-        except Damaged as error:
-            stored = error.cause
-        self._verdict.compare(entry, "snapshot", f"{what} in its version", version, row[1])
-        self._verdict.compare(
-            entry, "snapshot", what, snapshot_of(replay.state, row[0], entry), stored
-        )
-
-    def _check_checkpoint(self, kind: type[Projection], seal: Sealed, replay: Replay) -> None:
-        checkpoint = self._checkpoints.pop(kind)
-        what = f"{kind.checkpoint} differs from the events"
-        try:
-            stored = kind.from_stored(checkpoint.state)
-            replayed = replay.projection(kind, lambda: self._repository.corrected_events(seal))
+            stored = kind.from_stored(cache.json or b"")
+            replayed = self._replay.projection(
+                kind, lambda: self._repository.corrected_events(seal)
+            )
         except (ValidationError, Unavailable):
-            self._verdict.fault(seal.entry, "checkpoint", what, "a projection", "unreadable data")
+            self._verdict.fault(seal.entry, check, what, "a projection", "damaged data")
         else:
-            expected, found = (seal.hash, replayed), (checkpoint.seal, stored)
-            self._verdict.compare(seal.entry, "checkpoint", what, expected, found)
+            self._verdict.compare(seal.entry, check, what, replayed, stored)
 
     def finish(self) -> None:
         """Whatever is left sums up events that are not there."""
-        for kind, checkpoint in self._checkpoints.items():
-            what = f"{kind.checkpoint} is of an entry that is not here"
-            self._verdict.fault(checkpoint.entry, "checkpoint", what, "that entry", "none")
-        for id, row in self._next.items():
-            if not self._store.row(id, row[1]):  # else another writer has just saved it
-                what = f"a snapshot of {id} is ahead of its events"
-                self._verdict.fault(None, "snapshot", what, f"event {row[1]}", "none")
+        left = {"snapshot": self._snapshot_entries, "checkpoint": self._checkpoints}
+        for check, entries in left.items():
+            for entry in entries:
+                what = "it is of an entry that is not here"
+                self._verdict.fault(None, check, what, f"entry {entry}", "none")

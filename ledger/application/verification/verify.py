@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain
 
-from ledger.application.caching import Replay
 from ledger.application.export_file import ExportFile, is_database
 from ledger.application.repository import CampaignRepository
 from ledger.application.verification.dice import DiceCheck
 from ledger.application.verification.history import HistoryCheck
+from ledger.application.verification.replay import Replay
 from ledger.application.verification.storage import CacheCheck, RowCheck, parse_receipt
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.catalogue import EVENTS
@@ -19,7 +19,7 @@ from ledger.errors import Damaged, Unavailable
 from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
 from ledger.store.mapper import TableMapper
-from ledger.store.store import Progress
+from ledger.store.store import Progress, Store
 from projections.corrections import CorrectionIndex
 from projections.projection import registered
 from projections.story import Story
@@ -42,22 +42,26 @@ def verify_campaign(
     verdict, store, replay = _new_verdict(rules), repository.store, Replay(registered())
     verdict.checks += ["snapshots", "checkpoints"]
     row_check = RowCheck(verdict, map(parse_receipt, receipts))
-    caches = CacheCheck(verdict, repository)
-    caches.start(replay.projectors)
+    caches = CacheCheck(verdict, repository, replay)
     end = store.end()
-    ahead = chain(store.rows_of(STORY, end), store.rows_of(DICE, end))
-    for seal in _check(verdict, row_check, replay, rules, ahead, store.rows_between(None, end)):
-        caches.check(seal, row_check.versions, replay)
+    ahead = chain(store.unchecked_rows_of(STORY, end), store.unchecked_rows_of(DICE, end))
+    for seal in _check(verdict, row_check, replay, rules, ahead, store.unchecked_rows(None, end)):
+        caches.check(seal)
     caches.finish()
     if verdict.ok:
-        # Commands find their events through the database's index, which the pass did not use.
-        what = "the state that commands load differs from the events"
-        try:
-            loaded = repository.state_at(verdict.entries)
-            verdict.compare(verdict.entries, "fold", what, replay.state, loaded)
-        except Damaged as error:
-            verdict.fault(verdict.entries, "fold", what, "the same state", error)
+        _check_index(verdict, store, row_check.versions, end)
     return verdict
+
+
+def _check_index(verdict: Verdict, store: Store[Event], versions: dict[str, int], end: int) -> None:
+    """Commands find versions through the database's index, which the pass did not use."""
+    what = "the database's index differs from the events"
+    indexed = {id: store.version_at(id, end) for id in versions}
+    verdict.compare(verdict.entries, "fold", what, versions, indexed)
+    try:
+        store.last_seal()
+    except Damaged as error:
+        verdict.fault(verdict.entries, "fold", what, "the same last entry", error)
 
 
 def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool = False) -> Verdict:

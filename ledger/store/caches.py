@@ -1,0 +1,134 @@
+"""Checkpoints and snapshots: saved projections, each as of a seal. Deleting them loses nothing.
+
+A projection has one checkpoint, which moves on. Snapshots stay at their entries.
+"""
+
+import zlib
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple, Self
+
+from ledger.store.database import Database
+from ledger.store.hash_chain import SEALS, EventRow, hash_in
+
+_SUFFIX = "+sha256"  # ends every stored name, so that releases without checksums ignore the cache
+_ROWS_PER_INSERT = 200
+
+
+class Cache(NamedTuple):
+    """A saved projection. `json` is None if it, or the seal of its entry, is damaged."""
+
+    name: str
+    entry: int
+    json: bytes | None
+
+
+class NewCache(NamedTuple):
+    """A projection that is ready to be saved. Its fields are the columns of `checkpoints`."""
+
+    name: str
+    entry: int
+    seal: str
+    state: bytes
+
+    @classmethod
+    def of(cls, name: str, seal: EventRow, json: str) -> Self:
+        name, body = name + _SUFFIX, zlib.compress(json.encode(), level=1)
+        return cls(name, seal[1], hash_in(seal[3]), _checksum(name, seal[3], body) + body)
+
+
+class Caches:
+    """The two tables of caches. Either may be missing."""
+
+    def __init__(self, database: Database, tables: set[str]) -> None:
+        self._database, self._tables = database, tables
+
+    def checkpoint(self, name: str) -> Cache | None:
+        return self._read("checkpoints", "name", "entry", "WHERE name = ?", [name + _SUFFIX])
+
+    def snapshot(self, through: int) -> Cache | None:
+        """The newest one up to an entry."""
+        newest = "WHERE c.originator_id = ? AND c.originator_version <= ? ORDER BY 2 DESC LIMIT 1"
+        columns = ("topic", "originator_version")
+        return self._read("stored_snapshots", *columns, newest, [SEALS, through])
+
+    def snapshot_entries(self) -> set[int]:
+        if "stored_snapshots" not in self._tables:
+            return set()
+        rows = self._database.query(
+            "SELECT originator_version FROM {schema}.stored_snapshots WHERE originator_id = ?",
+            [SEALS],
+        )
+        return {entry for (entry,) in rows}
+
+    def _read(
+        self, table: str, name_column: str, entry_column: str, where: str, values: Sequence[object]
+    ) -> Cache | None:
+        if table not in self._tables:
+            return None
+        rows = self._database.query(
+            f"SELECT c.{name_column}, c.{entry_column}, c.state, e.state FROM {{schema}}.{table} c "
+            f"LEFT JOIN {{schema}}.stored_events e ON e.originator_id = '{SEALS}' "
+            f"AND e.originator_version = c.{entry_column} {where}",
+            values,
+        )
+        if not rows:
+            return None
+        name, entry, state, seal = rows[0]
+        json = _unpacked(str(name), seal, state)
+        return Cache(str(name).removesuffix(_SUFFIX), entry if type(entry) is int else 0, json)
+
+    def create_tables(self) -> None:
+        bytes_type = self._database.bytes_type
+        if "checkpoints" not in self._tables:
+            self._database.query(
+                "CREATE TABLE IF NOT EXISTS {schema}.checkpoints (name TEXT PRIMARY KEY, "
+                f"entry BIGINT NOT NULL, seal TEXT NOT NULL, state {bytes_type} NOT NULL)"
+            )
+        if "stored_snapshots" not in self._tables:
+            self._database.create_table(self._database.factory.aggregate_recorder("snapshots"))
+        self._tables |= {"checkpoints", "stored_snapshots"}
+
+    def clear(self) -> None:
+        self._database.prepare_to_write()
+        self.create_tables()
+        self._database.query("DELETE FROM {schema}.checkpoints")
+        self._database.query("DELETE FROM {schema}.stored_snapshots")
+
+    def save(self, checkpoints: Sequence[NewCache], snapshots: Sequence[NewCache]) -> None:
+        self._database.prepare_to_write()
+        self.create_tables()
+        self._put(
+            "stored_snapshots",
+            [(SEALS, each.entry, each.name, each.state) for each in snapshots],
+            "(originator_id, originator_version) DO UPDATE SET topic = excluded.topic",
+        )
+        self._put(
+            "checkpoints",
+            checkpoints,
+            "(name) DO UPDATE SET entry = excluded.entry, seal = excluded.seal",
+        )
+
+    def _put(self, table: str, rows: Sequence[Sequence[object]], on_conflict: str) -> None:
+        for first in range(0, len(rows), _ROWS_PER_INSERT):
+            page = rows[first : first + _ROWS_PER_INSERT]
+            self._database.query(
+                f"INSERT INTO {{schema}}.{table} VALUES {', '.join(['(?, ?, ?, ?)'] * len(page))} "
+                f"ON CONFLICT {on_conflict}, state = excluded.state",
+                [value for row in page for value in row],
+            )
+
+
+def _checksum(name: str, seal: bytes, body: bytes) -> bytes:
+    """It covers the seal, so that a cache fits one chain only, and shows that its seal is sound."""
+    return sha256(name.encode() + seal + body).digest()
+
+
+def _unpacked(name: str, seal: object, state: object) -> bytes | None:
+    if type(seal) is not bytes or type(state) is not bytes:
+        return None
+    checksum, body = state[:32], state[32:]
+    try:
+        return zlib.decompress(body) if checksum == _checksum(name, seal, body) else None
+    except zlib.error:
+        return None

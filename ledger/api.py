@@ -8,13 +8,14 @@ from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Note, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
+from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.damage import Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
 from ledger.domain.procedures.poison import Poison
 from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.several import Several
-from ledger.domain.procedures.sheet import Add, ChangeForm, Edit, Retire
+from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.time import Advance, AdvanceTo, SetDate, Turn
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower

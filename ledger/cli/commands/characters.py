@@ -13,10 +13,11 @@ from ledger.domain.commands import Command
 from ledger.domain.medic import medic_parameters
 from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
+from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.damage import HITS, Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.poison import Poison
-from ledger.domain.procedures.sheet import Add, ChangeForm, Edit, Retire
+from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.syntax import NAMES, parameters

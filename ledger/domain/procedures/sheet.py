@@ -1,4 +1,4 @@
-"""Adding and editing characters, and their Willpower."""
+"""Adding, editing and retiring characters."""
 
 import re
 from dataclasses import replace
@@ -9,27 +9,23 @@ from pydantic import Field
 from pydantic_core import PydanticCustomError
 
 from ledger.domain.campaign import MOST_CHARACTERS
-from ledger.domain.character import Character, HealingMode, Role, character_id
+from ledger.domain.character import HealingMode, Role, character_id
 from ledger.domain.commands import Amount, CharacterCommand, CombinableCommand, GameCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CharacterJoined
 from ledger.domain.events.character import (
     ArmorChanged,
     CharacterAdded,
-    FormChanged,
-    HealingModeChanged,
     RoleChanged,
-    SheetEdited,
 )
-from ledger.domain.procedures import conditions, damage
+from ledger.domain.procedures import creatures, traits
 from ledger.domain.state import CampaignState
 from ledger.domain.syntax import Parameter, number, switch
-from ledger.domain.text import LONGEST_NAME, Name, casefolded, hyphenated, titled, visible_part
+from ledger.domain.text import LONGEST_NAME, Name, casefolded, hyphenated, visible_part
 from ledger.errors import Refused
 from ledger.rules.armor import ARMOR, NO_ARMOR, Armor
 from ledger.rules.creatures import CREATURES
-from ledger.rules.creatures.creature import Creature
-from ledger.rules.model import added, between, one_of
+from ledger.rules.model import added, between
 from ledger.rules.sheet import (
     TRAITS,
     Attribute,
@@ -41,8 +37,7 @@ from ledger.rules.sheet import (
     Size,
     Skill,
 )
-from ledger.rules.tables import DYING, IRON_STAMINA_NEEDS, POISONED, QUICK_HEALER_STAMINA
-from ledger.rules.track import WORST_FIRST, Track
+from ledger.rules.track import Track
 
 TRAIT_OPTIONS = tuple(
     number(
@@ -66,9 +61,6 @@ HEALING = Parameter(
 ARMOR_OPTION = Parameter(
     "armor", "ARMOR", "--armor", f"General/ballistic, such as 1/3, or {', '.join(ARMOR)}."
 )
-
-
-_SHAPES = [shape for creature in CREATURES.values() for shape in creature.shapes]
 
 
 def _option_of(trait: str) -> Parameter:
@@ -111,7 +103,7 @@ class Add(GameCommand, topic="add.v1", verb="add"):
         return self.replace(first_number=1 + max((int(m[1]) for m in matches if m), default=0))
 
     def decide(self, context: DecisionContext) -> None:
-        sheet = _checked_sheet(self.name, self.sheet, CREATURES[self.healing])
+        sheet = traits.checked(self.name, self.sheet, CREATURES[self.healing])
         names = _new_names(context, self)
         for name in names:
             _check_name(context, name)
@@ -134,7 +126,7 @@ class Add(GameCommand, topic="add.v1", verb="add"):
             )
             context.emit(CharacterJoined(**context.on_campaign(), joined=id))
             set_role(context, id, self.role)
-            _set_healing_mode(context, id, self.healing)
+            creatures.set_kind(context, id, self.healing)
             _set_armor(context, id, self.armor)
 
 
@@ -173,36 +165,20 @@ class Edit(CharacterCommand, topic="edit.v1", verb="edit"):
         creature = CREATURES[mode or character.healing_mode]
         if name != character.name:
             _check_name(context, name, id)
-        sheet = _own_sheet(character)
+        sheet = traits.own_sheet(character)
         if creature is not character.creature and (power := character.creature.power):
             sheet = sheet.replace(**{power: 0})
-        sheet = _checked_sheet(name, sheet.replace(**self.traits), creature)
+        sheet = traits.checked(name, sheet.replace(**self.traits), creature)
         form = character.form if character.form in creature.shapes else None
         set_role(context, id, self.role or character.role)
-        _set_healing_mode(context, id, mode or character.healing_mode)
+        creatures.set_kind(context, id, mode or character.healing_mode)
         _set_armor(context, id, character.armor if self.armor is None else self.armor)
-        if self.name or self.traits or (sheet, form) != (_own_sheet(character), character.form):
-            _change_sheet(context, context[id], name, sheet, form)
-
-
-class ChangeForm(CharacterCommand, topic="form.v1", verb="form"):
-    """Changes a character's `shape`, and with it the traits and Health."""
-
-    shape: Annotated[str, one_of(_SHAPES), Parameter(_SHAPES, "SHAPE")]
-
-    def decide(self, context: DecisionContext) -> None:
-        character = context.living(self.character)
-        name, shapes = character.name, character.creature.shapes
-        if self.shape not in shapes:
-            raise Refused(
-                f"{name} is {character.creature.title}, and has no shape {self.shape}.",
-                "Edit the kind of healing first.",
-                "no-shape",
-            )
-        form = None if self.shape == next(iter(shapes)) else self.shape
-        if form == character.form:
-            raise Refused(f"{name} is in {self.shape} already.", "Name another shape.")
-        _change_sheet(context, character, name, _own_sheet(character), form)
+        if (
+            self.name
+            or self.traits
+            or (sheet, form) != (traits.own_sheet(character), character.form)
+        ):
+            traits.change(context, context[id], name, sheet, form)
 
 
 class Retire(CombinableCommand, topic="retire.v1", verb="retire"):
@@ -221,40 +197,9 @@ def _new_names(context: DecisionContext, command: Add) -> list[str]:
     return list(islice((name for name in numbered if casefolded(name) not in taken), command.count))
 
 
-def _own_sheet(character: Character) -> Sheet:
-    """Without what the present shape adds."""
-    return character.sheet.plus(character.creature.shapes.get(character.form or "", {}), -1)
-
-
-def _change_sheet(
-    context: DecisionContext, character: Character, name: str, own: Sheet, form: str | None
-) -> None:
-    sheet = own.plus(character.creature.shapes[form]) if form else own
-    id, (track, excess) = character.id, character.track.resize(sheet.health)
-    willpower = min(character.willpower, sheet.willpower)
-    edited = SheetEdited(**context.on(id), name=name, sheet=sheet, track=track, willpower=willpower)
-    context.emit(edited if form == character.form else FormChanged(**dict(edited), form=form))
-    damage.die_if_fatal(context, id)
-    damage.wake_if_cleared(context, id, character.track.full)
-    for type in WORST_FIRST:
-        if excess.of(type) and not context[id].dead:
-            damage.take(context, id, excess.of(type), type, "lowered-health")
-
-
 def set_role(context: DecisionContext, id: int, role: Role) -> None:
     if role != context[id].role:
         context.emit(RoleChanged(**context.on(id), role=role))
-
-
-def _set_healing_mode(context: DecisionContext, id: int, mode: HealingMode) -> None:
-    if mode == context[id].healing_mode:
-        return
-    context.emit(HealingModeChanged(**context.on(id), mode=mode))
-    if CREATURES[mode].resists_poison:
-        conditions.resolve(context, id, POISONED, "immune")
-    if not CREATURES[mode].living:
-        conditions.resolve(context, id, DYING, "immune")
-        damage.collapse_if_full(context, id)
 
 
 def _set_armor(context: DecisionContext, id: int, armor: Armor) -> None:
@@ -273,26 +218,3 @@ def _check_name(context: DecisionContext, name: str, id: int | None = None) -> N
                 "Choose another name, or edit that character.",
                 "name-taken",
             )
-
-
-def _checked_sheet(name: str, sheet: Sheet, creature: Creature) -> Sheet:
-    """Refuses what the sheet may not have, and gives the creature's power its first dot."""
-    for kind, other in CREATURES.items():
-        if other.power and other.power != creature.power and sheet.dots(other.power):
-            raise Refused(
-                f"Only {other.title} has {titled(other.power)}, and {name} is {creature.title}.",
-                f"Leave it out, or make the healing {kind}.",
-            )
-    if sheet.quick_healer and sheet.stamina < QUICK_HEALER_STAMINA:
-        raise Refused(
-            f"Quick Healer needs Stamina {QUICK_HEALER_STAMINA}; {name} has {sheet.stamina}.",
-            "Raise Stamina, or set Quick Healer to 0.",
-        )
-    if sheet.iron_stamina and max(sheet.stamina, sheet.resolve) < IRON_STAMINA_NEEDS:
-        raise Refused(
-            f"Iron Stamina needs Stamina {IRON_STAMINA_NEEDS} or Resolve {IRON_STAMINA_NEEDS}; "
-            f"{name} has {sheet.stamina} and {sheet.resolve}.",
-            "Raise one of them, or set Iron Stamina to 0.",
-        )
-    power = creature.power
-    return sheet.replace(**{power: 1}) if power and not sheet.dots(power) else sheet

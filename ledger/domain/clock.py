@@ -52,7 +52,7 @@ def _timers(state: CampaignState, turn_ends: Sequence[int] = ()) -> Iterator[Tim
             yield Timer(character.healing.due, (1, place, 3), natural_healing.roll, id)
         for condition, end in character.condition_ends.items():
             expire = partial(conditions.resolve, condition=condition, cause="expired")
-            if not conditions.is_held(character, condition):
+            if not conditions.end_waits(character, condition):
                 yield Timer(end, (1, place, 4), expire, id)
 
 

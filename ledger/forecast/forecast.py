@@ -43,7 +43,7 @@ def forecast_in(
     if patient.dead:
         return Forecast(patient.name, now, remarks=[f"{patient.name} is dead."])
     result = Forecast(patient.name, now, remarks=[*remarks_on_patient(patient)])
-    result.in_crisis = patient.in_crisis
+    result.in_crisis = _waits_for_crisis(patient)
     if medic:
         _check_medic(state, patient, medic)
     if patient.dying:
@@ -143,6 +143,8 @@ def _plan(state: CampaignState, name: str, case: Character) -> Plan:
     # Nothing heals until a Health Crisis ends, and then its pain no longer affects self-care.
     patient = case.replace(conditions=without(case.conditions, tables.HEALTH_CRISIS))
     patient = patient.replace(track=case.creature.rolls_for(case.track))
+    if case.track.full and not patient.track.full:  # regeneration is about to end Unconscious
+        patient = patient.replace(condition_tags={})
     if not patient.track.marked:  # only bashing is left, and it regenerates
         time = (case.regenerates_at or 0) - state.campaign.clock + (case.track.bashing - 1) * TURN
         return Plan(name, _assumptions(state, case, None), time, time, time, 0, 0, [(time, 1.0)])
@@ -176,15 +178,22 @@ def _assumptions(state: CampaignState, patient: Character, pool: int | None) -> 
     return f"{activity}, care by {state.name(care.medic.roller)} ({', '.join(details)})"
 
 
+def _waits_for_crisis(patient: Character) -> bool:
+    only_regenerates = patient.regenerates_at and patient.track.bashing == patient.track.marked
+    return patient.in_crisis and not only_regenerates
+
+
 def remarks_on_patient(patient: Character) -> Iterator[str]:
     if not patient.track.marked:
         yield f"{patient.name} has no wound to heal."
     elif not patient.creature.heals:
         yield f"{patient.name} is {patient.creature.title}, so there are no healing rolls."
+        if cost := patient.creature.heal_cost:
+            yield f"Healing every wound costs {cost(patient.track)}."
         return
     elif patient.dying:
         yield f"{patient.name} is Dying. Times assume a rescue now, and no more bleeding."
-    if patient.in_crisis:
+    if _waits_for_crisis(patient):
         yield (
             f"{patient.name} is in a Health Crisis, and nothing heals until it is treated. "
             "Times run from when it ends, and the risk shown is of a second one."
@@ -202,6 +211,8 @@ def _remarks_on_care(state: CampaignState, patient: Character) -> Iterator[str]:
             f"These wounds need {needed} hours of care a day, so {hours} count only once "
             "enough has healed."
         )
+    if patient.care and patient.care.medic.by == patient.id and patient.tagged("disabling"):
+        yield f"{patient.name} gives no self-care while Unconscious."
     if (medic := _other_medic(state, patient)) and medic.unable:
         yield f"{medic.name} cannot act, so that care is left out."
     elif medic:

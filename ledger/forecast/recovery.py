@@ -162,6 +162,10 @@ class Recovery:
         if not self.care or (self.care.hours or 24) < tables.care_hours_needed(track):
             return None
         self_care = self.care.medic.by == self.patient.id  # then the wound penalty changes
+        # A full track's Unconscious ends with the first wound that heals, and any other stays.
+        woken = self.patient.track.full and not track.full
+        if self_care and self.patient.tagged("disabling") and not woken:
+            return None
         pool = self.base_pool(track if self_care else self.patient.track)
         return pool + stacks * tables.FRUSTRATION
 

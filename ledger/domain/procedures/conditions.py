@@ -141,23 +141,61 @@ def _prolong(
     seconds: int | None,
     tags: Set[ConditionTag],
 ) -> None:
-    """The later of two ends is kept. A scene counts as longer than any given time."""
+    """The later of two ends is kept. With both a time and a scene, it waits for both."""
     on, end = context.on(character.id), character.condition_ends.get(condition)
     had = set(character.condition_tags.get(condition, ()))
-    kept = had | tags
-    if end is None and seconds is None and "scene" not in had & tags:
-        kept.discard("scene")  # one of the two lasts until it is resolved
-    if kept != had:
-        context.emit(ConditionTagged(**on, condition=condition, tags=tuple(sorted(kept))))
-    if end is not None and (seconds is None or context.now + seconds > end):
-        context.emit(ConditionTimed(**on, condition=condition, due_in=seconds))
-    elif seconds is not None:
+    had_no_end = end is None and "scene" not in had
+    has_no_end = seconds is None and "scene" not in tags
+    _retag(
+        context,
+        character,
+        condition,
+        (had | tags) - ({"scene"} if had_no_end or has_no_end else set()),
+    )
+    if has_no_end:
+        if end is not None:
+            context.emit(ConditionTimed(**on, condition=condition, due_in=None))
+    elif had_no_end or (seconds and end and context.now + seconds <= end):
         context.notices.append(
             f"{character.name} has {titled(condition)} already, for at least as long."
         )
+    elif seconds:
+        context.emit(ConditionTimed(**on, condition=condition, due_in=seconds))
 
 
-def is_held(character: Character, condition: str) -> bool:
+def _retag(
+    context: DecisionContext, character: Character, condition: str, tags: Set[ConditionTag]
+) -> None:
+    if tags != set(character.condition_tags.get(condition, ())):
+        on = context.on(character.id)
+        context.emit(ConditionTagged(**on, condition=condition, tags=tuple(sorted(tags))))
+
+
+def give_rules(context: DecisionContext, id: int, condition: str) -> None:
+    """Makes a Condition that the character has a disabling one."""
+    tags = context[id].condition_tags.get(condition, ())
+    _retag(context, context[id], condition, {*tags, "disabling"})
+
+
+def end_scene(context: DecisionContext, id: int) -> None:
+    """Ends the Conditions that were given for the scene, unless they also have a time to end."""
+    for condition in context[id].tagged("scene"):
+        if _waits_for_crisis(character := context[id], condition):
+            continue
+        if condition in character.condition_ends:
+            _retag(
+                context, character, condition, {*character.condition_tags[condition]} - {"scene"}
+            )
+        else:
+            resolve(context, id, condition, "scene")
+
+
+def end_waits(character: Character, condition: str) -> bool:
+    """Whether a Condition stays even when its time is up."""
+    return condition in character.tagged("scene") or _waits_for_crisis(character, condition)
+
+
+def _waits_for_crisis(character: Character, condition: str) -> bool:
     """A Tilt that is an injury does not heal during a Health Crisis."""
     return character.in_crisis and condition in character.tagged("injury")
 

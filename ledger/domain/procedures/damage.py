@@ -1,5 +1,6 @@
 """Marking and clearing the Health track, and what new damage leads to."""
 
+from collections import defaultdict
 from typing import Annotated, get_args
 
 from ledger.domain.character import Character
@@ -67,13 +68,24 @@ class Injure(CombinableCommand, topic="injure.v1", verb="injure"):
         return wounds.convert(wounds.lethal, "lethal", "bashing") if resisted else wounds
 
 
-class Heal(CombinableCommand, topic="heal.v1", verb="heal"):
+class HealingCommand(CombinableCommand):
+    """Heals without a roll. An entry with several of them has one cost for each character."""
+
+    def decide(self, context: DecisionContext) -> None:
+        self.heal(context)
+        say_costs(context)
+
+    def heal(self, context: DecisionContext) -> None:
+        raise NotImplementedError
+
+
+class Heal(HealingCommand, topic="heal.v1", verb="heal"):
     """Removes `amount` points of damage without a roll, and ends Dying."""
 
     amount: Amount
     type: Annotated[Damage, HITS]
 
-    def decide(self, context: DecisionContext) -> None:
+    def heal(self, context: DecisionContext) -> None:
         character = context.living(self.character)
         if (points := character.track.of(self.type)) < self.amount:
             raise Refused(
@@ -83,22 +95,20 @@ class Heal(CombinableCommand, topic="heal.v1", verb="heal"):
             )
         remove(context, character.id, self.amount, self.type, "storyteller")
         conditions.resolve(context, character.id, DYING, "healed")
-        _say_cost(context, character)
 
 
-class HealAll(CombinableCommand, topic="heal-all.v1", verb="heal"):
+class HealAll(HealingCommand, topic="heal-all.v1", verb="heal"):
     """Removes all damage of this `type`, or of every type, without a roll, and ends Dying."""
 
     type: Annotated[Damage | None, HITS] = None
 
-    def decide(self, context: DecisionContext) -> None:
+    def heal(self, context: DecisionContext) -> None:
         character = context.living(self.character)
         types = [type for type in WORST_FIRST if self.type in (None, type)]
         for type in types:
             remove(context, character.id, character.track.of(type), type, "storyteller")
         if self.type is None or character.track.of(self.type):
             conditions.resolve(context, character.id, DYING, "healed")
-        _say_cost(context, character)
         if character.track.first(tuple(types)) is None:
             context.notices.append(f"{character.name} has no {self.type or 'damage'} to heal.")
 
@@ -132,11 +142,16 @@ def wake_if_cleared(context: DecisionContext, id: int, was_full: bool) -> None:
         conditions.resolve(context, id, UNCONSCIOUS, "last-box")
 
 
-def _say_cost(context: DecisionContext, before: Character) -> None:
-    after = context[before.id].track
-    healed = Track(*(was - now for was, now in zip(before.track, after, strict=True)))
-    if healed.marked and (cost := before.creature.heal_cost):
-        context.notices.append(f"Healing {healed.describe()} costs {before.name} {cost(healed)}.")
+def say_costs(context: DecisionContext) -> None:
+    """Of all that the entry has healed so far."""
+    healed: dict[int, Track] = defaultdict(lambda: Track(0))
+    for event in context.events:
+        if type(event) is Healed:
+            healed[event.character] = healed[event.character].plus(event.amount, event.type)
+    for id, wounds in healed.items():
+        if cost := context[id].creature.heal_cost:
+            name = context[id].name
+            context.notices.append(f"Healing {wounds.describe()} costs {name} {cost(wounds)}.")
 
 
 def convert(

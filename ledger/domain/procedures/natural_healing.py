@@ -21,7 +21,7 @@ from ledger.domain.syntax import NAMES, Parameter, switch
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.tables import Activity
-from ledger.rules.track import LIGHTEST_FIRST
+from ledger.rules.track import LIGHTEST_FIRST, Damage
 
 
 class SetActivity(GameCommand, topic="activity.v1", verb="activity"):
@@ -69,11 +69,13 @@ class Recover(CharacterCommand, topic="recover.v1", verb="recover"):
         character = context.living(self.character)
         if character.dying:
             raise Refused(
-                f"{character.name} is Dying, so nothing heals.", "Treat that first.", "treat-dying"
+                f"{character.name} is Dying, so there is no healing roll.",
+                "Treat that first.",
+                "treat-dying",
             )
         if character.in_crisis:
             raise Refused(
-                f"{character.name} is in a Health Crisis, so nothing heals.",
+                f"{character.name} is in a Health Crisis, so there is no healing roll.",
                 "Treat that first.",
                 "treat-crisis",
             )
@@ -145,14 +147,21 @@ def reschedule(context: DecisionContext, id: int) -> None:
     paused, creature = character.down or character.in_crisis, character.creature
     wanted = None if paused else context.settings.healing_type(creature.rolls_for(character.track))
     if running := character.healing:
-        if (running.type, running.exertion) == (wanted, character.exertion):
+        # The wait is another if the character has become another kind of creature.
+        same_wait = running.due - running.since == _time_left(character, running.type)
+        if same_wait and (running.type, running.exertion) == (wanted, character.exertion):
             return
         interval = served(character, running, context.now, context.settings)
         context.emit(IntervalPaused(**context.on(id), type=running.type, **dict(interval)))
     if wanted:
-        interval = context[id].intervals.get(wanted) or Interval()
-        due_in = max(0, creature.interval(wanted, interval.rolls) - interval.served)
+        due_in = _time_left(context[id], wanted)
         context.emit(IntervalStarted(**context.on(id), type=wanted, due_in=due_in))
+
+
+def _time_left(character: Character, type: Damage) -> int:
+    """Of this type's interval, when its timer last started or stopped."""
+    interval = character.intervals.get(type) or Interval()
+    return max(0, character.creature.interval(type, interval.rolls) - interval.served)
 
 
 def _comes_too_late(

@@ -26,8 +26,6 @@ class Scene(GameCommand, topic="scene.v1", verb="scene"):
             SceneBegun(**context.on_campaign(), title=self.title or "", public=self.public)
         )
         for character in context.state.everyone():
-            for condition in character.tagged("scene"):
-                if not conditions.is_held(character, condition):
-                    conditions.resolve(context, character.id, condition, "scene")
+            conditions.end_scene(context, character.id)
             if character.role == "npc" and (character.dead or self.clear):
                 sheet.set_role(context, character.id, "retired")

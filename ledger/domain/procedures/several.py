@@ -7,7 +7,7 @@ from pydantic import Field
 from ledger.domain.commands import CharacterCommand, CombinableCommand, GameCommand
 from ledger.domain.context import DecisionContext
 from ledger.domain.medic import Identify, Who
-from ledger.domain.procedures.damage import Heal, HealAll, Injure
+from ledger.domain.procedures.damage import Heal, HealAll, HealingCommand, Injure, say_costs
 from ledger.domain.topics import tagged
 from ledger.errors import Refused
 
@@ -54,12 +54,15 @@ class Several(GameCommand, topic="several.v1"):
         return self.replace(commands=tuple(each.resolved(ids.__getitem__) for each in kept))
 
     def decide(self, context: DecisionContext) -> None:
-        """Applies each self. In a corrected history, it holds for those whom it still can."""
+        """Applies each command. In a corrected history, it holds for those whom it still can."""
         already_dead = {character.id for character in context.state.everyone() if character.dead}
         refusals = []
         for part in self.commands:
             try:
-                part.decide(context)
+                if isinstance(part, HealingCommand):
+                    part.heal(context)
+                else:
+                    part.decide(context)
             except Refused as error:
                 died_just_now = error.code == "dead" and part.character not in already_dead
                 if context.is_new and not died_just_now:
@@ -67,3 +70,4 @@ class Several(GameCommand, topic="several.v1"):
                 refusals.append(error)
         if len(refusals) == len(self.commands):
             raise refusals[0]
+        say_costs(context)

@@ -103,7 +103,8 @@ class Add(GameCommand, topic="add.v1", verb="add"):
         return self.replace(first_number=1 + max((int(m[1]) for m in matches if m), default=0))
 
     def decide(self, context: DecisionContext) -> None:
-        sheet = traits.checked(self.name, self.sheet, CREATURES[self.healing])
+        given = {trait: dots for trait, dots in self.sheet if dots}
+        sheet = traits.checked(self.name, self.sheet, given, CREATURES[self.healing])
         names = _new_names(context, self)
         for name in names:
             _check_name(context, name)
@@ -165,20 +166,15 @@ class Edit(CharacterCommand, topic="edit.v1", verb="edit"):
         creature = CREATURES[mode or character.healing_mode]
         if name != character.name:
             _check_name(context, name, id)
-        sheet = traits.own_sheet(character)
-        if creature is not character.creature and (power := character.creature.power):
-            sheet = sheet.replace(**{power: 0})
-        sheet = traits.checked(name, sheet.replace(**self.traits), creature)
-        form = character.form if character.form in creature.shapes else None
+        creatures.check_shape(character, creature)
+        own = traits.own_sheet(character)
+        sheet = traits.checked(name, own, self.traits, creature)
         set_role(context, id, self.role or character.role)
         creatures.set_kind(context, id, mode or character.healing_mode)
         _set_armor(context, id, character.armor if self.armor is None else self.armor)
-        if (
-            self.name
-            or self.traits
-            or (sheet, form) != (traits.own_sheet(character), character.form)
-        ):
-            traits.change(context, context[id], name, sheet, form)
+        if self.name or self.traits or sheet != own:
+            traits.change(context, context[id], name, sheet, character.form)
+        creatures.review_edit(context, character)
 
 
 class Retire(CombinableCommand, topic="retire.v1", verb="retire"):

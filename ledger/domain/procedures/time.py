@@ -113,13 +113,26 @@ class Turn(GameCommand, topic="turn.v1", verb="turn"):
         return self.turns * TURN
 
     def decide(self, context: DecisionContext) -> ClockTarget:
-        context.turn_ends = list(range(context.now + self.seconds, context.now, -TURN))
-        return ClockTarget.at(context, context.now + self.seconds)
+        return PartOfTurn(elapsed=0, seconds=self.seconds).decide(context)
 
 
-def rest_of(command: Command, seconds: int) -> GameCommand:
-    """What goes on for `seconds` more, after another entry has interrupted this command."""
-    return Turn(turns=seconds // TURN) if isinstance(command, Turn) else Advance(seconds=seconds)
+class PartOfTurn(GameCommand):
+    """So many `seconds` of a Turn that began `elapsed` seconds ago. It is never stored."""
+
+    elapsed: int
+    seconds: int
+
+    def decide(self, context: DecisionContext) -> ClockTarget:
+        first, end = context.now + TURN - self.elapsed % TURN, context.now + self.seconds
+        context.turn_ends = list(reversed(range(first, end + 1, TURN)))
+        return ClockTarget.at(context, end)
+
+
+def rest_of(command: Command, seconds: int, *, elapsed: int) -> GameCommand:
+    """What goes on for `seconds` more, in a command that was interrupted `elapsed` seconds in."""
+    if isinstance(command, Turn):
+        return PartOfTurn(elapsed=elapsed, seconds=seconds)
+    return Advance(seconds=seconds)
 
 
 class SetDate(GameCommand, topic="date.v1", verb="date"):

@@ -1,5 +1,7 @@
 """Which traits a sheet may have, and what a change of them does to Health and Willpower."""
 
+from collections.abc import Mapping
+
 from ledger.domain.character import Character
 from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import FormChanged, SheetEdited
@@ -33,10 +35,16 @@ def change(
             damage.take(context, id, excess.of(type), type, "lowered-health")
 
 
-def checked(name: str, sheet: Sheet, creature: Creature) -> Sheet:
-    """Refuses what the sheet may not have, and gives the creature's power its first dot."""
+def checked(name: str, sheet: Sheet, given: Mapping[str, int], creature: Creature) -> Sheet:
+    """The sheet with the `given` traits, and a dot at least in the creature's power.
+
+    The power of a kind that the character was before stays on the sheet, with no effect.
+    """
+    sheet, power = sheet.replace(**given), creature.power
+    if power and given.get(power) == 0:
+        raise Refused(f"{name} is {creature.title}, so has {titled(power)}.", "Give 1 or more.")
     for kind, other in CREATURES.items():
-        if other.power and other.power != creature.power and sheet.dots(other.power):
+        if other.power and other.power != power and given.get(other.power):
             raise Refused(
                 f"Only {other.title} has {titled(other.power)}, and {name} is {creature.title}.",
                 f"Leave it out, or make the healing {kind}.",
@@ -52,5 +60,4 @@ def checked(name: str, sheet: Sheet, creature: Creature) -> Sheet:
             f"{name} has {sheet.stamina} and {sheet.resolve}.",
             "Raise one of them, or set Iron Stamina to 0.",
         )
-    power = creature.power
     return sheet.replace(**{power: 1}) if power and not sheet.dots(power) else sheet

@@ -111,10 +111,10 @@ PROCEDURES: dict[str, Procedure] = {
 
 def _check_patient(context: DecisionContext, character: Character, command: Treat) -> None:
     procedure, title = PROCEDURES[command.kind], TREATMENTS[command.kind].title
-    if not character.creature.living and not procedure.test:
+    if not character.creature.living:
         raise Refused(
-            f"{character.name} is {character.creature.title}, so {title} heals nothing.",
-            "Heal the damage without a roll.",
+            f"{character.name} is {character.creature.title}, so {title} does nothing.",
+            "Heal the damage without a roll, or resolve the Condition.",
             "use-heal",
         )
     if objection := procedure.objection(character, context.settings):
@@ -216,7 +216,7 @@ def review(context: DecisionContext, id: int) -> None:
 def _objection(context: DecisionContext, character: Character, kind: str) -> str | None:
     if character.dead:
         return "patient-dead"
-    if not character.creature.living and not PROCEDURES[kind].test:
+    if not character.creature.living:
         return "not-living"
     objection = PROCEDURES[kind].objection(character, context.settings)
     return objection.cause if objection else None

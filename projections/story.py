@@ -74,9 +74,10 @@ class StoryIndex(RecordProjection):
     supplied: the slots that have held dice which each amendment supplied or displaced.
     landings: for a treatment, the later entries in which it was rolled.
     last_dice: for each queue of dice, the last entry whose place can hold some.
+    left_over: the queues in which dice were ever left unused, or used in another slot.
     """
 
-    checkpoint = "story.v1"
+    checkpoint = "story.v2"
     reads = frozenset({Rolled, EntryUndone, EntryRedone, StoryPatched, SlotRetold})
 
     version: int = 0
@@ -89,6 +90,7 @@ class StoryIndex(RecordProjection):
     supplied: dict[int, set[int]] = {}
     landings: dict[int, list[int]] = {}
     last_dice: dict[str, int] = {}
+    left_over: set[Queue] = set()
 
     def apply(self, event: Event) -> None:
         if type(event) is Rolled:
@@ -127,9 +129,12 @@ class StoryIndex(RecordProjection):
         stored = self.stored.setdefault(correction, StoredSlots(self.version, []))
         stored.numbers.append(slot.number)
         place = correction if slot.number in self.moved else slot.number
+        standing = {roll.id for roll in slot.rolls()}
         for dice in slot.queued:
+            if dice.aside or dice.last_roll not in standing or dice.home != slot.number:
+                self.left_over.add(dice.queue)
             self.last_dice[dice.queue.key] = max(place, self.last_dice.get(dice.queue.key, 0))
-            for amendment in filter(None, (dice.given_by, *dice.displaced_by)):
+            for amendment in dice.amendments:
                 self.supplied.setdefault(amendment, set()).add(slot.number)
 
 

@@ -1,4 +1,4 @@
-"""What a correction changes: the story before and after, compared slot by slot.
+"""Stage 4, compare: the story before and after, compared slot by slot.
 
 The fields of these results are JSON keys.
 """
@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self, TypedDict
 
-from ledger.domain.events.base import GameEvent
+from ledger.corrections.edits import StoryEdit
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
+from ledger.domain.events.record import RollRef, SlotRetold, StoryPatched
 from ledger.domain.rolls import NameLookup, Roll, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
@@ -98,30 +100,41 @@ class Comparison:
 
     @cached_property
     def old_rolls(self) -> dict[str, Roll]:
-        return _follow_slot(old for old, _ in self.pairs)
+        return _standing_rolls(old for old, _ in self.pairs)
 
     @cached_property
     def new_rolls(self) -> dict[str, Roll]:
-        return _follow_slot(new for _, new in self.pairs)
+        return _standing_rolls(new for _, new in self.pairs)
 
     @cached_property
     def made(self) -> list[Roll]:
         """The rolls that this correction records."""
         return [roll for id, roll in self.new_rolls.items() if entry_of(id) == self.entry]
 
-    def replaced(self) -> dict[str, str]:
-        return {roll.replaces: roll.id for roll in self.made if roll.replaces}
-
-    def restored(self) -> tuple[str, ...]:
-        added = (id for id in self.new_rolls if id not in self.old_rolls)
-        return tuple(id for id in added if entry_of(id) != self.entry)
-
-    def voided(self) -> list[Roll]:
-        remaining = self.new_rolls.keys() | self.replaced().keys()
+    @cached_property
+    def unused(self) -> list[Roll]:
+        """The rolls that no longer stand, and whose dice no other roll has."""
+        remaining = {*self.new_rolls, *(roll.replaces for roll in self.made)}
         return [roll for id, roll in self.old_rolls.items() if id not in remaining]
 
-    def refusals(self) -> dict[int, str | None]:
-        return {new.number: new.refusal for old, new in self.pairs if old.refusal != new.refusal}
+    def events(self, edit: StoryEdit) -> list[Event]:
+        """What was edited, with what became of the rolls, and then each slot that changed."""
+        before = edit.placements[0].before if edit.placements else None
+        first, *others = (
+            StoryPatched(entry=self.entry, slot=slot.number, before=before, action=edit.action)
+            for slot in edit.slots
+        )
+        added = (id for id in self.new_rolls if id not in self.old_rolls)
+        first = first.replace(
+            impossible={
+                new.number: new.refusal for old, new in self.pairs if old.refusal != new.refusal
+            },
+            rolls_voided=tuple(map(RollRef.to, self.unused)),
+            rolls_replaced={roll.replaces: roll.id for roll in self.made if roll.replaces},
+            rolls_restored=tuple(id for id in added if entry_of(id) != self.entry),
+        )
+        changed = (new for old, new in self.pairs if new is not old)
+        return [first, *others, *(SlotRetold(entry=self.entry, slot=slot) for slot in changed)]
 
     def entries(self, named: Container[int], name: NameLookup) -> Iterator[EntryChange]:
         """The slots whose results differ. One that is `named` counts only if it is impossible."""
@@ -145,8 +158,8 @@ class Comparison:
             before = brief_roll(old) if old else None
             yield RollChange(title=roll.check.title(name), before=before, after=brief_roll(roll))
 
-    def unused(self, name: NameLookup) -> list[UnusedRoll]:
-        return [{"title": roll.check.title(name), **brief_roll(roll)} for roll in self.voided()]
+    def unused_rolls(self, name: NameLookup) -> list[UnusedRoll]:
+        return [{"title": roll.check.title(name), **brief_roll(roll)} for roll in self.unused]
 
 
 def _kind_of_change(
@@ -184,7 +197,7 @@ def _track_changes(
             yield TrackChange(character=name(id), before=_track(was, id), after=_track(now, id))
 
 
-def _follow_slot(slots: Iterable[Slot]) -> dict[str, Roll]:
+def _standing_rolls(slots: Iterable[Slot]) -> dict[str, Roll]:
     return {roll.id: roll for slot in slots if not slot.voided for roll in slot.rolls()}
 
 

@@ -2,11 +2,10 @@
 
 from itertools import groupby
 
-from ledger import rules
 from ledger.corrections.changes import Changes, Comparison
 from ledger.corrections.edits import StoryEdit
-from ledger.corrections.recompute import Recomputation, recompute_unedited
-from ledger.corrections.story_reader import StoryReader
+from ledger.corrections.recompute import Recomputation
+from ledger.corrections.window import Window
 from ledger.domain import corrections
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import NameLookup, Roll
@@ -21,21 +20,26 @@ _DRIFT = "The rules have changed since these entries, and that alone has this ef
 
 
 def changes_of(
-    story: StoryReader, edit: StoryEdit, result: Recomputation, names: dict[int, str]
+    window: Window,
+    edit: StoryEdit,
+    result: Recomputation,
+    unedited: Recomputation | None,
+    names: dict[int, str],
 ) -> Changes:
-    """`names` has everyone who was ever added."""
+    """`names` has everyone who was ever added.
+
+    unedited: what newer rules make of the same slots, which is shown apart from the correction.
+    """
     name, drift = StatusProjection.of(result.new_state, names).name, None
-    if any(old.rules != rules.VERSION for old, _ in result.slots):
-        # What the present rules would change anyway is shown apart from the correction's effect.
-        unedited = recompute_unedited(story, result.first, result.last)
-        drift = _compared(story, unedited, _DRIFT, set(), name)
+    if unedited:
+        drift = _compared(window, unedited, _DRIFT, set(), name)
         if not (unedited.pending or result.pending):
             drifted = {new.number: new for _, new in unedited.slots}
             slots = [(drifted.get(old.number, old), new) for old, new in result.slots]
             result = result._replace(slots=slots, old_state=unedited.new_state)
-    headline = _headline(story, edit, StatusProjection.of(story.state, names).name)
+    headline = _headline(window, edit, StatusProjection.of(window.final, names).name)
     named = set() if edit.action == "moved" else {slot.number for slot in edit.slots}
-    changes = _compared(story, result, headline, named, name)
+    changes = _compared(window, result, headline, named, name)
     changes.dropped = edit.dropped
     if drift and (drift.entries or drift.characters or drift.stops_at):
         changes.drift = drift
@@ -43,21 +47,20 @@ def changes_of(
 
 
 def _compared(
-    story: StoryReader, result: Recomputation, headline: str, named: set[int], name: NameLookup
+    window: Window, result: Recomputation, headline: str, named: set[int], name: NameLookup
 ) -> Changes:
-    comparison = Comparison(story.last + 1, result.slots)
+    comparison = Comparison(window.entry, result.slots)
     changes = Changes.between(result.old_state, result.new_state, headline)
     changes.entries = list(comparison.entries(named, name))
     changes.rolls = list(comparison.rolls(name))
-    changes.unused_rolls = [] if result.pending else comparison.unused(name)
+    changes.unused_rolls = [] if result.pending else comparison.unused_rolls(name)
     changes.stops_at = result.stops_at
     return changes
 
 
-def _headline(story: StoryReader, edit: StoryEdit, name: NameLookup) -> str:
+def _headline(window: Window, edit: StoryEdit, name: NameLookup) -> str:
     def typed(entry: int) -> str:
-        slot = story.slot(entry)
-        assert slot
+        slot = window.slots[entry]
         return f"#{entry}: {format_command(slot.revision.command, slot.revision.dice, name)}"
 
     match command := edit.command:
@@ -69,7 +72,7 @@ def _headline(story: StoryReader, edit: StoryEdit, name: NameLookup) -> str:
         case corrections.Move():
             return f"Moves {typed(command.entry)}, to before {typed(command.before)}"
         case corrections.InsertAt():
-            when = f"Happens at {format_time(command.clock, story.state.campaign.start)}"
+            when = f"Happens at {format_time(command.clock, window.final.campaign.start)}"
             during = edit.slots[0].during
             return f"{when}, in the middle of {typed(during.entry)}" if during else when
         case corrections.Insert():
@@ -77,14 +80,14 @@ def _headline(story: StoryReader, edit: StoryEdit, name: NameLookup) -> str:
     return f"{_VERBS[edit.action]} {typed(command.entry)}"
 
 
-def warnings_of(
-    story: StoryReader, edit: StoryEdit, result: Recomputation, changes: Changes
+def questions_of(
+    window: Window, edit: StoryEdit, result: Recomputation, changes: Changes
 ) -> list[str]:
     """Why the correction needs confirmation, if it does."""
     warnings = []
     if differing := len(changes.entries) + (len(changes.drift.entries) if changes.drift else 0):
         warnings.append(f"This changes the result of {counted(differing, 'entry', 'entries')}.")
-    if result.pending and _has_later_entries(story, edit):
+    if result.pending and _has_later_entries(window, edit):
         warnings.append("Later entries could depend on a die that is not yet thrown.")
     if displaced := _displaced(edit, result):
         warnings.append(
@@ -122,11 +125,11 @@ def _rolls_made_for(entry: int, slots: list[Slot]) -> dict[str, Roll]:
     return {e.roll.id: e.roll for e in rolled if (e.roll.check.begun or e.entry) == entry}
 
 
-def _has_later_entries(story: StoryReader, edit: StoryEdit) -> bool:
+def _has_later_entries(window: Window, edit: StoryEdit) -> bool:
     if edit.placements:
         return edit.placements[0].before is not None or edit.slots[0].during is not None
     named = {slot.number for slot in edit.slots}
-    later = story.slots_after(min(named, key=story.positions.__getitem__))
+    later = (window.slots[n] for n in window.order if window.old[n] > window.first)
     return any(not (slot.voided or slot.number in named) for slot in later)
 
 

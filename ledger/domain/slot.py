@@ -56,6 +56,11 @@ class Queue(NamedTuple):
         return cls(check.patient or 0, check.purpose, check.healing)
 
     @property
+    def wounds(self) -> tuple[int, Damage | None]:
+        """What its rolls are about: the patient's wounds of one type, or poison (None)."""
+        return self.patient, self.healing
+
+    @property
     def key(self) -> str:
         return f"{self.patient} {self.purpose} {self.healing}"
 
@@ -83,6 +88,10 @@ class QueuedDice(Frozen):
     def of(cls, roll: Roll, home: int) -> "QueuedDice":
         queue, id = Queue.of(roll.check), roll.id
         return cls(queue=queue, throw=roll.throw, home=home, first_roll=id, last_roll=id)
+
+    @property
+    def amendments(self) -> tuple[int, ...]:
+        return (self.given_by, *self.displaced_by) if self.given_by else self.displaced_by
 
 
 class OwnDice(Frozen):

@@ -1,5 +1,6 @@
 """A random campaign, with random corrections, and what must hold of it."""
 
+import dataclasses
 import math
 import random
 import shutil
@@ -8,7 +9,8 @@ from unittest.mock import patch
 
 from ledger.api import Dice, Note, Order, Refused, Woundbook
 from ledger.application import handlers
-from ledger.corrections import recompute
+from ledger.corrections import window
+from ledger.corrections.recorded_dice import RecordedDice
 from ledger.corrections.story_reader import StoryReader
 from projections.status import StatusProjection
 from tests.stories import random_order
@@ -189,10 +191,11 @@ class RandomCampaign:
         assert [moment for moment in story_now if moment[0] != outcome.entry] == story
 
     def stopping_early_equals_recomputing_everything(self, way):
-        start, after_init = recompute._start, (1, math.inf, 0)
+        windows, after_init = window.windows, (1, math.inf, 0)
 
-        def start_at_init(story, positions, _first, *others):
-            return start(story, positions, after_init, *others)
+        def from_init(story, positions, first, *others):
+            for each in windows(story, positions, after_init, *others):
+                yield dataclasses.replace(each, first=first)
 
         def corrected():
             with self.on_a_copy():
@@ -200,10 +203,12 @@ class RandomCampaign:
                 return self.repository.entry(self.repository.head().entry).events, self.observed()
 
         events, observed = corrected()
-        with patch.object(recompute._Run, "rest_is_unchanged", return_value=False):
+        with patch.multiple(window, FIRST_READ=1, GROWTH=2):
+            assert corrected() == (events, observed)
+        with patch.object(RecordedDice, "are_as_before", return_value=False):
             assert corrected() == (events, observed)
             # An earlier start may leave unused dice in another slot, but gives the same story.
-            with patch.object(recompute, "_start", start_at_init):
+            with patch.object(window, "windows", from_init):
                 assert corrected()[1] == observed
 
     def every_stored_row_stays_byte_for_byte(self):

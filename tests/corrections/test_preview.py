@@ -76,14 +76,14 @@ def test_a_confirmation_given_after_another_entry_is_refused(table, terminal, mo
 
 def test_a_correction_that_loses_a_race_is_not_tried_again(table, monkeypatch):
     table.play("add Bo\ninjure Bo 1 lethal")
-    recompute = correcting.recompute
+    run_stages = correcting.run_stages
 
     def slowly(*arguments):
         with Woundbook.open(table.location) as other:
             other.record(Injure(character="Bo", amount=1, type="bashing"))
-        return recompute(*arguments)
+        return run_stages(*arguments)
 
-    monkeypatch.setattr(correcting, "recompute", slowly)
+    monkeypatch.setattr(correcting, "run_stages", slowly)
     with Woundbook.open(table.location) as book, pytest.raises(Raced):
         book.undo(3, reason="missed", yes=True)
     table.play("= Bo 1/1/0")

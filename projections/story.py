@@ -69,6 +69,7 @@ class StoryIndex(RecordProjection):
     version: of the story aggregate.
     reversals: for each bare undo or redo, the entry that it took or brought back.
     stored: by correction.
+    seconds: how far each stored slot moves the clock, if it does, by the version of its event.
     moved: the slots that were ever moved.
     amended: the slot of each amendment.
     supplied: the slots that have held dice which each amendment supplied or displaced.
@@ -77,13 +78,14 @@ class StoryIndex(RecordProjection):
     left_over: the queues in which dice were ever left unused, or used in another slot.
     """
 
-    checkpoint = "story.v2"
+    checkpoint = "story.v3"
     reads = frozenset({Rolled, EntryUndone, EntryRedone, StoryPatched, SlotRetold})
 
     version: int = 0
     undone: set[int] = set()
     reversals: dict[int, int] = {}
     stored: dict[int, StoredSlots] = {}
+    seconds: dict[int, int] = {}
     placements: list[Placement] = []
     moved: set[int] = set()
     amended: dict[int, int] = {}
@@ -128,6 +130,8 @@ class StoryIndex(RecordProjection):
     def _add_slot(self, correction: int, slot: Slot) -> None:
         stored = self.stored.setdefault(correction, StoredSlots(self.version, []))
         stored.numbers.append(slot.number)
+        if slot.seconds:
+            self.seconds[self.version] = slot.seconds
         place = correction if slot.number in self.moved else slot.number
         standing = {roll.id for roll in slot.rolls()}
         for dice in slot.queued:

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, takewhile
 from typing import NamedTuple, Protocol
 
-from ledger.domain.commands import Command, GameCommand
+from ledger.domain.commands import GameCommand
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed
 from ledger.domain.events.treatment import TreatmentBegun
@@ -36,11 +36,6 @@ class Running(NamedTuple):
     start: int
 
 
-def has_a_slot(command: Command) -> bool:
-    """Whether this command, typed in the usual way, is part of the story."""
-    return isinstance(command, GameCommand)
-
-
 def apply_slot(state: CampaignState, slot: Slot) -> None:
     for event in () if slot.voided else slot.events_from(state.campaign.clock):
         state.apply(event)
@@ -57,6 +52,8 @@ class StoryReader:
         self.index = story.index
         self._story = story
         self._states: dict[int, CampaignState] = {}
+        self._last_clock = (0, 0)  # a place, and the corrected time after it
+        self._recorded_clock = lru_cache(2)(lambda entry: entry and record.seal(entry).clock)
 
     @property
     def positions(self) -> Positions:
@@ -123,7 +120,7 @@ class StoryReader:
         # The recorded clock is only a first guess, since corrections may have shifted it.
         entries = range(1, self.last + 1)
         place = bisect_right(entries, time, key=lambda entry: self.record.seal(entry).clock) or 1
-        clock = self.state_after(place).campaign.clock
+        clock = self._clock_after(place)
         for slot in self.slots(range(place, 0, -1)) if clock > time else ():
             clock -= slot.seconds
             if clock <= time:
@@ -146,7 +143,7 @@ class StoryReader:
             run = list(takewhile(lambda entry: entry not in self.index.stored, wanted))
             entries = self.record.entries(min(run) - 1, max(run))
             typed.update((entry.seal.entry, entry) for entry in entries)
-        if not has_a_slot(typed[number].seal.command):
+        if not isinstance(typed[number].seal.command, GameCommand):
             return None
         slot = _typed_slot(typed[number], voided=number in self.index.undone)
         return self._with_later_dice(slot, number)
@@ -160,23 +157,43 @@ class StoryReader:
                         slot = _with_own_roll(slot, event.roll, number in self.index.undone)
         return slot
 
-    def start_of(self, slot: Slot) -> int:
-        """The corrected time at which a slot starts."""
-        place = self.positions.place(slot.number)
-        if _last_outside(place, self._corrected_ranges) == place and slot.number == place:
-            return slot.start
-        return self.state_before(slot.number).campaign.clock
+    def start_of(self, number: int) -> int:
+        """The corrected time at which a slot starts. It is quickest in the story's order."""
+        place = self.positions.place(number)
+        before = takewhile(lambda other: other != number, self._story.numbers_at(place))
+        return self._clock_after(place - 1) + sum(map(self._seconds, before))
+
+    def _clock_after(self, place: int) -> int:
+        """Entries that no correction has touched take as long as their seals say."""
+        done, clock = self._last_clock
+        if not (right := _last_outside(place, self._outdated_ranges)) <= done <= place:
+            done, clock = right, self._recorded_clock(right)
+        while done < place:
+            if (untouched := self._untouched_through(done, place)) > done:
+                clock -= self._recorded_clock(done) - self._recorded_clock(untouched)
+                done = untouched
+            else:
+                done += 1
+                clock += sum(map(self._seconds, self._story.numbers_at(done)))
+        self._last_clock = (place, clock)
+        return clock
+
+    def _seconds(self, number: int) -> int:
+        """How far a slot moves the clock. The index spares loading a stored slot, which can be large."""
+        if number in self._story.versions and number not in self.index.undone:
+            return self.index.seconds.get(self._story.versions[number], 0)
+        return slot.seconds if (slot := self.slot(number)) else 0
 
     def state_before(self, number: int) -> CampaignState:
         """The corrected state just before a slot."""
         place, position = self.positions.place(number), self.positions[number]
-        state = self.state_after(place - 1)
+        state = self._state_after(place - 1)
         for slot in self.slots(range(place, place + 1)):
             if self.positions[slot.number] < position:
                 apply_slot(state, slot)
         return state
 
-    def state_after(self, place: int) -> CampaignState:
+    def _state_after(self, place: int) -> CampaignState:
         """The corrected state after all the slots up to a place.
 
         It starts from the nearest recorded state that no later correction has made wrong. Once it
@@ -184,7 +201,7 @@ class StoryReader:
         """
         if place not in self._states:
             known = max((other for other in self._states if other < place), default=0)
-            done = _last_outside(place, [*self._corrected_ranges, *self._reversed_ranges])
+            done = _last_outside(place, self._outdated_ranges)
             state = self._states[known].copy() if known > done else self._recorded(done)
             done, stride = max(done, known), FIRST_STRIDE
             while done < place:
@@ -224,22 +241,23 @@ class StoryReader:
         return sorted({*stored, *vacated, *self.index.stored, self.last + 1})
 
     @cached_property
-    def _corrected_ranges(self) -> list[tuple[int, int]]:
-        """For each standing correction, the first place that it changed, and its own entry."""
-        return self._vacated + [
+    def _outdated_ranges(self) -> list[tuple[int, int]]:
+        """Where the recorded state is wrong: from the first place that each correction changed."""
+        corrected = (
             (self.positions.place(stored.numbers[0]), by)
             for by, stored in self.index.stored.items()
             if by not in self.index.undone
-        ]
+        )
+        return sorted([*corrected, *self._vacated, *self._reversed_ranges])
 
     @cached_property
     def _reversed_ranges(self) -> list[tuple[int, int]]:
-        return [(entry, by) for by, entry in self.index.reversals.items()]
+        return sorted((entry, by) for by, entry in self.index.reversals.items())
 
 
 def _last_outside(entry: int, ranges: list[tuple[int, int]]) -> int:
-    """The last entry up to this one that is in no range. A range includes only its start."""
-    for start, end in sorted(ranges, reverse=True):
+    """The last entry up to this one that is in no range. They are sorted, and exclude their end."""
+    for start, end in reversed(ranges):
         if start <= entry < end:
             entry = start - 1
     return entry

@@ -228,6 +228,14 @@ class RandomCampaign:
         dead = (character for character in self.book.status().characters if character.dead)
         assert {one.name: (one.death["entry"], one.death["clock"]) for one in dead} == told
 
+    def each_slot_starts_where_the_one_before_it_ends(self):
+        story, clock, starts = self.story(), 0, {}
+        for slot in self.slots():
+            starts[slot.number], clock = clock, clock + slot.seconds
+        some = list(starts)[:: 1 + len(self.stored) % 5]
+        for number in (*some, *reversed(some)):
+            assert story.start_of(number) == starts[number]
+
     def every_view_can_be_printed(self):
         table, last = Table(self.path), self.repository.head().entry
         for line in (

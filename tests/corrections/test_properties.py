@@ -80,6 +80,7 @@ class Corrections(RuleBasedStateMachine):
         self.campaign.every_stored_row_stays_byte_for_byte()
         self.campaign.projections_agree_with_the_aggregates()
         self.campaign.each_death_is_found_where_the_story_has_it()
+        self.campaign.each_slot_starts_where_the_one_before_it_ends()
         self.campaign.the_story_the_record_and_the_caches_agree()
         self.campaign.the_rolls_not_voided_are_those_of_the_story()
 

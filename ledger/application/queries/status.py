@@ -51,9 +51,10 @@ def _deaths(repository: CampaignRepository, seal: Sealed, ids: list[int]) -> dic
 
     index, deaths = repository.project(DeathIndex, seal), dict[int, Death]()
     story = StoryReader(repository, repository.story(seal), seal.entry, CampaignState())
-    for number in sorted({number for id in ids for number in index.slots.get(id, ())}):
+    numbers = {number for id in ids for number in index.slots.get(id, ())}
+    for number in sorted(numbers, key=story.positions.__getitem__):
         if (slot := story.slot(number)) and not slot.voided:
-            deaths.update(deaths_in(slot.events_from(story.start_of(slot))))
+            deaths.update(deaths_in(slot.events_from(story.start_of(number))))
     return deaths
 
 

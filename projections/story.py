@@ -17,7 +17,7 @@ from ledger.domain.events.record import (
     StoryPatched,
     game_events_in,
 )
-from ledger.domain.procedures.time import Advance
+from ledger.domain.procedures.time import rest_of
 from ledger.domain.rolls import entry_of
 from ledger.domain.slot import Queue, Slot, Span, shifted
 from ledger.errors import Damaged
@@ -169,6 +169,7 @@ class Story:
     def __init__(self, index: StoryIndex, load: Callable[[int], Event]) -> None:
         self.index, self._load = index, load
         self._clock = 0
+        self._interrupted: dict[int, tuple[Command, int]] = {}  # each one's command and start
 
     @classmethod
     def of(cls, events: Sequence[Event]) -> Self:
@@ -255,7 +256,7 @@ class Story:
         for number in self.numbers_at(own):
             if slot := self.slot(number):
                 before = own if number in self.positions else None
-                parts = _parts(slot, before, number in self._inserts)
+                parts = self._parts(slot, before)
             elif number != own or isinstance(entry.seal.command, Correction):
                 continue
             else:
@@ -263,8 +264,25 @@ class Story:
             for part in parts:
                 if not part.voided:
                     yield self._on_the_clock(part)
-                elif voided and not part.continued:
+                elif voided:
                     yield part._replace(start=self._clock, events=())
+
+    def _parts(self, slot: Slot, before: int | None) -> list[CorrectedEntry]:
+        """The slot itself, and then the rest of the entry that it interrupts."""
+        own = [event for event in slot.facts if event.entry == slot.number]
+        command, dice, span = slot.revision.command, slot.revision.dice, slot.revision.span
+        if slot.interrupted:
+            span, self._interrupted[slot.number] = Span(slot.seconds), (command, self._clock)
+        part = CorrectedEntry(
+            slot.number, command, dice, slot.note, span, slot.refusal, slot.start, own, before
+        )._replace(inserted=slot.number in self._inserts, voided=slot.voided)
+        if slot.voided or not (events := slot.facts[len(own) :]):
+            return [part]
+        entry, span = events[0].entry, Span(slot.seconds)
+        outer, began = self._interrupted.get(entry, (Command(), 0))
+        rest = rest_of(outer, slot.seconds, elapsed=self._clock - began)
+        continued = CorrectedEntry(entry, rest, (), "", span, None, slot.start, events)
+        return [part, continued._replace(continued=True)]
 
     @cached_property
     def _inserts(self) -> set[int]:
@@ -276,21 +294,6 @@ class Story:
             part = part._replace(start=self._clock, events=events)
         self._clock += Span.of(part.entry, part.events).seconds
         return part
-
-
-def _parts(slot: Slot, before: int | None, inserted: bool) -> list[CorrectedEntry]:
-    """The slot itself, and then the rest of the entry that it interrupts."""
-    own = [event for event in slot.facts if event.entry == slot.number]
-    command, dice = slot.revision.command, slot.revision.dice
-    span = Span(slot.seconds) if slot.interrupted else slot.revision.span
-    part = CorrectedEntry(
-        slot.number, command, dice, slot.note, span, slot.refusal, slot.start, own, before
-    )._replace(inserted=inserted, voided=slot.voided)
-    if not (rest := slot.facts[len(own) :]):
-        return [part]
-    advance, span = Advance(seconds=slot.seconds), Span(slot.seconds)
-    continued = CorrectedEntry(rest[0].entry, advance, (), "", span, None, slot.start, rest)
-    return [part, continued._replace(continued=True, voided=slot.voided)]
 
 
 def as_typed(entry: Entry) -> CorrectedEntry:

@@ -17,7 +17,7 @@ from ledger.domain.commands import Dice
 from ledger.domain.decider import Decision, decide, decide_again
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.campaign import ClockMoved
-from ledger.domain.procedures.time import Advance
+from ledger.domain.procedures.time import rest_of
 from ledger.domain.slot import Slot, Span
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll, TableDice
@@ -153,8 +153,8 @@ class _Run:
             if (seconds := min(target, pause or target) - now) <= 0:
                 break
             self.dice.begin(holder)
-            advance = Advance(seconds=seconds)
-            decision = decide_again(self.state, outer.number, advance, Span(seconds), self.dice)
+            rest = rest_of(outer.revision.command, seconds, elapsed=now - began)
+            decision = decide_again(self.state, outer.number, rest, Span(seconds), self.dice)
             if decision.pending:
                 return decision.pending
             self.dice.follow(decision.events)

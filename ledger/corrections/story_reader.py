@@ -179,7 +179,7 @@ class StoryReader:
         return clock
 
     def _seconds(self, number: int) -> int:
-        """How far a slot moves the clock. The index spares loading a stored slot, which can be large."""
+        """How far a slot moves the clock. The index spares loading a large stored slot."""
         if number in self._story.versions and number not in self.index.undone:
             return self.index.seconds.get(self._story.versions[number], 0)
         return slot.seconds if (slot := self.slot(number)) else 0

@@ -217,3 +217,14 @@ def test_unused_dice_never_go_to_a_later_wound_wherever_a_correction_starts(tabl
     """)
     ledger_dice(1, 2, 3)
     table.play(f"amend 9 {WHY} -- advance 1d\n= Bo 0/2/0")
+
+
+@pytest.mark.parametrize("times", [["6s"], ["4s"], ["4s", "5s", "10s"]])
+def test_an_insert_in_the_middle_of_turns_keeps_every_knockout_roll(table, times):
+    table.play("injure Bo 8 bashing").play("turn 5" + " --roll Bo:knockout=1s" * 5)
+    rolls = table.json("rolls")["rolls"]
+    assert [roll["clock"] for roll in rolls] == [3, 6, 9, 12, 15]
+    for time in times:
+        table.play(f"insert --at {time} --reason test -- note a shout")
+    assert table.play("verify --rules").json("rolls")["rolls"] == rolls
+    assert set(story(table)[1:]) == {"turn 5", 'note "a shout"', "turn"}

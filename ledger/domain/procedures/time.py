@@ -116,7 +116,7 @@ class Turn(GameCommand, topic="turn.v1", verb="turn"):
         return PartOfTurn(elapsed=0, seconds=self.seconds).decide(context)
 
 
-class PartOfTurn(GameCommand):
+class PartOfTurn(GameCommand, verb="turn"):
     """So many `seconds` of a Turn that began `elapsed` seconds ago. It is never stored."""
 
     elapsed: int

@@ -4,12 +4,12 @@ from itertools import product
 
 import pytest
 
-from ledger.api import AddCondition, Advance, BeginCare, Dice, Medic, SetActivity, Treat
+from ledger.api import Advance, Medic
 from ledger.forecast import distribution
 from ledger.rules.dice import Pool
 from ledger.rules.odds import outcomes
 from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
-from tests.forecast.in_memory import game
+from tests.forecast.patient import patient
 
 UNSKILLED = Medic(staff="nurses", pool=0)
 LETHAL, BASHING = (DAY, 2 * DAY, 4 * DAY, 8 * DAY), tuple(15 * MINUTE * 2**n for n in range(5))
@@ -27,7 +27,7 @@ def one_point(waits, fails):
 
 
 def test_one_point_heals_on_the_first_success():
-    forecast = game("0/1/0", stamina=3).forecast()
+    forecast = patient("0/1/0", "--stamina 3").forecast()
     assert forecast.mean_seconds == exactly(one_point(LETHAL, 0.7**3))
     assert (forecast.median_seconds, forecast.p90_seconds) == (DAY, 7 * DAY)
     assert (forecast.crisis_chance, forecast.fatal_mishap_chance) == (0, 0)
@@ -49,7 +49,7 @@ def test_the_times_of_the_three_types_add_up(order):
     def by(time):
         return sum(chance for total, chance in sums if total <= time)
 
-    plan = game("1/1/1", {"healing-order": order}).forecast().plans[0]
+    plan = patient("1/1/1", rules=f"healing-order {order}").forecast().plans[0]
     assert plan.mean_seconds == exactly(sum(one_point(waits, 0.49) for waits in types))
     assert by(plan.median_seconds - 1) < 0.5 <= by(plan.median_seconds)
     assert by(plan.p90_seconds - 1) < 0.9 <= by(plan.p90_seconds)
@@ -58,7 +58,7 @@ def test_the_times_of_the_three_types_add_up(order):
 
 @pytest.mark.parametrize("points", [1, 3, 51])
 def test_on_a_chance_die_each_point_is_an_even_bet_against_a_crisis(points):
-    bo = game(f"{points}/0/0", stamina=1, size=30, extra_health=20)
+    bo = patient(f"{points}/0/0", "--stamina 1 --size 30 --extra-health 20")
     forecast = bo.forecast(activity="regular")
     assert forecast.crisis_chance == exactly(1 - 0.5**points)
     if points == 1:
@@ -69,28 +69,28 @@ def test_on_a_chance_die_each_point_is_an_even_bet_against_a_crisis(points):
 
 def test_quick_healer_helps_only_past_the_first_point():
     def mean(wounds, dots):
-        return game(wounds, stamina=3, quick_healer=dots).forecast().mean_seconds
+        return patient(wounds, f"--stamina 3 --quick-healer {dots}").forecast().mean_seconds
 
     assert mean("0/1/0", 4) == exactly(mean("0/1/0", 0))
     assert mean("0/4/0", 4) < mean("0/4/0", 2) < mean("0/4/0", 0)
 
 
 def test_time_served_counts_and_so_does_the_hardest_activity():
-    bo = game("0/1/0", stamina=3).do(SetActivity(characters=("Bo",), activity="strenuous"))
+    bo = patient("0/1/0", "--stamina 3").play("activity Bo strenuous")
     forecast = bo.do(Advance(seconds=20 * HOUR)).forecast(activity="bed-rest")
     assert forecast.mean_seconds == exactly(4 * HOUR + 0.7 * one_point(LETHAL[1:], 0.7**4))
 
 
 @pytest.mark.parametrize(("served", "counts"), [(12 * HOUR, True), (12 * HOUR + 1, False)])
 def test_new_care_counts_if_half_the_interval_is_left(served, counts):
-    bo = game("0/1/0", stamina=1).do(Advance(seconds=served))
+    bo = patient("0/1/0", "--stamina 1").do(Advance(seconds=served))
     cared = 0.7**4 * 0.7 + (1 - 0.7**4) * 0.7**2  # the nurses add one die, at Stamina 1
     later = (cared if counts else 0.7) * one_point(LETHAL[1:], cared)
     assert bo.forecast(medic=Medic(staff="nurses")).mean_seconds == exactly(DAY - served + later)
 
 
 def test_too_few_hours_are_no_care():
-    bo = game("0/0/2")
+    bo = patient("0/0/2")
     part_time = bo.forecast(medic=Medic(staff="doctor"), hours=23)
     assert part_time.mean_seconds == exactly(bo.forecast().mean_seconds)
     assert "need 24 hours" in part_time.remarks[0]
@@ -99,44 +99,46 @@ def test_too_few_hours_are_no_care():
 def test_a_mishap_on_the_last_bashing_of_a_full_track_is_fatal():
     # Each roll: a botch (0.1), a care die (0.1) or neither (0.8). One success opens the track.
     goes_on = 0.1 * 0.7**3 + 0.8 * 0.7**2
-    forecast = game("1/6/0").forecast(medic=UNSKILLED)
+    forecast = patient("1/6/0").forecast(medic=UNSKILLED)
     assert forecast.fatal_mishap_chance == exactly(0.1 / (1 - goes_on))
 
 
 def test_a_what_if_is_the_forecast_of_having_done_it():
     medic = Medic(by="Ana", penalties=("home-care",))
-    bo = game("2/2/1").add("Ana", medicine=2).do(Advance(seconds=600))
+    bo = patient("2/2/1").play("add Ana --medicine 2").do(Advance(seconds=600))
     what_if = bo.forecast(activity="bed-rest", medic=medic, hours=24).plans[0]
-    bo.do(SetActivity(characters=("Bo",), activity="bed-rest"))
-    done = bo.do(BeginCare(character="Bo", medic=medic, hours=24)).forecast().plans[0]
+    bo.play("activity Bo bed-rest")
+    done = bo.play("care begin Bo --by Ana --penalty home-care --hours 24").forecast().plans[0]
     assert (what_if.assumes, what_if.curve) == (done.assumes, done.curve)
 
 
 def test_in_a_crisis_the_times_run_from_its_end():
-    bo = game("0/3/0", intelligence=4, medicine=3).do(Advance(seconds=HOUR))
+    bo = patient("0/3/0", "--intelligence 4 --medicine 3").do(Advance(seconds=HOUR))
     before = bo.forecast(medic=Medic(by="Bo"))
-    bo.do(AddCondition(character="Bo", condition="health-crisis")).do(Advance(seconds=WEEK))
+    bo.play("condition add Bo health-crisis").do(Advance(seconds=WEEK))
     during = bo.forecast(medic=Medic(by="Bo"))
     assert during.in_crisis
     assert during.mean_seconds == exactly(before.mean_seconds)
 
 
 def test_past_the_limit_on_work_the_mean_and_the_risks_remain(monkeypatch):
-    whole = game("2/2/2").forecast(activity="violent")
+    whole = patient("2/2/2").forecast(activity="violent")
     monkeypatch.setattr(distribution, "MOST_WORK", 10)
-    cut = game("2/2/2").forecast(activity="violent")
+    cut = patient("2/2/2").forecast(activity="violent")
     assert (cut.mean_seconds, cut.crisis_chance) == (whole.mean_seconds, whole.crisis_chance)
     assert (cut.median_seconds, cut.p90_seconds, cut.plans[0].curve) == (None, None, [])
     assert "too many paths" in cut.remarks[0]
 
 
 def test_the_largest_track_is_worked_out_in_full():
-    forecast = game("20/20/20", stamina=10, size=30, extra_health=20).forecast(medic=UNSKILLED)
+    forecast = patient("20/20/20", "--stamina 10 --size 30 --extra-health 20").forecast(
+        medic=UNSKILLED
+    )
     assert all(plan.curve[-1][1] > 0.989 for plan in forecast.plans)
 
 
 def test_a_scratch_is_saved_by_any_success_before_a_botch_or_the_last_bleeding():
-    bo = game("0/1/0").do(AddCondition(character="Bo", condition="dying"))
+    bo = patient("0/1/0").play("condition add Bo dying")
     dying = bo.forecast(medic=UNSKILLED).dying
     assert (dying.minutes_left, dying.pool) == (13, 0)
     # The thirteenth roll's own bleeding would kill Bo before the target is checked.
@@ -144,40 +146,62 @@ def test_a_scratch_is_saved_by_any_success_before_a_botch_or_the_last_bleeding()
 
 
 def test_on_the_last_box_only_an_exceptional_roll_prevents_death():
-    dying = game("0/1/4", size=3).forecast(medic=Medic(staff="specialist")).dying
+    dying = patient("0/1/4", "--size 3").forecast(medic=Medic(staff="specialist")).dying
     assert dying.save_chance == exactly(outcomes(Pool(7))["exceptional"])
 
 
-@pytest.mark.parametrize(
-    ("dice", "chance"), [(Dice(successes=7), 1), (Dice(successes=0, dramatic=True), 0)]
-)
+@pytest.mark.parametrize(("dice", "chance"), [("7", 1), ("0 --dramatic", 0)])
 def test_dice_typed_for_the_aid_under_way_are_certain(dice, chance):
     doctor = Medic(staff="doctor")
-    bo = game("0/7/0").do(Treat(character="Bo", kind="dying", medic=doctor, begin=True), dice)
+    bo = patient("0/7/0").play(f"treat dying Bo --staff doctor --begin --successes {dice}")
     assert bo.forecast(medic=doctor).dying.save_chance == chance
 
 
 def test_an_unknown_activity_is_refused():
     with pytest.raises(ValueError, match="bed-rest"):
-        game("0/1/0").forecast(activity="dancing")
+        patient("0/1/0").forecast(activity="dancing")
 
 
 def test_with_the_current_activity_counting_an_earlier_one_is_forgotten():
-    bo = game("0/1/0", {"activity": "current"}, stamina=3)
-    bo.do(SetActivity(characters=("Bo",), activity="strenuous")).do(Advance(seconds=20 * HOUR))
+    bo = patient("0/1/0", "--stamina 3", rules="activity current")
+    bo.play("activity Bo strenuous").do(Advance(seconds=20 * HOUR))
     mean = bo.forecast(activity="bed-rest").mean_seconds
     assert mean == exactly(one_point(LETHAL, 0.7**4) - 20 * HOUR)
 
 
 @pytest.mark.parametrize(("lasts", "dice"), [(DAY, 5), (DAY - 1, 3)])
 def test_a_timed_glowing_health_counts_only_if_it_lasts_until_the_roll(lasts, dice):
-    bo = game("0/1/0", {"glowing-bonus": 2}, stamina=3)
-    bo.do(AddCondition(character="Bo", condition="glowing-health", seconds=lasts))
+    bo = patient("0/1/0", "--stamina 3", rules="glowing-bonus 2")
+    bo.play(f"condition add Bo glowing-health --for {lasts}s")
     assert bo.forecast().mean_seconds == exactly(DAY + 0.7**dice * one_point(LETHAL[1:], 0.7**3))
 
 
 def test_with_no_again_an_exceptional_success_takes_five_dice():
-    bo, five_dice = game("0/1/4", size=3), Medic(staff="doctor", pool=5)
+    bo, five_dice = patient("0/1/4", "--size 3"), Medic(staff="doctor", pool=5)
     assert bo.forecast(medic=five_dice, again=11).dying.save_chance == exactly(0.3**5)
-    bo.do(Treat(character="Bo", kind="dying", medic=five_dice, again=11, begin=True))
+    bo.play("treat dying Bo --staff doctor --again none --begin")
     assert bo.forecast(medic=five_dice).dying.save_chance == exactly(0.3**5)
+
+
+@pytest.mark.parametrize("fall", ["injure Ana 7 lethal", "ko Ana"])
+def test_a_medic_who_cannot_act_gives_no_care(fall):
+    bo = patient("0/1/0").play("add Ana --medicine 4")
+    alone = bo.forecast()
+    assert bo.play("care begin Bo --by Ana").forecast().mean_seconds < alone.mean_seconds
+    forecast = bo.play(fall).forecast()
+    assert forecast.mean_seconds == alone.mean_seconds
+    assert "Ana cannot act, so that care is left out." in forecast.remarks
+
+
+@pytest.mark.parametrize(
+    "lines", ["treat dying Bo --by Ana --successes 0\ntreat stop Bo dying", "ko Ana"]
+)
+def test_one_who_gave_up_or_cannot_act_is_not_offered_as_a_rescuer(lines):
+    bo = patient("0/7/0").play("add Ana")
+    assert [rescuer.medic for rescuer in bo.forecast().dying.rescuers] == ["Ana"]
+    assert bo.play(lines).forecast().dying.rescuers == []
+
+
+def test_manual_healing_has_no_plans():
+    forecast = patient("0/1/0", "--healing manual").forecast()
+    assert (forecast.plans, forecast.mean_seconds) == ([], None)

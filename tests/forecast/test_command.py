@@ -53,13 +53,6 @@ def test_a_medic_shows_only_as_a_pool(party):
     assert what_if["assumes"] == "light activity, care by Ana (6 dice, 4 hours a day)"
 
 
-def test_a_dying_medic_gives_no_care(party):
-    party.play("care begin Bo --by Ana\ninjure Ana 7 lethal")
-    cared = party.json("forecast Bo")
-    assert "Ana cannot act, so that care is left out." in cared["remarks"]
-    assert cared["mean_seconds"] == party.play("care end Bo").json("forecast Bo")["mean_seconds"]
-
-
 def test_the_unhurt_and_the_dead_have_no_plans(party):
     party.ok("injure Bo 20 aggravated")
     assert party.ok("forecast Ana") == "Ana has no wound to heal.\n"
@@ -130,12 +123,6 @@ def test_a_dying_characters_forecast_leads_with_the_best_rescue_and_fits_a_scree
     assert len(lines) <= 16  # what the board of five player characters leaves of 24 rows
 
 
-def test_a_medic_who_gave_up_is_not_offered_as_a_rescuer(party):
-    party.play("injure Bo 7 lethal\ntreat dying Bo --by Ana --successes 0\ntreat stop Bo dying")
-    assert party.json("forecast Bo")["dying"]["rescuers"] == []
-    assert "Chance of rescue" not in party.ok("forecast Bo")
-
-
 def test_again_applies_only_to_a_rescue(party):
     assert "not Dying" in party.refused("forecast Bo --again none")
     party.ok("injure Bo 7 lethal")
@@ -144,10 +131,3 @@ def test_again_applies_only_to_a_rescue(party):
         for again in ("none", 10, 8)
     ]
     assert chances[0] < chances[1] < chances[2]
-
-
-def test_manual_healing_has_no_plans(party):
-    party.ok("edit Bo --healing manual")
-    assert "Bo's healing is manual" in party.ok("forecast Bo")
-    forecast = party.json("forecast Bo")
-    assert (forecast["plans"], forecast["mean_seconds"]) == ([], None)

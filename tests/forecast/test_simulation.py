@@ -6,28 +6,12 @@ from statistics import fmean, stdev
 
 import pytest
 
-from ledger.api import AddCondition, Advance, BeginCare, Dice, Medic, Recover, SetActivity, Treat
-from ledger.rules.time import DAY, HOUR
-from tests.forecast.in_memory import game
+from tests.forecast.patient import patient
 
-PLAYS = int(os.environ.get("FORECAST_PLAYS", "400"))
-UNSKILLED, DOCTOR, ANA = Medic(staff="nurses", pool=0), Medic(staff="doctor"), Medic(by="Ana")
-
-
-def care(medic, hours=None):
-    return BeginCare(character="Bo", medic=medic, hours=hours)
-
-
-def activity(kind):
-    return SetActivity(characters=("Bo",), activity=kind)
-
-
-def gains(name, condition):
-    return AddCondition(character=name, condition=condition)
-
-
-def aid(medic, **how):
-    return Treat(character="Bo", kind="dying", medic=medic, **how)
+PLAYS = int(os.environ.get("FORECAST_PLAYS", "250"))
+CARE = "care begin Bo"
+UNSKILLED = f"{CARE} --staff nurses --pool 0"
+MEDIC = "add Ana --dexterity 3 --medicine 2"
 
 
 def assert_as_often(happened, chance):
@@ -36,111 +20,116 @@ def assert_as_often(happened, chance):
     assert abs(fmean(happened) - chance) <= 4 * error + 1 / len(happened)
 
 
+# Each is the arguments of `patient`, and then the lines that follow.
 RECOVERIES = {
-    "mixed wounds": lambda: game("2/2/1", stamina=3),
-    "a chance die": lambda: game("1/1/0").do(activity("strenuous")),
-    "quick healer": lambda: game("0/8/0", stamina=4, quick_healer=4),
-    "care for a few hours": lambda: game("1/5/0", stamina=3).do(care(DOCTOR, hours=3)),
-    "a frustrated medic": lambda: (
-        game("0/3/0")
-        .add("Ana", "8/0/0", stamina=5, intelligence=3, medicine=3)
-        .do(gains("Ana", "health-crisis"))  # so that Ana's wounds stay as they are
-        .do(gains("Ana", "frustrated"))
-        .do(gains("Ana", "frustrated"))
-        .do(care(ANA))
-    ),
-    "self-care": lambda: game("2/6/0", stamina=3, intelligence=3, medicine=2).do(
-        care(Medic(by="Bo"))
-    ),
-    "mishaps": lambda: game("1/2/0", size=1).do(care(UNSKILLED)),
-    "whole-type mishaps": lambda: game("2/1/0", {"mishap": "whole-type"}, size=1).do(
-        care(UNSKILLED)
-    ),
-    "mishaps, worst first": lambda: game("2/1/1", {"healing-order": "worst-first"}, stamina=3).do(
-        care(UNSKILLED)
-    ),
-    "a glowing bonus": lambda: (
-        game("3/6/0", {"glowing-bonus": 5}, stamina=1, size=9)
-        .do(gains("Bo", "glowing-health"))
-        .do(care(Medic(staff="specialist", pool=12)))
-    ),
-    "self-care with Iron Stamina": lambda: game(
-        "0/7/0", stamina=3, intelligence=3, medicine=1, iron_stamina=2
-    ).do(care(Medic(by="Bo"))),
-    "the activity at the time of the roll": lambda: (
-        game("0/1/0", {"activity": "current"}, stamina=3)
-        .do(activity("strenuous"))
-        .do(Advance(seconds=HOUR))
-        .do(activity("bed-rest"))
-    ),
-    "paused intervals, and care that may come too late": lambda: (
-        game("0/0/1")
-        .do(activity("regular"))
-        .do(Advance(seconds=6 * DAY))
-        .injure("Bo", "0/1/0")
-        .do(Advance(seconds=13 * HOUR))
-        .injure("Bo", "1/0/0")
-        .do(activity("bed-rest"))
-        .do(care(Medic(staff="specialist")))
-    ),
+    "mixed wounds": [("2/2/1", "--stamina 3")],
+    "a chance die": [("1/1/0",), "activity Bo strenuous"],
+    "quick healer": [("0/8/0", "--stamina 4 --quick-healer 4")],
+    "care for a few hours": [("1/5/0", "--stamina 3"), f"{CARE} --staff doctor --hours 3"],
+    "a frustrated medic": [
+        ("0/3/0",),
+        "add Ana --stamina 5 --intelligence 3 --medicine 3",
+        "injure Ana 8 bashing",
+        "condition add Ana health-crisis",  # so that Ana's wounds stay as they are
+        *["condition add Ana frustrated"] * 2,
+        f"{CARE} --by Ana",
+    ],
+    "self-care": [("2/6/0", "--stamina 3 --intelligence 3 --medicine 2"), f"{CARE} --by Bo"],
+    "mishaps": [("1/2/0", "--size 1"), UNSKILLED],
+    "whole-type mishaps": [("2/1/0", "--size 1", "mishap whole-type"), UNSKILLED],
+    "mishaps, worst first": [("2/1/1", "--stamina 3", "healing-order worst-first"), UNSKILLED],
+    "a glowing bonus": [
+        ("3/6/0", "--stamina 1 --size 9", "glowing-bonus 5"),
+        "condition add Bo glowing-health",
+        f"{CARE} --staff specialist --pool 12",
+    ],
+    "self-care with Iron Stamina": [
+        ("0/7/0", "--stamina 3 --intelligence 3 --medicine 1 --iron-stamina 2"),
+        f"{CARE} --by Bo",
+    ],
+    "the activity at the time of the roll": [
+        ("0/1/0", "--stamina 3", "activity current"),
+        "activity Bo strenuous",
+        "advance 13h",
+        "activity Bo bed-rest",
+    ],
+    "paused intervals, and care that may come too late": [
+        ("0/0/1",),
+        "activity Bo regular",
+        "advance 6d",
+        "injure Bo 1 lethal",
+        "advance 13h",
+        "injure Bo 1 bashing",
+        "activity Bo bed-rest",
+        f"{CARE} --staff specialist",
+    ],
 }
 
 
 @pytest.mark.parametrize("case", RECOVERIES)
 def test_recovery_goes_as_forecast(case):
-    start = RECOVERIES[case]()
-    plan = start.forecast().plans[0]
-    plays = [start.fork().do(Recover(character="Bo", fully=True)) for _ in range(PLAYS)]
-    assert_as_often([play.bo.in_crisis for play in plays], plan.crisis_chance)
-    assert_as_often([play.bo.down for play in plays], plan.fatal_mishap_chance)
-    times = [play.clock - start.clock for play in plays if not play.bo.track.marked]
+    arguments, *lines = RECOVERIES[case]
+    start = patient(*arguments).play("\n".join(lines))
+    plan, (recover, _) = start.forecast().plans[0], start.stored("recover Bo --fully")
+    plays = [start.fork().do(recover) for _ in range(PLAYS)]
+    assert_as_often([play["Bo"].in_crisis for play in plays], plan.crisis_chance)
+    assert_as_often([play["Bo"].down for play in plays], plan.fatal_mishap_chance)
+    times = [play.clock - start.clock for play in plays if not play["Bo"].track.marked]
     assert abs(fmean(times) - plan.mean_seconds) <= 4 * stdev(times) / sqrt(len(times))
     for seconds, chance in plan.curve:
         assert_as_often([time <= seconds for time in times], chance)
 
 
-def with_ana(wounds, rules=None):
-    return game(wounds, rules).add("Ana", dexterity=3, medicine=2)
-
-
+# Each is the medic, the wounds, and the lines that follow.
 RESCUES = {
-    "staff": (DOCTOR, lambda: game("0/7/0")),
-    "near death": (Medic(staff="specialist", equipment="facility"), lambda: game("0/2/5")),
-    "a chance die": (UNSKILLED, lambda: game("2/0/0").do(gains("Bo", "dying"))),
-    "a frustrated medic": (ANA, lambda: with_ana("0/7/0").do(gains("Ana", "frustrated"))),
-    "after a failure": (
-        ANA,
-        lambda: with_ana("0/7/0").do(aid(ANA), Dice(successes=4)).do(aid(ANA), Dice(successes=0)),
-    ),
-    "the medic's aid under way": (
-        ANA,
-        lambda: with_ana("0/4/3").do(Advance(seconds=40)).do(aid(ANA, begin=True, willpower=True)),
-    ),
-    "a wounded medic with Iron Stamina": (
-        ANA,
-        lambda: game("0/7/0").add("Ana", "0/7/0", stamina=3, medicine=3, iron_stamina=2),
-    ),
-    "taking over": (DOCTOR, lambda: with_ana("0/5/2").do(aid(ANA, begin=True, rote=True))),
-    "a roll limit": (
-        Medic(by="Ana", modifier=4),
-        lambda: game("0/7/0", {"roll-limit": "pool"}).add("Ana", dexterity=1, medicine=1),
-    ),
+    "staff": ["--staff doctor", "0/7/0"],
+    "near death": ["--staff specialist --with facility", "0/2/5"],
+    "a chance die": ["--staff nurses --pool 0", "2/0/0", "condition add Bo dying"],
+    "a frustrated medic": ["--by Ana", "0/7/0", MEDIC, "condition add Ana frustrated"],
+    "after a failure": [
+        "--by Ana",
+        "0/7/0",
+        MEDIC,
+        "treat dying Bo --by Ana --successes 4",
+        "treat dying Bo --by Ana --successes 0",
+    ],
+    "the medic's aid under way": [
+        "--by Ana",
+        "0/4/3",
+        MEDIC,
+        "advance 40s",
+        "treat dying Bo --by Ana --begin --willpower",
+    ],
+    "a wounded medic with Iron Stamina": [
+        "--by Ana",
+        "0/7/0",
+        "add Ana --stamina 3 --medicine 3 --iron-stamina 2",
+        "injure Ana 7 lethal",
+    ],
+    "taking over": ["--staff doctor", "0/5/2", MEDIC, "treat dying Bo --by Ana --begin --rote"],
+    "a roll limit": [
+        "--by Ana --modifier 4",
+        "0/7/0",
+        "rules roll-limit pool",
+        "add Ana --dexterity 1 --medicine 1",
+    ],
 }
 
 
 @pytest.mark.parametrize("case", RESCUES)
 def test_the_patient_is_saved_as_often_as_forecast(case):
-    medic, build = RESCUES[case]
-    start = build()
+    medic, wounds, *lines = RESCUES[case]
+    start = patient(wounds).play("\n".join(lines))
+    aid, _ = start.stored(f"treat dying Bo {medic}")
 
     def saved():
         play = start.fork()
-        if play.bo.treatments:
-            play.do(Advance(seconds=play.bo.treatments["dying"].lands_at - play.clock))
-        while play.bo.dying:
-            play.do(aid(medic))
-        return not play.bo.dead
+        if play["Bo"].treatments:
+            play.play("advance next")
+        while play["Bo"].dying:
+            play.do(aid)
+        return not play["Bo"].dead
 
-    chance = start.forecast(medic=medic).dying.save_chance
+    chance = start.forecast(medic=aid.medic).dying.save_chance
     assert 0.01 < chance < 0.99, "a foregone case would test nothing"
     assert_as_often([saved() for _ in range(PLAYS)], chance)

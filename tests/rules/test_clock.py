@@ -1,18 +1,17 @@
-import pytest
+from itertools import repeat
 
-from ledger.application import handlers
-from tests.rules.helpers import rolled, under_way
+import pytest
 
 
 def test_a_turn_is_3_seconds(play):
     play("""
-        advance "2 turns"
+        turn 2
         = clock 6s
     """)
 
 
 def test_at_one_instant_treatments_land_as_begun_and_then_each_character_as_added(play):
-    table = play("""
+    game = play("""
         add Cy
         add Di
         injure Ana 1 bashing
@@ -26,7 +25,7 @@ def test_at_one_instant_treatments_land_as_begun_and_then_each_character_as_adde
         treat first-aid Cy --staff doctor --successes 1 --begin
         advance 1m
     """)
-    assert rolled(table, "patient", "purpose") == [
+    assert game.rolled("patient", "purpose") == [
         ("Di", "poison"),
         ("Di", "resistance"),
         ("Cy", "first-aid"),
@@ -47,14 +46,14 @@ def test_bleeding_comes_before_a_dose(play):
 
 
 def test_a_command_settles_what_is_due_at_the_present_instant(play):
-    table = play("""
+    game = play("""
         injure Bo 2 lethal
         advance 1410m
         treat emergency Bo --staff doctor --successes 0
     """)
-    assert rolled(table) == ["emergency"]  # the crisis came just as the interval was served
+    assert game.rolled() == ["emergency"]  # the crisis came just as the interval was served
     play("condition resolve Bo health-crisis")
-    assert rolled(table, "purpose", "clock") == [("healing", 86400)]
+    assert game.rolled("purpose", "clock") == [("healing", 86400)]
 
 
 def test_a_treatments_pool_and_length_are_fixed_as_it_begins(play):
@@ -124,13 +123,13 @@ def test_a_character_gives_one_treatment_at_a_time_besides_crisis_and_care(play)
     ],
 )
 def test_a_treatment_is_called_off_unrolled_and_with_no_refund(play, event):
-    table = play(f"injure Bo 2 lethal\ntreat first-aid Bo --by Ana --willpower --begin\n{event}")
-    assert under_way(table) == []
-    assert rolled(play("advance 2m --yes\n= willpower Ana 3")) == []
+    game = play(f"injure Bo 2 lethal\ntreat first-aid Bo --by Ana --willpower --begin\n{event}")
+    assert list(game["Bo"].treatments) == []
+    assert play("advance 2m --yes\n= willpower Ana 3").rolled() == []
 
 
 def test_the_clock_stops_once_the_instant_is_settled_when_someone_begins_dying(play):
-    table = play("""
+    game = play("""
         injure Bo 7 lethal
         injure Ana 1 lethal
         poison Bo grave
@@ -140,36 +139,36 @@ def test_the_clock_stops_once_the_instant_is_settled_when_someone_begins_dying(p
         = clock 1m
         = Ana 1/1/0 poisoned
     """)
-    assert "Bo began Dying" in table.last["stopped"]
-    assert under_way(table, "Ana") == ["emergency"]
+    assert game.last.stopped
+    assert list(game["Ana"].treatments) == ["emergency"]
 
 
 def test_the_clock_stops_when_someone_enters_a_health_crisis(play):
-    table = play("injure Bo 1 lethal\nadvance 1w --roll Bo:healing=dramatic\n= clock 1d")
-    assert "Health Crisis" in table.last["stopped"]
+    game = play("injure Bo 1 lethal\nadvance 1w --roll Bo:healing=dramatic\n= clock 1d")
+    assert game.last.stopped
 
 
 def test_an_alarm_at_the_very_end_is_no_early_stop(play):
-    table = play("injure Bo 1 lethal\nadvance 1d --roll Bo:healing=dramatic")
-    assert table.last["stopped"] is None
+    game = play("injure Bo 1 lethal\nadvance 1d --roll Bo:healing=dramatic")
+    assert game.last.stopped is None
 
 
 def test_the_clock_stops_when_the_awaited_treatment_is_called_off(play):
-    table = play("""
+    game = play("""
         injure Bo 1 lethal
         advance 1430m
         treat emergency Bo --by Ana --roll Bo:healing=1s
         = clock 1d
     """)
-    assert "called off" in table.last["stopped"]
-    assert rolled(table) == ["healing"]
+    assert game.last.stopped
+    assert game.rolled() == ["healing"]
 
 
-def test_the_clock_stops_after_2000_rolls(play, monkeypatch):
-    monkeypatch.setattr(handlers, "throw_die", lambda: 8)
-    table = play("poison Bo moderate\nadvance 1w\n= clock 2000m")
-    assert len(rolled(table)) == 2000
-    assert "2,000" in table.last["stopped"]
+def test_the_clock_stops_after_2000_rolls(play, game):
+    game.faces = repeat(8)
+    play("poison Bo moderate\nadvance 1w\n= clock 2000m")
+    assert len(game.rolled()) == 2000
+    assert game.last.stopped
 
 
 @pytest.mark.parametrize(

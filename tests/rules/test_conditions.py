@@ -1,15 +1,13 @@
 import pytest
 
-from tests.rules.helpers import rolled
-
 
 @pytest.mark.parametrize(
     ("condition", "stacks"),
     [("frustrated", 2), ("dying", 1), ("health-crisis", 1), ("glowing-health", 1), ("blinded", 1)],
 )
 def test_only_frustrated_stacks_and_resolving_removes_every_stack(play, condition, stacks):
-    table = play(f"condition add Bo {condition}\n" * 2)
-    assert table.character("Bo")["conditions"] == {condition: stacks}
+    game = play(f"condition add Bo {condition}\n" * 2)
+    assert len(game["Bo"].conditions[condition]) == stacks
     play(f"condition resolve Bo {condition}\n= Bo 0/0/0\n! condition resolve Bo {condition}")
 
 
@@ -85,7 +83,7 @@ def test_each_minute_the_poisoned_roll_stamina_and_resolve_or_take_a_wound(
 
 
 def test_a_poison_may_have_its_own_interval(play):
-    assert rolled(play("poison Bo grave --every 5m\nadvance 12m"), "clock") == [(300,), (600,)]
+    assert play("poison Bo grave --every 5m\nadvance 12m").rolled("clock") == [(300,), (600,)]
 
 
 def test_a_second_poison_is_refused_until_the_first_is_resolved(play):

@@ -1,7 +1,5 @@
 import pytest
 
-from tests.rules.helpers import rolled
-
 
 @pytest.mark.parametrize(
     ("roll", "successes", "outcome"),
@@ -29,7 +27,7 @@ from tests.rules.helpers import rolled
     ],
 )
 def test_how_dice_are_read(play, roll, successes, outcome):
-    assert rolled(play(f"roll Bo {roll}"), "successes", "outcome") == [(successes, outcome)]
+    assert play(f"roll Bo {roll}").rolled("successes", "outcome") == [(successes, outcome)]
 
 
 def test_a_chance_die_gives_one_success_at_most(play):
@@ -63,8 +61,8 @@ HINDERED = """
     ],
 )
 def test_an_action_takes_wounds_pain_and_frustration(play, action, pool):
-    table = play(f"injure Bo 1 lethal\n{HINDERED}\n{action}")
-    assert rolled(table, "roller", "pool")[0] == ("Ana", pool)
+    game = play(f"injure Bo 1 lethal\n{HINDERED}\n{action}")
+    assert game.rolled("roller", "pool")[0] == ("Ana", pool)
 
 
 def test_a_reflexive_roll_takes_no_penalty_and_clears_no_frustration(play):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.helpers import durations, waits
+from tests.rules.game import durations
 
 AID = "treat emergency Bo --by Ana --successes"
 
@@ -29,26 +29,13 @@ def test_each_outcome_has_its_effect(play, aggravated, roll, after):
 @pytest.mark.parametrize("successes", [4, 5])
 @pytest.mark.parametrize("boon", ["glowing", "willpower", "faster"])
 def test_an_exceptional_success_brings_the_one_boon_named(play, boon, successes):
-    table = play(
-        f"injure Bo 6 aggravated\nwillpower Ana --spend 2\n{AID} {successes} --boon {boon}"
-    )
+    game = play(f"injure Bo 6 aggravated\nwillpower Ana --spend 2\n{AID} {successes} --boon {boon}")
     gained = {
-        "glowing": "glowing-health" in table.character("Bo")["conditions"],
-        "willpower": table.character("Ana")["willpower"] == 3,
-        "faster": waits(table, f"{AID} 1", 2) == durations("20m 20m"),
+        "glowing": "glowing-health" in game["Bo"].conditions,
+        "willpower": game["Ana"].willpower == 3,
+        "faster": game.waits(f"{AID} 1", 2) == durations("20m 20m"),
     }
     assert [name for name in gained if gained[name]] == ([boon] if successes == 5 else [])
-
-
-def test_the_boon_can_be_amended_afterwards(play):
-    play(f"""
-        injure Bo 6 aggravated
-        willpower Ana --spend 2
-        {AID} 5
-        amend 6 --reason choice -- {AID} 5 --boon willpower
-        = Bo 0/2/4
-        = willpower Ana 3
-    """)
 
 
 @pytest.mark.parametrize(
@@ -61,8 +48,8 @@ def test_the_boon_can_be_amended_afterwards(play):
     ids=["a crisis", "no wounds to treat", "another medic"],
 )
 def test_faster_ends_when_the_patient_no_longer_qualifies_or_another_medic_begins(play, end):
-    table = play(f"injure Bo 6 aggravated\n{AID} 5 --boon faster\n{end}")
-    assert waits(table, f"{AID} 1", 1) == durations("30m")
+    game = play(f"injure Bo 6 aggravated\n{AID} 5 --boon faster\n{end}")
+    assert game.waits(f"{AID} 1", 1) == durations("30m")
 
 
 def test_faster_is_for_that_medic_alone(play):

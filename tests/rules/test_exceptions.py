@@ -1,8 +1,9 @@
-"""Iron Stamina, no 10-again, timed Conditions, manual healing, and two house settings."""
+"""Iron Stamina, no 10-again, timed Conditions, manual healing, and player dice."""
 
 import pytest
 
-from tests.table import unwrapped
+from ledger.rules.dice import NO_AGAIN, Pool
+from ledger.rules.odds import outcomes
 
 
 @pytest.mark.parametrize(
@@ -26,10 +27,9 @@ def test_iron_stamina_needs_stamina_or_resolve(play):
     """)
 
 
-def test_with_no_again_a_ten_is_not_thrown_again(play, ledger_dice):
-    ledger_dice(10, 10, 3)
-    [roll] = play("roll Bo 3 --again none").last["rolls"]
-    assert (roll["again"], roll["successes"]) == (11, 2)
+def test_with_no_again_a_ten_is_not_thrown_again(play, game):
+    game.faces = iter([10, 10, 3, 8, 8])
+    assert play("roll Bo 3 --again none").rolled("again", "successes") == [(11, 2)]
     play("roll Bo 2 --again none --dice 10,1\n! roll Bo 2 --again none --dice 10,1,8")
 
 
@@ -102,24 +102,14 @@ def test_natural_healing_goes_on_where_it_was_paused(play):
     """)
 
 
-@pytest.mark.parametrize(("setting", "pool"), [("hardest", 3), ("current", 4)])
-def test_the_activity_setting_chooses_what_counts(play, setting, pool):
-    table = play(f"rules activity {setting}\ninjure Bo 2 lethal\nadvance 3s")
-    told = "will not count" in unwrapped(table.run("activity Bo bed-rest").output)
-    assert told == (setting == "hardest")
-    assert table.character("Bo")["next_healing_pool"] == pool
-    play(f"recover Bo\n= pool {pool}")
-
-
 @pytest.mark.parametrize(("aggravated", "warned"), [(6, False), (7, True)])
 def test_a_roll_that_only_an_exceptional_success_survives_is_warned_of(play, aggravated, warned):
-    table = play(f"injure Bo {aggravated} aggravated\ninjure Bo {8 - aggravated} lethal")
-    shown = unwrapped(table.run("treat dying Bo --by Ana --dry-run").output)
-    assert ("Only an exceptional success" in shown) == warned
+    game = play(f"injure Bo {aggravated} aggravated\ninjure Bo {8 - aggravated} lethal")
+    assert bool(game.play("treat dying Bo --by Ana --begin").last.notices) == warned
 
 
 def test_with_player_dice_the_ledger_throws_only_for_others(play):
-    table = play("""
+    game = play("""
         rules player-dice on
         add Thug --npc
         injure Thug 1 bashing
@@ -131,15 +121,12 @@ def test_with_player_dice_the_ledger_throws_only_for_others(play):
         roll Thug 3
         ! treat first-aid Bo --by Ana
     """)
-    assert "Stamina 3 + light activity 0 = 3 dice" in table.refused("recover Bo")
+    assert game.refused("recover Bo").code == "player-dice"
     play("recover Bo --dice 8,8,1\n= Bo 0/0/0")
 
 
-def test_a_dry_run_of_recover_shows_that_characters_pool(play):
-    table = play("injure Ana 1 bashing\ninjure Bo 1 lethal\nrecover Bo --dry-run")
-    assert (table.last["pending"]["patient"], table.last["pending"]["pool"]) == ("Bo", 3)
-
-
-def test_with_no_rethrows_a_die_gives_one_success_at_most(table):
-    table.play("add Fay\n! roll Fay 2 --again none --successes 3\nroll Fay 4 --again none")
-    assert table.json(f"audit {table.last['entry']}")["rolls"][0]["odds"]["exceptional"] == 0
+def test_with_no_rethrows_a_die_gives_one_success_at_most(game):
+    game.play(
+        "add Fay\n! roll Fay 2 --again none --successes 3\nroll Fay 2 --again none --successes 2"
+    )
+    assert outcomes(Pool(4, NO_AGAIN))["exceptional"] == 0

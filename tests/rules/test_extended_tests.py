@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.helpers import durations, rolled, tally, waits
+from tests.rules.game import durations
 
 BOUTS = {
     "dying": "injure Bo 8 lethal",
@@ -26,7 +26,7 @@ def aid(kind, successes, medic="--by Ana"):
     ],
 )
 def test_each_outcome_of_aid_for_the_dying(play, roll, after, tests):
-    assert tally(play(f"injure Bo 8 lethal\n{aid('dying', roll)}\n= Bo {after}")) == tests
+    assert play(f"injure Bo 8 lethal\n{aid('dying', roll)}\n= Bo {after}").tally() == tests
 
 
 @pytest.mark.parametrize(
@@ -39,13 +39,13 @@ def test_each_outcome_of_aid_for_the_dying(play, roll, after, tests):
     ],
 )
 def test_each_outcome_of_aid_for_poison(play, roll, after, tests, rolls):
-    table = play(f"""
+    game = play(f"""
         injure Bo 6 lethal
         poison Bo grave
         {aid("poison", roll)} --roll Bo:resistance=0s
         = Bo {after}
     """)
-    assert (tally(table), len(rolled(table))) == (tests, rolls)
+    assert (game.tally(), len(game.rolled())) == (tests, rolls)
 
 
 @pytest.mark.parametrize(
@@ -58,34 +58,32 @@ def test_each_outcome_of_aid_for_poison(play, roll, after, tests, rolls):
     ],
 )
 def test_each_outcome_of_crisis_treatment(play, roll, after, tests):
-    table = play(f"""
+    game = play(f"""
         {BOUTS["crisis"]}
         {aid("crisis", 1)}
         {aid("crisis", roll)}
         = Bo 0/7/0 {after}
     """)
-    assert tally(table) == tests
+    assert game.tally() == tests
 
 
 def test_crisis_rolls_take_longer_with_each_roll_of_the_test(play):
-    table = play(BOUTS["crisis"])
-    assert waits(table, aid("crisis", 1), 4) == durations("1d 2d 4d 4d")
-    assert waits(play("treat stop Bo crisis"), aid("crisis", 1), 1) == durations("1d")
+    game = play(BOUTS["crisis"])
+    assert game.waits(aid("crisis", 1), 4) == durations("1d 2d 4d 4d")
+    assert play("treat stop Bo crisis").waits(aid("crisis", 1), 1) == durations("1d")
 
 
 @pytest.mark.parametrize(("kind", "target"), [("dying", 8), ("poison", 7), ("crisis", 5)])
 def test_reaching_the_target_fixed_on_opening_ends_the_condition(play, kind, target):
-    table = play(
-        f"edit Bo --size 9\n{BOUTS[kind]}" + "\ncondition add Bo dying" * (kind == "dying")
-    )
+    game = play(f"edit Bo --size 9\n{BOUTS[kind]}" + "\ncondition add Bo dying" * (kind == "dying"))
     play(f"{aid(kind, target - 1)} --begin\ninjure Bo 1 aggravated\nadvance next")
-    assert tally(table) == [(target - 1, target)]
+    assert game.tally() == [(target - 1, target)]
     play(aid(kind, 1))
-    assert (tally(table), table.character("Bo")["conditions"]) == ([], {})
+    assert (game.tally(), game["Bo"].conditions) == ([], {})
 
 
 def test_the_target_is_at_least_1(play):
-    assert tally(play("poison Bo grave\ntreat poison Bo --by Ana --begin")) == [(0, 1)]
+    assert play("poison Bo grave\ntreat poison Bo --by Ana --begin").tally() == [(0, 1)]
 
 
 @each_kind
@@ -99,29 +97,29 @@ def test_the_target_is_at_least_1(play):
     ],
 )
 def test_a_test_ends_with_its_condition_or_when_the_medic_stops_or_falls(play, kind, end):
-    table = play(f"{BOUTS[kind]}\n{aid(kind, 2)}")
-    assert tally(table)
-    assert tally(play(end.format(kind=kind, condition=CONDITIONS[kind]))) == []
+    game = play(f"{BOUTS[kind]}\n{aid(kind, 2)}")
+    assert game.tally()
+    assert play(end.format(kind=kind, condition=CONDITIONS[kind])).tally() == []
 
 
 @each_kind
 def test_another_medic_starts_from_nothing(play, kind):
-    table = play(f"{BOUTS[kind]}\n{aid(kind, 2)}\n{aid(kind, 1, '--staff doctor')}")
-    assert tally(table)[0][0] == 1
+    game = play(f"{BOUTS[kind]}\n{aid(kind, 2)}\n{aid(kind, 1, '--staff doctor')}")
+    assert game.tally()[0][0] == 1
 
 
 def test_staff_of_one_role_are_one_medic(play):
     play(f"{BOUTS['dying']}\n{aid('dying', 2, '--staff doctor')}")
-    table = play(aid("dying", 1, "--staff doctor --pool 9"))
-    assert tally(table) == [(3, 8)]
+    game = play(aid("dying", 1, "--staff doctor --pool 9"))
+    assert game.tally() == [(3, 8)]
 
 
 @each_kind
 def test_each_pressing_on_gives_a_stack_of_frustrated_before_the_roll(play, kind):
-    table = play(BOUTS[kind])
-    pools = [play(aid(kind, n)).last["rolls"][0]["pool"] for n in (0, 0, 1, 1)]
+    game = play(BOUTS[kind])
+    pools = [play(aid(kind, n)).rolled("pool")[0][0] for n in (0, 0, 1, 1)]
     assert [pools[0] - pool for pool in pools] == [0, 2, 4, 4]
-    assert table.character("Ana")["conditions"] == {"frustrated": 2}
+    assert len(game["Ana"].conditions["frustrated"]) == 2
 
 
 @each_first_aid
@@ -148,10 +146,10 @@ def test_a_character_who_ceases_after_a_failure_cannot_try_again_in_that_bout(pl
     ],
 )
 def test_otherwise_a_medic_who_stopped_can_open_another(play, kind, successes, medic):
-    table = play(f"{BOUTS[kind]}\n{aid(kind, successes, medic)}")
-    first = rolled(table, "pool")
+    game = play(f"{BOUTS[kind]}\n{aid(kind, successes, medic)}")
+    first = game.rolled("pool")
     play(f"treat stop Bo {kind}\n{aid(kind, 2, medic)}")
-    assert (rolled(table, "pool"), tally(table)[0][0]) == (first, 2)
+    assert (game.rolled("pool"), game.tally()[0][0]) == (first, 2)
 
 
 def test_a_bleeding_waits_for_the_aid_and_later_ones_keep_their_times(play):
@@ -184,40 +182,40 @@ def test_a_waiting_bleeding_falls_at_once_if_the_aid_is_called_off(play):
 
 
 def test_a_dose_each_minute_waits_for_the_aid_and_later_ones_keep_their_times(play):
-    table = play(f"""
+    game = play(f"""
         injure Bo 3 lethal
         poison Bo grave
         advance 40s
         {aid("poison", 1)}
     """)
-    assert rolled(table, "purpose", "clock") == [("poison", 100), ("resistance", 100)]
-    assert rolled(play("advance next"), "clock") == [(120,)]
+    assert game.rolled("purpose", "clock") == [("poison", 100), ("resistance", 100)]
+    assert play("advance next").rolled("clock") == [(120,)]
 
 
 def test_a_waiting_dose_falls_at_once_if_the_aid_is_called_off(play):
-    table = play(f"""
+    game = play(f"""
         poison Bo grave
         advance 40s
         {aid("poison", 1)} --begin
         advance 30s
         treat stop Bo poison
     """)
-    assert rolled(table, "purpose", "clock") == [("resistance", 70)]
+    assert game.rolled("purpose", "clock") == [("resistance", 70)]
 
 
 def test_a_dose_at_any_other_interval_does_not_wait(play):
-    table = play(f"poison Bo grave --every 40s\n{aid('poison', 1)}")
-    assert rolled(table, "purpose", "clock") == [("resistance", 40), ("poison", 60)]
+    game = play(f"poison Bo grave --every 40s\n{aid('poison', 1)}")
+    assert game.rolled("purpose", "clock") == [("resistance", 40), ("poison", 60)]
 
 
 def test_exceptional_aid_spares_only_the_next_dose_however_far_off(play):
-    table = play(f"""
+    game = play(f"""
         injure Bo 6 lethal
         poison Bo grave --every 1h
         {aid("poison", 5)}
         advance 2h
     """)
-    assert rolled(table, "purpose", "clock") == [("resistance", 7200)]
+    assert game.rolled("purpose", "clock") == [("resistance", 7200)]
 
 
 def test_exceptional_aid_spares_only_one_bleeding(play):

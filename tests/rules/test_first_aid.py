@@ -1,5 +1,7 @@
 import pytest
 
+from ledger.domain.events.treatment import TreatmentBegun
+
 
 @pytest.mark.parametrize(
     ("roll", "after"),
@@ -39,8 +41,8 @@ def test_an_exceptional_success_on_one_lethal_converts_it_and_no_more(play):
     """)
 
 
-def test_a_repeat_is_allowed_and_pointed_out(play):
-    table, aid = play("injure Bo 3 lethal"), "treat first-aid Bo --by Ana --successes 1"
-    assert "once-per-injury" not in table.ok(aid)
-    assert "once-per-injury" in table.ok(aid)
+def test_a_repeat_is_allowed_and_marked(play):
+    game, aid = play("injure Bo 3 lethal"), "treat first-aid Bo --by Ana --successes 1"
+    begun = [game.play(aid).events(TreatmentBegun)[0] for _ in range(2)]
+    assert [event.repeat for event in begun] == [False, True]
     play("= Bo 2/1/0")

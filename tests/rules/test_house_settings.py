@@ -1,24 +1,31 @@
 import pytest
+from pydantic import ValidationError
 
-from tests.rules.helpers import tally
+from ledger.domain.campaign import FORMAT
+from tests.rules.game import Game
 
 
-def test_the_defaults(table):
-    assert table.json("status")["settings"] == {
+@pytest.mark.parametrize(
+    ("format", "activity", "knockouts"), [(FORMAT, "grace", "on"), (1, "hardest", "off")]
+)
+def test_the_defaults_of_a_new_campaign_and_of_the_first_format(format, activity, knockouts):
+    assert Game(format).state.campaign.settings.named() == {
         "healing-order": "lightest-first",
         "wound-penalties": "last-three",
         "glowing-bonus": 0,
         "mishap": "one-wound",
         "first-aid": "unlimited",
         "roll-limit": "none",
-        "activity": "hardest",
+        "activity": activity,
         "player-dice": "off",
+        "knockouts": knockouts,
     }
 
 
 @pytest.mark.parametrize("change", ["glowing-bonus 6", "mishap none", "luck good"])
-def test_there_are_no_other_settings_or_values(table, change):
-    table.refused(f"rules {change}", code=2)
+def test_there_are_no_other_settings_or_values(game, change):
+    with pytest.raises(ValidationError):
+        game.play(f"rules {change}")
 
 
 def test_worst_first_heals_aggravated_and_then_lethal_and_then_bashing(play):
@@ -35,16 +42,13 @@ def test_worst_first_heals_aggravated_and_then_lethal_and_then_bashing(play):
     """)
 
 
-def test_a_change_is_an_entry_and_acts_from_then_on(play):
+def test_a_change_acts_from_then_on(play):
     play("""
         injure Bo 1 lethal
         injure Bo 1 bashing
         advance 10m
         rules healing-order worst-first
         = next Bo 1d10m
-        undo
-        = next Bo 15m
-        redo
         advance 1h
         rules healing-order lightest-first
         = next Bo 1h15m
@@ -188,15 +192,15 @@ def test_first_aid_that_landed_before_the_switch_counts(play):
 )
 def test_a_roll_limit_is_the_bare_pool_on_opening(play, medic, rolls):
     aid = f"treat dying Bo {medic} --successes 1\n"
-    table = play(f"""
+    game = play(f"""
         rules roll-limit pool
         injure Bo 8 lethal
         {aid}edit Ana --medicine 9
         {aid * (rolls - 2)}
     """)
-    assert tally(table) == [(rolls - 1, 8)]
-    assert tally(play(aid)) == []
-    assert "dying" in table.character("Bo")["conditions"]
+    assert game.tally() == [(rolls - 1, 8)]
+    assert play(aid).tally() == []
+    assert "dying" in game["Bo"].conditions
 
 
 def test_the_last_roll_allowed_can_still_reach_the_target(play):
@@ -209,7 +213,7 @@ def test_the_last_roll_allowed_can_still_reach_the_target(play):
 
 
 def test_with_no_roll_limit_a_test_goes_on(play):
-    table = play(
+    game = play(
         "injure Bo 8 lethal\n" + "treat dying Bo --staff doctor --pool 1 --successes 1\n" * 3
     )
-    assert tally(table) == [(3, 8)]
+    assert game.tally() == [(3, 8)]

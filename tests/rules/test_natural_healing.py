@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.helpers import durations, rolled, waits
+from tests.rules.game import durations
 
 
 @pytest.mark.parametrize(
@@ -13,8 +13,8 @@ from tests.rules.helpers import durations, rolled, waits
     ],
 )
 def test_each_outcome_has_its_effect_and_doubles_the_interval(play, roll, after):
-    table = play(f"injure Bo 6 lethal\nrecover Bo --successes {roll}\n= Bo {after}")
-    table.run("condition resolve Bo health-crisis")
+    if play(f"injure Bo 6 lethal\nrecover Bo --successes {roll}\n= Bo {after}")["Bo"].in_crisis:
+        play("condition resolve Bo health-crisis")
     play("= next Bo 3d")
 
 
@@ -27,8 +27,8 @@ def test_each_outcome_has_its_effect_and_doubles_the_interval(play, roll, after)
     ],
 )
 def test_intervals_double_to_a_maximum_with_no_limit_on_rolls(play, type, lengths):
-    table = play(f"rules roll-limit pool\ninjure Bo 1 {type}")
-    assert waits(table, "recover Bo --successes 0", 7) == durations(lengths)
+    game = play(f"rules roll-limit pool\ninjure Bo 1 {type}")
+    assert game.waits("recover Bo --successes 0", 7) == durations(lengths)
 
 
 def test_the_lightest_type_heals_alone_and_spare_successes_are_lost(play):
@@ -51,14 +51,14 @@ def test_the_lightest_type_heals_alone_and_spare_successes_are_lost(play):
     ],
 )
 def test_a_types_count_and_time_are_cleared_when_it_reaches_zero(play, cure):
-    table = play(f"""
+    game = play(f"""
         injure Bo 1 lethal
         recover Bo --successes 0
         advance 1d
         {cure}
         injure Bo 1 lethal
     """)
-    assert waits(table, "recover Bo", 1) == durations("1d")
+    assert game.waits("recover Bo", 1) == durations("1d")
 
 
 def test_more_of_the_same_type_neither_restarts_nor_shortens_the_interval(play):
@@ -131,6 +131,7 @@ def test_a_new_character_is_at_light_activity(play):
 
 def test_a_second_at_the_hardest_activity_counts_for_that_interval_alone(play):
     play("""
+        rules activity hardest
         injure Bo 1 lethal
         activity Bo regular
         advance 1s
@@ -145,7 +146,7 @@ def test_a_second_at_the_hardest_activity_counts_for_that_interval_alone(play):
 def test_an_activity_at_which_no_time_was_served_does_not_count(play):
     play("""
         injure Bo 1 lethal
-        advance 1h
+        advance 13h
         activity Bo violent
         activity Bo light
         injure Bo 1 bashing
@@ -161,7 +162,7 @@ def test_the_hardest_activity_is_remembered_across_a_pause(play):
     play("""
         injure Bo 1 lethal
         activity Bo strenuous
-        advance 1h
+        advance 13h
         activity Bo light
         injure Bo 1 bashing
         recover Bo --successes 1
@@ -173,14 +174,14 @@ def test_the_hardest_activity_is_remembered_across_a_pause(play):
 
 @pytest.mark.parametrize(("dots", "again"), [(0, 10), (2, 9), (4, 8)])
 def test_quick_healer_lowers_the_again_of_healing_rolls_only(play, dots, again):
-    table = play(f"""
+    game = play(f"""
         edit Bo --quick-healer {dots}
         injure Bo 1 bashing
         care begin Bo --by Bo
         poison Bo grave --every 15m
         advance 15m --roll Bo:care=1s
     """)
-    assert rolled(table, "purpose", "again") == [
+    assert game.rolled("purpose", "again") == [
         ("resistance", 10),
         ("care", 10),
         ("healing", again),

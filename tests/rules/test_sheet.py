@@ -1,11 +1,19 @@
 import pytest
+from pydantic import ValidationError
 
 
-def test_a_trait_left_out_is_2_with_medicine_0_and_size_5(table):
-    character = table.play("add Cy").character("Cy")
+def test_a_trait_left_out_is_2_with_medicine_0_and_size_5(game):
+    character = game.play("add Cy")["Cy"]
     attributes = ["stamina", "dexterity", "wits", "intelligence", "resolve", "composure"]
-    others = {"medicine": 0, "size": 5, "extra_health": 0, "quick_healer": 0, "iron_stamina": 0}
-    assert character["sheet"] == dict.fromkeys(attributes, 2) | others
+    others = {
+        "medicine": 0,
+        "size": 5,
+        "extra_health": 0,
+        "quick_healer": 0,
+        "iron_stamina": 0,
+        "primal_urge": 0,
+    }
+    assert dict(character.sheet) == dict.fromkeys(attributes, 2) | others
 
 
 @pytest.mark.parametrize(
@@ -20,16 +28,15 @@ def test_a_trait_left_out_is_2_with_medicine_0_and_size_5(table):
         ("extra-health", 0, 20),
     ],
 )
-def test_each_trait_has_its_range(table, trait, least, most):
-    table.play(f"add Low --{trait} {least}\nadd High --{trait} {most}")
-    table.refused(f"add Cy --{trait} {least - 1}", code=2)
-    table.refused(f"edit Low --{trait} {most + 1}", code=2)
+def test_each_trait_has_its_range(game, trait, least, most):
+    game.play(f"add Low --{trait} {least}\nadd High --{trait} {most}")
+    for line in (f"add Cy --{trait} {least - 1}", f"edit Low --{trait} {most + 1}"):
+        with pytest.raises(ValidationError):
+            game.play(line)
 
 
-def test_health_is_stamina_and_size_and_extra_health(table):
-    assert (
-        table.play("add Cy --stamina 4 --size 6 --extra-health 3").character("Cy")["health"] == 13
-    )
+def test_health_is_stamina_and_size_and_extra_health(game):
+    assert game.play("add Cy --stamina 4 --size 6 --extra-health 3")["Cy"].track.boxes == 13
 
 
 def test_willpower_starts_at_resolve_and_composure_and_never_exceeds_it(play):
@@ -69,5 +76,6 @@ def test_quick_healer_needs_stamina_3_also_after_an_edit(play):
 
 
 @pytest.mark.parametrize("dots", [1, 3, 5])
-def test_quick_healer_is_2_or_4_dots(table, dots):
-    table.refused(f"add Cy --stamina 3 --quick-healer {dots}", code=2)
+def test_quick_healer_is_2_or_4_dots(game, dots):
+    with pytest.raises(ValidationError):
+        game.play(f"add Cy --stamina 3 --quick-healer {dots}")

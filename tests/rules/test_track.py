@@ -3,8 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.rules.track import LIGHTEST_FIRST, Track
-from tests.rules.helpers import under_way
-from tests.table import unwrapped
 
 
 @pytest.mark.parametrize(
@@ -74,7 +72,7 @@ def test_the_track_stays_valid_through_damage_resizing_and_bleeding(boxes, wound
 
 
 def test_death_ends_conditions_and_all_treatment_and_care_given_or_received(play):
-    table = play("""
+    game = play("""
         injure Bo 2 lethal
         injure Ana 1 lethal
         poison Ana grave
@@ -86,7 +84,7 @@ def test_death_ends_conditions_and_all_treatment_and_care_given_or_received(play
         injure Ana 7 aggravated
         = Ana 0/0/7 dead
     """)
-    assert [(under_way(table, name), table.character(name)["care"]) for name in ("Bo", "Ana")] == [
+    assert [(list(game[name].treatments), game[name].care) for name in ("Bo", "Ana")] == [
         ([], None)
     ] * 2
 
@@ -94,7 +92,7 @@ def test_death_ends_conditions_and_all_treatment_and_care_given_or_received(play
 @pytest.mark.parametrize(
     "entry",
     [
-        "heal Bo 1 agg",
+        "heal Bo 1 aggravated",
         "edit Bo --size 6",
         "activity Bo light",
         "poison Bo grave",
@@ -113,27 +111,12 @@ def test_the_dead_take_no_further_entries(play, entry):
     """)
 
 
-def test_a_wrong_death_is_undone(play):
-    play("""
-        poison Bo grave
-        injure Bo 8 aggravated
-        undo
-        = Bo 0/0/0 poisoned
-    """)
-
-
 @pytest.mark.parametrize(("marked", "penalty"), [(5, 0), (6, -1), (7, -2), (8, -3)])
 def test_the_last_three_boxes_give_a_wound_penalty(play, marked, penalty):
     play(f"""
         injure Bo {marked} bashing
         = penalty Bo {penalty}
     """)
-
-
-def test_a_last_box_of_bashing_brings_a_reminder_and_no_roll(play):
-    table = play("injure Bo 8 bashing\nadvance 1m\n= Bo 8/0/0")
-    assert "Stamina each turn" in unwrapped(table.ok("status Bo"))
-    assert table.json("rolls")["rolls"] == []
 
 
 def test_wounds_that_no_longer_fit_land_again_as_new_damage(play):

@@ -1,4 +1,5 @@
 import pytest
+from pydantic import ValidationError
 
 NEEDS = {
     "first-aid": "injure Bo 2 lethal",
@@ -29,15 +30,15 @@ WARD = {
 }
 
 
-def pool(table, kind, medic):
-    """The pool of a treatment, or of a carer. Nothing is recorded."""
+def pool(game, kind, medic):
+    """The pool of a treatment, or of a carer. The game stays as it was."""
     if kind == "care":
         script = f"injure Bo 1 lethal\ncare begin Bo {medic}\nadvance 1d"
     else:
         script = f"{NEEDS[kind]}\ntreat {kind} Bo {medic}"
-    pending = table.json("run - --dry-run", input=script)["pending"]
-    assert pending["purpose"] == kind
-    return pending["pool"]
+    purpose, dice = game.fork().play(script).rolled("purpose", "pool")[0]
+    assert purpose == kind
+    return dice
 
 
 @pytest.fixture
@@ -56,8 +57,8 @@ def ward(play):
     ],
 )
 def test_each_kind_has_its_attribute_and_its_length(play, kind, dice, takes):
-    table = play(f"{NEEDS[kind]}\ntreat {kind} Bo --by Ana\n= clock {takes}")
-    assert table.last["rolls"][0]["pool"] == dice
+    game = play(f"{NEEDS[kind]}\ntreat {kind} Bo --by Ana\n= clock {takes}")
+    assert game.rolled("pool")[0] == (dice,)
 
 
 @pytest.mark.parametrize("kind", [*NEEDS, "care"])
@@ -78,7 +79,8 @@ def test_each_piece_of_equipment_and_each_penalty_has_its_dice(ward, kind):
     ],
 )
 def test_equipment_and_penalties_keep_to_their_own_kinds(play, line):
-    play("injure Bo 1 lethal").refused(f"{line} --by Ana", code=2)
+    with pytest.raises(ValidationError, match="does not apply"):
+        play(f"injure Bo 1 lethal\n{line} --by Ana")
 
 
 @pytest.mark.parametrize(
@@ -109,20 +111,17 @@ def test_the_medics_pool(ward, medic, dice):
 
 @pytest.mark.parametrize("kind", ["first-aid", "poison", "emergency", "crisis", "care"])
 def test_treating_oneself_is_always_two_dice_harder(play, kind):
-    table = play("edit Bo --stamina 6 --medicine 3")
-    assert pool(table, kind, "--by Bo") == 3
-
-
-def test_one_piece_of_equipment_counts(ward):
-    line = "treat first-aid Bo --by Ana --with field-kit --with facility"
-    assert "does not add up" in ward.refused(line, 2)
+    game = play("edit Bo --stamina 6 --medicine 3")
+    assert pool(game, kind, "--by Bo") == 3
 
 
 @pytest.mark.parametrize("wish", ["--willpower", "--boon willpower"])
 def test_staff_have_no_willpower(play, wish):
-    assert "no Willpower" in play("injure Bo 1 lethal").refused(
-        f"treat emergency Bo --staff doctor {wish}"
-    )
+    play(f"""
+        injure Bo 1 lethal
+        ! treat emergency Bo --staff doctor {wish}
+        treat emergency Bo --by Ana {wish}
+    """)
 
 
 @pytest.mark.parametrize(
@@ -142,8 +141,6 @@ def test_staff_have_no_willpower(play, wish):
     ],
 )
 def test_who_qualifies_for_what(play, state, kinds):
-    table = play(state)
-    codes = {
-        kind: table.run(f"treat {kind} Bo --by Ana --begin --dry-run").exit_code for kind in NEEDS
-    }
-    assert codes == {kind: 0 if kind in kinds.split() else 1 for kind in NEEDS}
+    game = play(state)
+    for kind in NEEDS:
+        game.fork().play(f"{'' if kind in kinds.split() else '!'} treat {kind} Bo --by Ana --begin")

@@ -1,0 +1,26 @@
+"""A campaign in memory whose first character, Bo, has the forecast."""
+
+from ledger.application.orders import identify, names_in
+from ledger.forecast.forecast import forecast_in
+from ledger.rules.track import WORST_FIRST
+from tests.rules.game import Game
+
+
+class Case(Game):
+    def add(self, name, wounds, options=""):
+        """`wounds` is bashing/lethal/aggravated."""
+        self.play(f"add {name} {options}")
+        for type, amount in zip(WORST_FIRST, reversed(wounds.split("/")), strict=True):
+            if amount != "0":
+                self.play(f"injure {name} {amount} {type} direct")
+        return self
+
+    def forecast(self, medic=None, **what_if):
+        if medic and medic.by:
+            medic = medic.replace(by=identify(medic.by, names_in(self.state)))
+        return forecast_in(self.state, self["Bo"].id, medic=medic, **what_if)
+
+
+def patient(wounds, options="", rules=None):
+    """Bo, added with these options. `rules` is a setting and its value."""
+    return Case(seed=5).play(f"rules {rules}" if rules else "").add("Bo", wounds, options)

@@ -12,7 +12,7 @@ from ledger.application.orders import as_stored, names_in
 from ledger.domain.campaign import FORMAT
 from ledger.domain.decider import decide
 from ledger.domain.events.campaign import ClockMoved
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Died, Rolled
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
@@ -40,7 +40,7 @@ def decisions(seed, orders):
 
 
 @given(seeds)
-def test_every_track_is_valid_after_every_entry(seed):
+def test_every_character_is_valid_after_every_entry(seed):
     for decision in decisions(seed, 40):
         for character in decision.state.everyone():
             assert min(character.track) >= 0
@@ -50,20 +50,34 @@ def test_every_track_is_valid_after_every_entry(seed):
             assert character.dying == (character.bleeds_at is not None)
             assert character.condition_ends.keys() <= character.conditions.keys()
             assert character.condition_tags.keys() <= character.conditions.keys()
+            kind, (_, bashing, *worse) = character.healing_mode, character.track
+            rolled_for = {"natural": bashing + sum(worse), "werewolf": sum(worse)}.get(kind)
+            paused = character.down or character.in_crisis
+            assert bool(character.healing) == bool(rolled_for and not paused)
+            regenerates = kind == "werewolf" and bashing and not character.dead
+            assert bool(character.regenerates_at) == bool(regenerates)
+            assert not (kind == "vampire" and (character.dying or character.treatments))
+            assert not (kind == "werewolf" and character.poison)
 
 
 @given(seeds)
-def test_projections_agree_with_the_aggregates(seed):
-    projection = StatusProjection()
-    for decision in decisions(seed, 40):
-        for event in decision.events:
-            if type(event) in projection.reads:
-                projection.apply(event)
-        aggregates = StatusProjection.of(decision.state)
-        assert (projection.campaign, projection.characters) == (
-            aggregates.campaign,
-            aggregates.characters,
-        )
+def test_what_the_status_foretells_is_what_happens(seed):
+    *_, decision = decisions(seed, 40)
+    state, rng = decision.state, random.Random(seed)
+    shown = status(StatusProjection.of(state), 40).characters
+    for character, foretold in zip(state.everyone(), shown, strict=True):
+        if character.treatments or character.poison or character.care:
+            continue  # each can change the track or the pool first
+        if (due := foretold.dies_at or foretold.next_healing_at) is None:
+            continue
+        events, _ = advanced(state, rng.random(), [due - state.campaign.clock])
+        own = [event for event in events if getattr(event, "character", None) == character.id]
+        if foretold.dies_at:
+            assert [event.at for event in own if type(event) is Died] == [due]
+        else:
+            [(at, check)] = [(e.at, e.roll.check) for e in own if type(e) is Rolled]
+            assert (at, check.healing) == (due, foretold.healing_type)
+            assert check.pool.size == foretold.next_healing_pool
 
 
 def advanced(state, seed, lengths):

@@ -205,3 +205,35 @@ def test_one_who_gave_up_or_cannot_act_is_not_offered_as_a_rescuer(lines):
 def test_manual_healing_has_no_plans():
     forecast = patient("0/1/0", "--healing manual").forecast()
     assert (forecast.plans, forecast.mean_seconds) == ([], None)
+
+
+def test_a_vampire_has_no_plans_and_a_cost():
+    forecast = patient("3/1/1", "--healing vampire").forecast()
+    assert (forecast.plans, forecast.mean_seconds) == ([], None)
+    assert "8 Vitae" in forecast.remarks[-1]
+
+
+def test_an_early_rest_counts_for_the_first_roll():
+    bo = patient("0/1/0", "--stamina 3").play("activity Bo violent\nadvance 12h")
+    mean = bo.forecast(activity="bed-rest").mean_seconds
+    assert mean == exactly(one_point(LETHAL, 0.7**4) - 12 * HOUR)
+
+
+def test_a_werewolf_rolls_for_lethal_each_quarter_hour_with_primal_urge():
+    forecast = patient("2/1/0", "--healing werewolf --primal-urge 2").forecast()
+    assert forecast.mean_seconds == exactly(15 * MINUTE / (1 - 0.7**4))
+
+
+def test_a_werewolfs_bashing_takes_a_turn_a_point_even_in_a_crisis():
+    bo = patient("3/0/0", "--healing werewolf").play("condition add Bo health-crisis\nadvance 1s")
+    forecast = bo.forecast()
+    assert (forecast.mean_seconds, forecast.p90_seconds, forecast.in_crisis) == (8, 8, False)
+
+
+def test_self_care_stops_while_unconscious_unless_regeneration_ends_that():
+    def mean(wounds, options, lines):
+        return patient(wounds, f"--medicine 9 {options}").play(lines).forecast().mean_seconds
+
+    care, wolf = "care begin Bo --by Bo", "--healing werewolf"
+    assert mean("0/2/0", "", f"{care}\nko Bo") == mean("0/2/0", "", "") > mean("0/2/0", "", care)
+    assert mean("5/2/0", wolf, f"{care}\nko Bo") == mean("5/2/0", wolf, care)

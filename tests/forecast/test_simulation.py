@@ -53,6 +53,15 @@ RECOVERIES = {
         "advance 13h",
         "activity Bo bed-rest",
     ],
+    "a werewolf": [("3/4/0", "--healing werewolf --primal-urge 2")],
+    "a werewolf in gauru, with aggravated": [("2/3/2", "--healing werewolf"), "form Bo gauru"],
+    "a werewolf with mishaps": [("1/3/0", "--healing werewolf --size 2"), UNSKILLED],
+    "a werewolf who goes on fighting": [("0/2/0", "--healing werewolf"), "activity Bo violent"],
+    "self-care after waking": [
+        ("2/4/0", "--stamina 1 --medicine 9"),
+        f"{CARE} --by Bo",
+        "ko Bo",
+    ],
     "paused intervals, and care that may come too late": [
         ("0/0/1",),
         "activity Bo regular",

@@ -1,6 +1,10 @@
+from datetime import datetime
 from itertools import repeat
 
 import pytest
+
+from ledger.api import AdvanceTo, Refused, SetDate
+from ledger.rules.time import DAY, HOUR
 
 
 def test_a_turn_is_3_seconds(play):
@@ -210,3 +214,14 @@ def test_beginning_a_treatment_moves_no_clock_and_needs_none(play):
         treat emergency Ana --staff nurses --begin
         = clock 0s
     """)
+
+
+def test_the_date_can_be_set_later_and_dates_what_came_before(play):
+    game = play("advance 1d")
+    with pytest.raises(Refused):
+        AdvanceTo(time_of_day=0).in_state(game.state)
+    with pytest.raises(Refused):
+        game.do(SetDate(date=datetime.min))
+    game.do(SetDate(date=datetime(2014, 3, 4, 21)))
+    assert (game.state.campaign.start, game.clock) == (datetime(2014, 3, 3, 21), DAY)
+    assert AdvanceTo(time_of_day=0).in_state(game.state).seconds == 3 * HOUR

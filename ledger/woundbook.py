@@ -165,16 +165,25 @@ class Woundbook:
     def import_files(
         self,
         *paths: str,
-        role: Role = "pc",
+        role: Role | None = None,
+        healing: str | None = None,
+        ignore_columns: Sequence[str] = (),
         skip_existing: bool = False,
         encoding: str | None = None,
         note: str | None = None,
         dry_run: bool = False,
     ) -> "Imported":
-        """Adds the characters of these files, all or none."""
-        from ledger.application.importing.handler import import_files
+        """Adds the characters of rosters, Foundry actors and other campaigns, all or none."""
+        from ledger.application.importing.handler import ImportOptions, import_files
 
-        return import_files(self._repository, paths, role, skip_existing, encoding, note, dry_run)
+        options = ImportOptions(
+            role=role,
+            healing=healing,
+            ignore_columns=tuple(ignore_columns),
+            skip_existing=skip_existing,
+            encoding=encoding,
+        )
+        return import_files(self._repository, paths, options, note, dry_run)
 
     @checking_arguments
     def undo(self, entry: Entries | None = None, **options: Unpack[CorrectionArguments]) -> Outcome:

@@ -1,1 +1,1 @@
-"""Reads rosters and Foundry actors, and turns their characters into ordinary commands."""
+"""Reads rosters, Foundry actors and other campaigns, and adds their characters by commands."""

@@ -1,16 +1,36 @@
 """The handler of an import: read the files, check them, and record every character or none."""
 
+import re
 from collections.abc import Sequence
+from reprlib import repr as shown
 from typing import NamedTuple
 
 from ledger.application import handlers
+from ledger.application.importing import checks
 from ledger.application.importing.character import ImportedFile
-from ledger.application.importing.files import read_files
+from ledger.application.importing.chronicle import is_campaign, read_campaign
+from ledger.application.importing.foundry.actor import read_actor
 from ledger.application.importing.problems import Problem, raise_if_any
+from ledger.application.importing.roster.characters import read_roster
+from ledger.application.importing.values import label_key
 from ledger.application.orders import Order
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome, describe
-from ledger.domain.character import Role
+from ledger.application.text_files import read_text
+from ledger.domain.character import HealingMode, Role
+from ledger.errors import Invalid, Refused
+from ledger.rules.model import Frozen
+from ledger.store.database import as_path, without_password
+
+
+class ImportOptions(Frozen):
+    """`role` and `healing` are for the characters whose file does not say."""
+
+    role: Role | None = None
+    healing: HealingMode | None = None
+    ignore_columns: tuple[str, ...] = ()
+    skip_existing: bool = False
+    encoding: str | None = None
 
 
 class Imported(NamedTuple):
@@ -24,23 +44,54 @@ class Imported(NamedTuple):
 def import_files(
     repository: CampaignRepository,
     paths: Sequence[str],
-    role: Role,
-    skip_existing: bool,
-    encoding: str | None,
+    options: ImportOptions,
     note: str | None,
     dry_run: bool,
 ) -> Imported:
     head, state = repository.load()
-    names = [character.name for character in state.everyone()]
-    files = read_files(paths, names, role=role, skip_existing=skip_existing, encoding=encoding)
-    problems: list[Problem] = []
-    for file in files:
-        problems += [(each.where, error) for each in file.characters for error in each.errors]
-        problems += [(file.path, error) for error in file.errors]
-    raise_if_any(problems)
+    files = read_files(paths, [character.name for character in state.everyone()], options)
     characters = [character for file in files for character in file.characters]
     orders = [Order(command=it, note=note) for each in characters for it in each.commands()]
     if not orders:
         return Imported(files, describe(repository, head, [], state), 0)
     outcome = handlers.retrying(lambda: handlers.record(repository, orders, dry_run))
     return Imported(files, outcome, len(orders))
+
+
+def read_files(
+    paths: Sequence[str], existing: Sequence[str], options: ImportOptions
+) -> list[ImportedFile]:
+    """Raises `Problems` unless a campaign with the names `existing` accepts every character."""
+    files = [_read(path, options) for path in paths]
+    for character in (each for file in files for each in file.characters if each.name):
+        checks.fill_in(character, options.role, options.healing)
+    if checks.check_names(files, existing, options.skip_existing):
+        for character in (each for file in files for each in file.characters if not each.errors):
+            checks.check_rules(character)
+    problems: list[Problem] = []
+    for file in files:
+        problems += [(file.path, error) for error in file.errors]
+        problems += [(each.where, error) for each in file.characters for error in each.errors]
+    raise_if_any(problems)
+    columns = {label_key(heading) for file in files for heading in file.columns}
+    for heading in options.ignore_columns:
+        if label_key(heading) not in columns:
+            cause = f"There is no column {shown(heading)} to ignore."
+            raise Invalid(cause, "Give the heading as the roster has it.")
+    return files
+
+
+def _read(path: str, options: ImportOptions) -> ImportedFile:
+    file = ImportedFile(without_password(path))
+    try:
+        if is_campaign(as_path(path)):
+            file.characters = read_campaign(path, file)
+            return file
+        text = read_text(path, "The file", options.encoding)
+        if path.lower().endswith(".json") or re.match(r'[\s\[]*\{\s*"', text):
+            file.characters = [read_actor(text, file)]
+        else:
+            file.characters = read_roster(text, file, options.ignore_columns)
+    except (Invalid, Refused) as error:
+        file.errors.append(error)
+    return file

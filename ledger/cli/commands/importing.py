@@ -17,6 +17,8 @@ from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
 from ledger.cli.views.status import conditions
 from ledger.domain.text import counted, titled
+from ledger.errors import Invalid
+from ledger.rules.creatures import CREATURES
 from ledger.rules.tables import POISONED
 from ledger.text.lines import quoted
 from projections.status import CharacterStatus
@@ -29,17 +31,25 @@ _ADVICE = {
     "exists": "Rename it in the file, or add --skip-existing.",
     "dying": "If stable: `woundbook condition resolve {name} dying`.",
     "no-willpower": "If none was spent: `woundbook willpower {name} --gain 20`.",
-    "not-mortal": "To turn natural healing off: `woundbook edit {name} --healing manual`.",
-    "health": "`woundbook edit` changes Size or extra Health.",
-    "poison": "Record it with `woundbook poison {name} moderate` or `grave`.",
+    "role": "Say which in a Role column. Or add --pc or --npc, for all who have no role.",
+    "healing": "Add --healing natural for a mortal's healing, or --healing manual for none.",
 }
+_ROLES = {"pc": "player character", "npc": "NPC", "retired": "retired character"}
 
 
 @command("Starting", "import")
 @click.argument(
     "patterns", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
 )
-@options.flag("--npc", "Add them as NPCs, unless a roster's row gives another role.")
+@options.flag("--npc", "Add those whose file gives no role as NPCs.")
+@options.flag("--pc", "Add those whose role is unclear as player characters.")
+@click.option(
+    "--healing",
+    type=click.Choice(list(CREATURES), case_sensitive=False),
+    metavar="KIND",
+    help="As for `add`, for those whose file does not say.",
+)
+@click.option("--ignore-column", metavar="NAME", multiple=True, help="Leave out a roster's column.")
 @options.flag("--skip-existing", "Skip the characters that the campaign has already.")
 @encoding_option
 @options.recording()
@@ -48,6 +58,9 @@ def import_(
     session: Session,
     patterns: tuple[str, ...],
     npc: bool,
+    pc: bool,
+    healing: str | None,
+    ignore_column: tuple[str, ...],
     skip_existing: bool,
     encoding: str | None,
     note: str | None,
@@ -55,27 +68,33 @@ def import_(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Add characters from rosters or Foundry VTT actors.
+    """Add characters from rosters, Foundry VTT actors or another campaign.
 
-    A roster is a CSV file or a Markdown table with a Name column. It may also have a column for
-    any option of `add`, and for Health, Willpower, Conditions, Bashing, Lethal and Aggravated. An
-    actor is the file that Export Data saves. Either every character is added, or none.
+    A roster is a CSV file or Markdown tables with a Name column. It may also have a column for any
+    option of `add`, and for Health, Willpower, Conditions, Bashing, Lethal and Aggravated. An
+    actor is the file that Export Data saves. A campaign gives its living player characters. Either
+    every character is added, or none.
 
     woundbook import party.csv --dry-run
-    woundbook import thugs.md --npc --skip-existing
+    woundbook import thugs.md --npc --ignore-column Health
     woundbook import fvtt-Actor-*.json
+    woundbook import last-year.woundbook
     """
+    if pc and npc:
+        raise Invalid("--pc and --npc contradict each other.", "Give one of them.")
     try:
         files, outcome, entries = session.book.import_files(
             *(path for pattern in patterns for path in _expand(pattern)),
-            role="npc" if npc else "pc",
+            role="npc" if npc else "pc" if pc else None,
+            healing=healing,
+            ignore_columns=ignore_column,
             skip_existing=skip_existing,
             encoding=encoding,
             note=note,
             dry_run=dry_run,
         )
     except Problems as error:
-        raise error.listing(error.problems, HINTS | _ADVICE) from None
+        raise _with_advice(error) from None
     characters = [character for file in files for character in file.characters]
     session.set_receipt(outcome.receipt)
     if as_json:
@@ -95,7 +114,23 @@ def import_(
     else:
         first = f"entries {outcome.entry - entries + 1} to" if entries > 1 else "entry"
         say(f"Imported {count}, as {first} {outcome.entry}.")
+    for role, title in _ROLES.items():
+        if names := [_with_kind(each) for each in outcome.characters if each.role == role]:
+            say(f"{counted(len(names), title)}: {', '.join(names)}", 2, bold=True)
+    if outcome.receipt:
         say(f"Receipt {outcome.receipt}", dim=True)
+
+
+def _with_advice(found: Problems) -> Problems:
+    error = found.listing(found.problems, HINTS | _ADVICE)
+    if any(problem.code == "column" for _, problem in found.problems):
+        error.hint += " To leave out a column, add --ignore-column NAME."
+    return error
+
+
+def _with_kind(character: CharacterStatus) -> str:
+    kind = {"natural": "", "manual": "manual healing"}.get(mode := character.healing_mode, mode)
+    return f"{character.name} ({kind})" if kind else character.name
 
 
 def _expand(pattern: str) -> list[str]:
@@ -122,15 +157,16 @@ def _show_character(character: "ImportedCharacter", status: CharacterStatus) -> 
     state = ["DEAD" if status.dead else status.track.describe()]
     state += [f"Willpower {status.willpower}/{status.max_willpower}"]
     state += conditions(status, skip=(POISONED,))
-    state += [f"Poisoned ({character.poison})"] if status.poison else []
+    state += [f"Poisoned ({status.poison['severity']})"] if status.poison else []
     say(f"{character.name}  {boxes(status.track)}  {', '.join(state)}", 2)
     sheet = [
         f"{titled(trait)} {dots}"
         for trait, dots in character.sheet
         if dots and trait in character.traits
     ]
-    sheet += {"npc": ["NPC"], "retired": ["retired"]}.get(character.role or "pc", [])
-    sheet += ["manual healing"] if character.healing == "manual" else []
+    sheet += [f"armor {status.armor}"] if status.armor else []
+    sheet += [f"now in {titled(character.form)}"] if character.form else []
+    sheet += [f"{titled(condition)} is secret" for condition in status.secret_conditions]
     for line in (", ".join(sheet) or "Every trait at its default", *character.notes):
         say(line, 4, hang=0, dim=True)
     for warning in _warnings(character):

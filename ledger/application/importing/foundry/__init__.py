@@ -1,0 +1,1 @@
+"""An actor exported from Foundry VTT's Chronicles of Darkness system (`mta`)."""

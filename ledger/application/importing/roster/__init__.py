@@ -1,0 +1,1 @@
+"""A roster: CSV or Markdown tables, with a row for each character."""

@@ -1,0 +1,59 @@
+"""The words by which a roster says who is a player character.
+
+Players see a player character's wounds. So a word for NPCs counts wherever it stands, and a word
+for player characters counts only alone: "Rival coterie" does not name them.
+"""
+
+import re
+from typing import Literal
+
+from ledger.domain.character import Role
+
+_PCS = {"pc", "pcs", "player", "players", "protagonists", "heroes"}
+_PCS |= {"party", "coterie", "cabal", "pack", "motley"}
+_NPCS = {"npcs", "antagonists", "enemies", "villains", "opponents", "foes", "monsters"}
+_NPCS |= {"allies", "contacts", "retainers", "extras"}
+_ONE_NPC = {"antagonist", "enemy", "villain", "ally", "contact", "storyteller", "st", "gm", "dm"}
+_FILLERS = {"the", "our", "and", "current", "active", "main", "character", "characters"}
+_FILLERS |= {"members", "roster", "list", "stats"}
+_PHRASES = {
+    r"\b(non[\W_]?player|storyteller|supporting)[\W_]?(characters|cast)\b": "npcs",
+    r"\bnon[\W_]?player([\W_]?character)?\b": "npc",
+    r"\bplayer[\W_]?characters?\b": "pcs",
+    r"\b(n?pc)['\u2019]s\b": r"\1s",
+}
+
+
+def _words(text: str) -> set[str]:
+    text = text[:200].casefold()
+    for phrase, word in _PHRASES.items():
+        text = re.sub(phrase, word, text)
+    return set(re.findall(r"[^\W_]+", text)) - _FILLERS
+
+
+def role_named(title: str) -> Role | Literal["mixed"] | None:
+    """Whom a title is about."""
+    words = _words(title)
+    if words & (_NPCS | {"npc"}):
+        return "mixed" if words & {"pc", "pcs", "players", "party"} else "npc"
+    if words - _PCS == {"retired"}:
+        return "retired"
+    words = _words(title.partition("(")[0])
+    return "pc" if words and words <= _PCS else None
+
+
+def names_a_group(text: str) -> bool:
+    """Whether this is a title and no character's name, as "Minor NPCs" is and "NPC 1" is not."""
+    words = _words(text)
+    return bool(words & _NPCS) or words == {"npc"} or role_named(text) in ("pc", "retired")
+
+
+def role_in(cell: str) -> Role | None:
+    """The role that one character's cell gives."""
+    if len(words := _words(cell)) == 1 and words <= _ONE_NPC:
+        return "npc"
+    return None if (role := role_named(cell)) == "mixed" else role
+
+
+def mentions_npc(cell: str) -> bool:
+    return "npc" in _words(cell)

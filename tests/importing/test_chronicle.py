@@ -1,0 +1,112 @@
+"""Characters who are carried over from another campaign."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from ledger.api import (
+    Add,
+    AddCondition,
+    Advance,
+    Armor,
+    ChangeForm,
+    Injure,
+    Kill,
+    KnockOut,
+    Poison,
+    Refused,
+    ResolveCondition,
+    Sheet,
+    SpendWillpower,
+    Woundbook,
+)
+
+OLD = Path("old.woundbook")
+CARRIED = (
+    "name sheet track willpower conditions secret_conditions scene_conditions role healing_mode "
+    "armor form dead"
+)
+
+
+def played(*commands):
+    with Woundbook.create(OLD) as old:
+        old.record_all(commands, yes=True)
+        return old.board().characters
+
+
+def imported(**options):
+    with Woundbook.create("new.woundbook") as new:
+        done = new.import_files(str(OLD), **options)
+        assert new.verify(rules=True).ok
+        return done.files[0], new.board().characters
+
+
+def standing(characters):
+    return [{key: getattr(each, key) for key in CARRIED.split()} for each in characters]
+
+
+def test_living_player_characters_come_as_they_stand_and_the_file_is_untouched():
+    before = played(
+        Add(name="Bo", sheet=Sheet(stamina=3, quick_healer=2), armor=Armor.read("kevlar")),
+        Add(name="Wolf", sheet=Sheet(stamina=10, primal_urge=4), healing="werewolf"),
+        *(Add(name=name, healing="vampire") for name in ("Asleep", "Awake")),
+        *(Add(name=name) for name in ("Dying", "Stable")),
+        *(Add(name="Thug", role="npc"), Add(name="Gone", role="retired"), Add(name="Dead")),
+        Kill(character="Dead"),
+        SpendWillpower(character="Bo", amount=3),
+        Injure(character="Bo", amount=3, type="lethal", attack="gun"),
+        Injure(character="Bo", amount=2, type="aggravated", attack="direct"),
+        *[AddCondition(character="Bo", condition="frustrated")] * 2,
+        AddCondition(character="Bo", condition="cursed", secret=True),
+        AddCondition(character="Bo", condition="shaken", seconds="scene"),
+        AddCondition(character="Bo", condition="health-crisis"),
+        KnockOut(character="Bo"),
+        ChangeForm(character="Wolf", shape="gauru"),
+        Injure(character="Wolf", amount=17, type="lethal"),
+        *(
+            Injure(character=name, amount=7, type="lethal", attack="direct")
+            for name in ("Asleep", "Awake", "Dying", "Stable")
+        ),
+        ResolveCondition(character="Awake", condition="torpor"),
+        ResolveCondition(character="Stable", condition="dying"),
+    )
+    stored = OLD.read_bytes(), OLD.stat().st_mtime_ns
+    file, after = imported()
+    assert standing(after) == standing(before[:6])
+    assert (OLD.read_bytes(), OLD.stat().st_mtime_ns) == stored
+    not_carried, left_behind = file.warnings
+    assert "history" in not_carried
+    assert "3 characters" in left_behind
+
+
+def test_a_timed_condition_keeps_its_time_left_and_a_secret_poison_its_secrecy():
+    played(
+        Add(name="Bo"),
+        AddCondition(character="Bo", condition="blinded", seconds=100),
+        Poison(character="Bo", severity="grave", every=3600, wears_off=3, secret=True),
+        Advance(seconds=40),
+    )
+    _, [bo] = imported(role="npc")
+    assert (bo.condition_ends, bo.secret_conditions) == ({"blinded": 60}, ["poisoned"])
+    assert bo.poison.items() >= {"severity": "grave", "every": 3600, "wears_off": 3}.items()
+    assert bo.role == "npc"
+
+
+def test_a_campaign_whose_chain_is_broken_is_refused():
+    played(Add(name="Bo"), SpendWillpower(character="Bo", amount=1), Add(name="Cy"))
+    with closing(sqlite3.connect(OLD)) as database, database:
+        database.execute("DROP TRIGGER no_update")
+        database.execute(  # an old entry's author, which loading the characters does not read
+            "UPDATE stored_events SET state = CAST(replace(state, 'storyteller', 'Kim') AS BLOB) "
+            "WHERE originator_version = 3"
+        )
+    with pytest.raises(Refused, match=r"old\.woundbook: "):
+        imported()
+
+
+def test_a_campaign_with_nobody_to_carry_is_refused():
+    played(Add(name="Thug", role="npc"))
+    with pytest.raises(Refused, match="no living player character"):
+        imported()

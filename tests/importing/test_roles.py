@@ -1,0 +1,83 @@
+"""Who comes in as a player character. Players see those, so a doubt is refused."""
+
+import pytest
+
+from tests.importing.reading import refusal, roles, saved
+
+ADA = "| Character | Sta |\n|---|---|\n| Ada | 3 |\n"
+STRANGER = "| Name | Sta |\n|---|---|\n| Stranger | 4 |\n"
+CLEAR = {
+    "a Role column": "Name,Role\nAda,Player\nStranger,NPC (ally)",
+    "only NPCs marked": "Name,Role\nAda,\nStranger,Villain",
+    "a Type column beside jobs": "Name,Role,Type\nAda,Medic,PC\nStranger,Muscle,NPC",
+    "an NPC column": "Name,--npc\nAda,no\nStranger,TRUE",
+    "a PC column": "Name,Clan,PC,Sta\nAda,Mekhet,1,2\nStranger,Ventrue,0,4",
+    "ticks under PC": "Character,PC\nAda,x\nStranger,",
+    "the Storyteller as player": "Character,Player\nAda,Kim\nStranger,Storyteller",
+    "section rows": "Name,Sta\nPlayer characters,\nAda,3\n,\nNon-player characters,\nStranger,4",
+    "one section row": "Name,Sta\nAda,3\n--- Minor NPCs ---\nStranger,4",
+    "section rows in their own column": ",Name,Sta\nPCs,,\n,Ada,3\nNPC's,,\n,Stranger,4",
+    "a section under a PC heading": "PC,Player\nAda,Kim\nEnemies,\nStranger,",
+    "only names": "Name\nThe party\nAda\nNPCs\nStranger",
+    "two CSV tables": "PCs\nName,Sta\nAda,3\n\nAntagonists\nSta,Name\n4,Stranger",
+    "headed PC and NPC": "PC,Sta\nAda,3\nNPC,Dex\nStranger,4",
+    "headings": f"# Cast\n## Players\n{ADA}\n## NPCs\n\n{STRANGER}",
+    "NPCs first": f"## NPCs\n{STRANGER}\n## Our coterie\n\nThey fought three NPCs.\n\n{ADA}",
+    "nested headings": f"## PCs (session 3)\n{ADA}\n## NPCs\n### The docks\n{STRANGER}",
+    "bold and plain titles": f"**PCs**\n{ADA}\nThese are their enemies:\n{STRANGER}",
+    "underlined titles": f"PCs\n---\n{ADA}\nAllies\n---\n{STRANGER}",
+    "a Markdown section row": f"{ADA}| **NPCs** | |\n| [[People/Mr. X\\|Stranger]] | 4 |",
+}
+UNCLEAR = {
+    "an empty role": "Name,Role\nAda,PC\nStranger,",
+    "no player": "Character,Player\nAda,Kim\nStranger,-",
+    "a remark": "Name,Notes\nAda,\nStranger,an NPC who owes Ada",
+    "an unknown section": "Name,Sta\nPCs,\nAda,3\nThe docks:,\nStranger,4",
+    "an unknown heading": f"## PCs\n{ADA}\n## The docks\n{STRANGER}",
+    "a rival group": f"## Coterie\n{ADA}\n## Rival coterie\n{STRANGER}",
+    "a heading under PCs": f"## PCs\n{ADA}\n### Their ghouls\n{STRANGER}",
+    "a second table with no title": f"{ADA}\n{STRANGER}",
+    "a second table under PCs": f"## PCs\n{ADA}\nAnd the rest.\n\n{STRANGER}",
+    "a title that names both": f"## PCs and NPCs\n{STRANGER}",
+}
+
+
+@pytest.mark.parametrize("text", CLEAR.values(), ids=CLEAR)
+def test_a_roster_that_says_who_is_who_is_read(text):
+    assert roles(saved(text)) == {"Ada": "pc", "Stranger": "npc"}
+
+
+@pytest.mark.parametrize("text", UNCLEAR.values(), ids=UNCLEAR)
+def test_an_unclear_role_is_refused_until_the_user_gives_it(text):
+    path = saved(text)
+    assert "1 problem." in refusal(path)
+    assert "Stranger may be a player character or an NPC" in refusal(path)
+    assert [roles(path, role=role)["Stranger"] for role in ("pc", "npc")] == ["pc", "npc"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,Role\nAda,npc\nBo,Medic", "line 3: Role is 'Medic'"),
+        ("Name,Role,NPC\nAda,pc,yes", "another column says pc"),
+        ("Name,Sta\nAda,3\nThe docks,\nStranger,4", "line 3: 'The docks' stands alone"),
+        ("Name,Med\nAda,3\n,\nThe docks,\nStranger,4", "line 4: 'The docks' stands alone"),
+        ("Name,Med\nPCs,\nAda,3\nThe docks,\nStranger,4", "line 4: 'The docks' stands alone"),
+        ("| Name | Med |\n|-|-|\n| **The docks** | |\n| Stranger | 4 |", "line 3: 'The docks'"),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_refused(text, cause):
+    assert cause in refusal(saved(text), role="npc")
+
+
+def test_a_row_wins_over_the_option_and_the_title():
+    text = "NPCs\nName,Role,NPC\nAda,PC,\nBo,Retired,no\nCy,,"
+    assert roles(saved(text), role="npc") == {"Ada": "pc", "Bo": "retired", "Cy": "npc"}
+
+
+def test_the_name_of_the_file_can_say_npcs():
+    assert roles(saved("Name\nStranger", "session-3-npcs.csv")) == {"Stranger": "npc"}
+
+
+def test_a_numbered_npc_is_no_title():
+    assert list(roles(saved("Name\nNPC 1\nNPC 2"), role="npc")) == ["NPC 1", "NPC 2"]

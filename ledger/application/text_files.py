@@ -28,17 +28,23 @@ def read_text(source: str | BinaryIO, label: str, encoding: str | None = None) -
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read().removeprefix("\ufeff")
     except UnicodeError:
-        raise Refused(
-            f"{label} is not {encoding or 'UTF-8'} text.",
-            'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8").',
-            "" if encoding else "not-utf-8",
-        ) from None
+        raise _not_text(label, encoding) from None
     except (LookupError, ValueError):
         cause = f"There is no text encoding named {str(encoding)[:40]!r}."
         raise Invalid(cause, "Give a name such as cp1252, mac-roman or utf-16.") from None
+    if "\0" in text:  # UTF-16 can pass for another encoding, with a NUL beside every letter
+        raise _not_text(label, encoding)
     if text.rstrip("\n").count("\n") >= MOST_LINES:
         raise Invalid(f"{label} has more than the limit of 100,000 lines.", "Split it up.")
     return text
+
+
+def _not_text(label: str, encoding: str | None) -> Refused:
+    return Refused(
+        f"{label} is not {encoding or 'UTF-8'} text.",
+        'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8"), or name its encoding.',
+        "not-utf-8",
+    )
 
 
 @contextmanager

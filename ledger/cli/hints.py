@@ -38,8 +38,8 @@ HINTS = {
     ),
     "not-in-story": "`woundbook log` shows when each character was added.",
     "not-utf-8": (
-        'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8"). If it came from '
-        "Windows, try --encoding cp1252."
+        'Save it again as UTF-8 (in a spreadsheet: Save As, "CSV UTF-8"). Or name its encoding: '
+        'from Windows, try --encoding cp1252, or --encoding utf-16 for "Unicode" text.'
     ),
     "one-face": "Give every face. For a count, use --successes 2, or 2s at a prompt or in --roll.",
     "one-medic": "Give --by NAME, or --staff ROLE.",

@@ -2,6 +2,7 @@
 
 from contextlib import closing, suppress
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
@@ -81,3 +82,11 @@ def test_an_entry_that_could_not_be_read_back_is_not_committed(table, text):
         with pytest.raises(Invalid, match="could not be read back"):
             repository.commit([PendingEntry(Note(text="Fine."), [event], 0)], state, after=head)
     assert table.rows() == before
+
+
+@pytest.mark.parametrize("saved_as", ["utf-16", "utf-16-le"])
+@pytest.mark.parametrize("option", ["", "--encoding cp1252"])
+def test_a_utf_16_file_is_refused_with_the_encoding_to_give(table, saved_as, option):
+    Path("fight.txt").write_text("add Bo", saved_as)
+    assert "--encoding utf-16" in table.refused(f"run fight.txt {option}")
+    table.play(f"run fight.txt --encoding {saved_as}\n= Bo 0/0/0")

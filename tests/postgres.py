@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -55,6 +56,16 @@ class Server:
             text=True,
         )
         assert done.returncode == 0, done.stdout + done.stderr
+
+    @contextmanager
+    def silent(self):
+        """New connections get no answer."""
+        pid = int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(pid, signal.SIGCONT)
 
     @contextmanager
     def pooler(self, connections):

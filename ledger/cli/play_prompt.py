@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import groupby
+from threading import Lock
 
 import click
 from prompt_toolkit import layout
@@ -65,12 +66,18 @@ class LiveBoard:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.status: Status | str = ""  # a string says why the campaign cannot be read
+        self.reading = Lock()  # one thread uses the campaign at a time
+
+    @property
+    def is_unreadable(self) -> bool:
+        return isinstance(self.status, str) and bool(self.status)
 
     def refresh(self) -> bool:
         """Reads the campaign again. Says whether anything changed."""
         before = self.status
         try:
-            self.status = self.session.book.board()
+            with self.reading:
+                self.status = self.session.book.board()
         except WoundbookError as error:
             self.status = error.cause
         return self.status != before
@@ -82,15 +89,19 @@ class LiveBoard:
 
 
 class CommandCompleter(Completer):
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, board: LiveBoard) -> None:
+        self.board = board
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         before, typed, _rest = _LAST_WORD.split(document.current_line_before_cursor, maxsplit=1)
+        if self.board.is_unreadable or not self.board.reading.acquire(timeout=POLL_SECONDS):
+            return
         try:
-            words = complete(woundbook, self.session, split(before), typed.lstrip("\"'"))
+            words = complete(woundbook, self.board.session, split(before), typed.lstrip("\"'"))
         except WoundbookError:
             return
+        finally:
+            self.board.reading.release()
         for word in words:
             yield Completion(f"{quoted(word)} ", -len(typed), display=word)
 
@@ -139,21 +150,23 @@ class Prompt:
             application.create_background_task(self._watch(application))
 
         self.message = message
-        self.board.refresh()
+        if not self.board.is_unreadable:  # or else the prompt might wait for a server that is away
+            self.board.refresh()
         # The session has its own handler for Ctrl-C during a commit, which must stay in place.
         return application.run(pre_run=start, handle_sigint=False)
 
     async def _watch(self, application: Application[str]) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            if self.board.refresh():
+            # A slow server must not hold up the keyboard. `run` waits for the thread to end.
+            if await asyncio.to_thread(self.board.refresh):
                 application.invalidate()
 
     @cached_property
     def _commands(self) -> Application[str]:
         entries = self.session.book.log(limit=RECALLED_ENTRIES)
         history = InMemoryHistory([entry.command for entry in entries if entry.entry > 1])
-        completer = CommandCompleter(self.session)
+        completer = CommandCompleter(self.board)
         return self._application(
             Buffer(completer, history=history, enable_history_search=True, multiline=False)
         )

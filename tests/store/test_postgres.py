@@ -1,13 +1,16 @@
 import socket
 import subprocess
+import time
 from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
 
 from ledger.api import FreeRoll, Note, Unavailable, Woundbook
+from ledger.cli.play_prompt import POLL_SECONDS
 from ledger.store import postgres
 from ledger.store.store import connect
+from tests.play.conftest import Terminal
 from tests.postgres import PASSWORD, free_port
 from tests.postgres import server as shared_server
 from tests.store.processes import child
@@ -210,6 +213,21 @@ def test_a_server_that_is_away_is_a_clear_error_until_it_is_back(hosted, server,
                 use()
         owner.execute(f"ALTER ROLE {role} LOGIN")
     assert book.record(Note(text="Back.")).entry == 2
+
+
+def test_play_takes_keys_while_the_server_is_silent_and_goes_on_afterwards(hosted, server):
+    hosted.ok("add Bo")
+    terminal = Terminal(f"{hosted.location}&application_name=play&connect_timeout=60")
+    with closing(terminal.process), server.connect() as owner:
+        terminal.at_prompt()
+        with server.silent():
+            owner.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+                "WHERE application_name = 'play'"
+            )
+            time.sleep(2 * POLL_SECONDS)  # so that the board is waiting for a new connection
+            terminal.press("bo 2\t").until(lambda: terminal.typed == "> bo 2")
+        terminal.enter("b", "Bo takes 2 bashing")
 
 
 def test_a_poolers_options_are_ignored_and_a_mistyped_one_is_refused(hosted):

@@ -58,9 +58,9 @@ def save_what_is_due(
 
 def rebuild(store: Store[Event], last: int, history: CorrectedHistory) -> int:
     """Replaces every cache, in one pass over the events. Returns the number of events."""
-    store.caches.clear()
     catch_up = _CatchUp(store, [_Start(kind, Projector(kind())) for kind in registered()])
     catch_up.read(last)
+    store.caches.clear()
     catch_up.save(last, history)
     return catch_up.events
 

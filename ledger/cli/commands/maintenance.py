@@ -72,7 +72,7 @@ def verify(
             f"The check failed, with {counted(len(verdict.faults), 'fault')}.",
             "The events are intact, so `woundbook rebuild` fixes this."
             if caches
-            else "Compare with a backup, or with an export that a player kept.",
+            else "Go back to a backup or an export that passes this check.",
         )
 
 

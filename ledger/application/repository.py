@@ -213,9 +213,6 @@ class CampaignRepository:
             status.campaign, map(status.characters.__getitem__, status.campaign.roster)
         )
 
-    def state_before(self, entry: int, after: CampaignState) -> CampaignState:
-        return self.state_at(entry - 1)
-
     def events(self, after: int, through: int) -> Iterator[Event]:
         """The events of the entries in this range, one by one, seals included."""
         return map(self.store.decode, self.store.rows(after, through))

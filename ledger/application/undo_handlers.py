@@ -75,7 +75,7 @@ def _reverse(
     options: CorrectionOptions,
 ) -> Outcome:
     """Restores the state from before the entry that is reversed. Later ones have cancelled out."""
-    restored = repository.state_before(command.reverses, state)
+    restored = repository.state_at(command.reverses - 1)
     events = [event, *state.compensation(restored, event.entry)]
     command = command.replace(public=options.public)
     entry = PendingEntry(command, events, restored.campaign.clock, note=checked_note(options.note))

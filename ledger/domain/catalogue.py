@@ -6,8 +6,6 @@ from importlib import import_module
 from ledger import domain
 from ledger.domain.commands import Command
 from ledger.domain.events.base import Event
-from ledger.domain.events.campaign import CampaignRestated
-from ledger.domain.events.character import CharacterRestated
 from ledger.domain.topics import table_of
 
 for _module in pkgutil.walk_packages(domain.__path__, "ledger.domain."):
@@ -15,9 +13,3 @@ for _module in pkgutil.walk_packages(domain.__path__, "ledger.domain."):
 
 EVENTS = table_of(Event)
 COMMANDS = table_of(Command)
-
-# A snapshot holds what a compensating event holds: the aggregate's whole state.
-SNAPSHOTS: dict[str, type[Event]] = {
-    "campaign-snapshot.v1": CampaignRestated,
-    "character-snapshot.v1": CharacterRestated,
-}

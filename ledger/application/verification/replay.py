@@ -27,7 +27,10 @@ class Replay:
 
     @property
     def state(self) -> CampaignState:
-        return CampaignState(self._status.campaign, self._status.characters.values())
+        """It is valid until the next event. A copy for each entry would be slow with many NPCs."""
+        state = CampaignState(self._status.campaign)
+        state.characters = self._status.characters
+        return state
 
     def apply(self, event: Event) -> None:
         self._status.apply(event)

@@ -1,11 +1,14 @@
 """A campaign, open for recording and reading."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from ledger.application import handlers, verifiable_dice
+from ledger.application.names import identify, names_in
 from ledger.application.orders import (
     CorrectionArguments,
     CorrectionOptions,
@@ -14,10 +17,9 @@ from ledger.application.orders import (
     checked_entries,
     checked_note,
     checked_roll_id,
-    identify,
-    names_in,
 )
 from ledger.application.queries import audit, history, rolls
+from ledger.application.queries.owed import OpenWait, open_wait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import current_status, status_of
 from ledger.application.repository import CampaignRepository
@@ -26,11 +28,13 @@ from ledger.application.validation_errors import checking_arguments
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.domain.campaign import FORMAT
 from ledger.domain.character import Role
-from ledger.domain.commands import Command, Dice
-from ledger.domain.medic import Medic
+from ledger.domain.commands import Command, Dice, GameCommand
+from ledger.domain.events.record import Sealed
+from ledger.domain.medic import Medic, Who
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.table_dice import Ask
-from ledger.errors import Invalid
+from ledger.errors import Invalid, WoundbookError
 from ledger.rules.dice import Again
 from ledger.rules.tables import Activity
 from ledger.store.database import Location, as_path
@@ -53,6 +57,7 @@ class Woundbook:
     def __init__(self, repository: CampaignRepository, short_names: bool = False) -> None:
         self._repository = repository
         self._short_names = short_names
+        self._wait: tuple[Sealed | None, OpenWait | None] = (None, None)
 
     @classmethod
     @checking_arguments
@@ -100,6 +105,9 @@ class Woundbook:
         order = given if isinstance(given, Order) else Order(command=given)
         return order.replace(short_names=True) if self._short_names else order
 
+    def _identify(self, name: Who) -> int:
+        return identify(name, names_in(self._repository.load()[1]), self._short_names)
+
     def _reader(self) -> CampaignReader:
         return CampaignReader(self._repository, short_names=self._short_names)
 
@@ -131,10 +139,96 @@ class Woundbook:
         dry_run: bool = False,
         ask: Ask | None = None,
         after: int | None = None,
+        wait: bool = False,
     ) -> Outcome:
-        """Records one entry. With `after`, only if that entry is still the last."""
+        """Records one entry. With `after`, only if that entry is still the last.
+
+        With `wait`, the players' own rolls are owed, and the command waits for them.
+        """
         order = Order(command=command, dice=dice, note=note, yes=yes)
-        return self._record([order], dry_run, ask, after)
+        if not wait:
+            return self._record([order], dry_run, ask, after)
+        if ask:
+            raise Invalid("A roll is either asked for or waited for.", "Choose one of the two.")
+        from ledger.application.wait_handlers import begin
+
+        handler = partial(begin, self._repository, self._order(order), dry_run, after)
+        return handlers.retrying(handler) if after is None else handler()
+
+    @checking_arguments
+    def owed(self, name: str | None = None) -> list[PendingRoll]:
+        """The rolls that players can make now, or those of one character."""
+        rolls = wait.owed if (wait := self._open_wait()) else []
+        id = None if name is None else self._identify(name)
+        return [roll for roll in rolls if id in (None, roll.check.roller)]
+
+    @property
+    def waiting(self) -> str | None:
+        """How the open wait stands, in words. None if there is none."""
+        return wait.summary if (wait := self._open_wait()) else None
+
+    @checking_arguments
+    def answer(
+        self,
+        name: str,
+        dice: Dice | None = None,
+        *,
+        patient: str | None = None,
+        id: str | None = None,
+        seed: str | None = None,
+        note: str = "",
+        yes: bool = False,
+    ) -> Outcome:
+        """Makes a roll that this character owes. With no `dice`, the ledger throws.
+
+        id: that of the owed roll. Any other is then refused.
+        seed: a new seed for verifiable dice, which is recorded first if they are in use.
+        yes: the same faces as in that character's last answer are meant for another roll.
+        """
+        from ledger.application import wait_handlers
+
+        given, roller = (dice or Dice()).checked(), self._identify(name)
+        whose = None if patient is None else self._identify(patient)
+        roll = wait_handlers.choose(self._repository, roller, whose, id, given != Dice())
+        may_repeat, note = yes or id is not None, checked_note(note)
+        return handlers.retrying(
+            partial(wait_handlers.answer, self._repository, roll, given, note, seed, may_repeat)
+        )
+
+    @checking_arguments
+    def answer_all(self, *, note: str = "") -> Outcome:
+        """Lets the ledger throw whatever is still owed, which ends the wait."""
+        from ledger.application.wait_handlers import answer_all
+
+        return handlers.retrying(partial(answer_all, self._repository, checked_note(note)))
+
+    @checking_arguments
+    def cancel_wait(self, *, note: str = "") -> Outcome:
+        """Gives up the wait. Its dice are kept, and used when those rolls fall due."""
+        from ledger.application.wait_handlers import cancel
+
+        return handlers.retrying(partial(cancel, self._repository, checked_note(note)))
+
+    def _open_wait(self) -> OpenWait | None:
+        """It is worked out once for each entry, since a prompt or a page asks often."""
+        head = self._repository.head()
+        if self._wait[0] != head:
+            self._wait = (head, open_wait(self._repository))
+        return self._wait[1]
+
+    def _with_owed(self, outcome: Outcome) -> Outcome:
+        """Follows any other entry, which may have changed what an open wait needs."""
+        with suppress(WoundbookError):  # the entry is recorded, so no error may say otherwise
+            wait = self._open_wait()
+            if wait and wait.to_throw and outcome.entry:
+                from ledger.application.wait_handlers import throw_what_is_due
+
+                throw_what_is_due(self._repository, wait)
+                wait = self._open_wait()
+            if wait and outcome.entry:
+                outcome.owed = wait.owed
+                outcome.notices += [] if wait.owed else [wait.summary]
+        return outcome
 
     @checking_arguments
     def record_all(
@@ -159,7 +253,9 @@ class Woundbook:
         orders = list(map(self._order, given))
         handler = partial(handlers.record, self._repository, orders, dry_run, ask, after, yes)
         # Somebody who was asked, or who named an entry, has seen a state that a retry would change.
-        return handler() if ask or after is not None else handlers.retrying(handler)
+        return self._with_owed(
+            handler() if ask or after is not None else handlers.retrying(handler)
+        )
 
     @checking_arguments
     def import_files(
@@ -201,10 +297,12 @@ class Woundbook:
         if entries is None:
             from ledger.application.undo_handlers import redo_last, undo_last
 
-            return (undo_last if undo else redo_last)(self._repository, options)
+            return self._with_owed((undo_last if undo else redo_last)(self._repository, options))
         from ledger.application.correction_handlers import void_or_reinstate
 
-        return void_or_reinstate(self._repository, checked_entries(entries), undo, options)
+        return self._with_owed(
+            void_or_reinstate(self._repository, checked_entries(entries), undo, options)
+        )
 
     @checking_arguments
     def amend(
@@ -213,15 +311,24 @@ class Woundbook:
         """Replaces an entry's command, and decides the later entries again with their dice."""
         from ledger.application.correction_handlers import amend
 
-        return amend(self._repository, entry, self._order(order), CorrectionOptions(**options))
+        return self._with_owed(
+            amend(self._repository, entry, self._order(order), CorrectionOptions(**options))
+        )
+
+    @checking_arguments
+    def command(self, entry: int) -> GameCommand:
+        """An entry's command as it stands, with ids for names, to change and give to `amend`."""
+        from ledger.application.correction_handlers import command_of
+
+        return command_of(self._repository, entry)
 
     @checking_arguments
     def amend_roll(self, roll: str, dice: Dice, **options: Unpack[CorrectionArguments]) -> Outcome:
         """Replaces the dice of one roll, such as "89.9", and of no other."""
         from ledger.application.correction_handlers import amend_roll
 
-        return amend_roll(
-            self._repository, checked_roll_id(roll), dice, CorrectionOptions(**options)
+        return self._with_owed(
+            amend_roll(self._repository, checked_roll_id(roll), dice, CorrectionOptions(**options))
         )
 
     @checking_arguments
@@ -231,7 +338,9 @@ class Woundbook:
         """Records what was forgotten, just before an entry."""
         from ledger.application.correction_handlers import insert
 
-        return insert(self._repository, before, self._order(order), CorrectionOptions(**options))
+        return self._with_owed(
+            insert(self._repository, before, self._order(order), CorrectionOptions(**options))
+        )
 
     @checking_arguments
     def insert_at(
@@ -240,14 +349,16 @@ class Woundbook:
         """Records what was forgotten, at a time on the clock. No later entry moves in time."""
         from ledger.application.correction_handlers import insert_at
 
-        return insert_at(self._repository, time, self._order(order), CorrectionOptions(**options))
+        return self._with_owed(
+            insert_at(self._repository, time, self._order(order), CorrectionOptions(**options))
+        )
 
     @checking_arguments
     def move(self, entry: int, before: int, **options: Unpack[CorrectionArguments]) -> Outcome:
         """Moves an entry, with its dice, to just before another."""
         from ledger.application.correction_handlers import move
 
-        return move(self._repository, entry, before, CorrectionOptions(**options))
+        return self._with_owed(move(self._repository, entry, before, CorrectionOptions(**options)))
 
     @checking_arguments
     def commit_dice(self, *, note: str = "") -> DiceOutcome:
@@ -266,7 +377,7 @@ class Woundbook:
 
     def board(self) -> Status:
         """Everyone, as they stand now. It is quick to repeat, and leaves `death` empty."""
-        return current_status(self._repository)
+        return replace(current_status(self._repository), owed=self.owed())
 
     @checking_arguments
     def status(
@@ -274,7 +385,8 @@ class Woundbook:
     ) -> Status:
         """Now; or as the table saw it after entry `at`; or in the corrected story at a time."""
         names = list(more) if name is None else [name, *more]
-        return status_of(self._reader(), names, at, at_time)
+        found = status_of(self._reader(), names, at, at_time)
+        return replace(found, owed=self.owed()) if at is None and at_time is None else found
 
     @checking_arguments
     def log(
@@ -294,6 +406,13 @@ class Woundbook:
     ) -> Iterator[HistoryEntry]:
         """The medical history, an entry at a time."""
         return history.replay(self._reader(), name, first, last, as_recorded)
+
+    @checking_arguments
+    def scene(self, scene: int | str) -> tuple[int, int]:
+        """The first and last entry of a scene: by its title, its number, "now" or "last"."""
+        from ledger.application.queries.scenes import scene_entries
+
+        return scene_entries(self._reader(), scene)
 
     @checking_arguments
     def rolls(
@@ -324,8 +443,7 @@ class Woundbook:
         """Estimates recovery, or rescue if Dying. The options say what to assume."""
         from ledger.forecast.forecast import forecast_in
 
-        _, state = self._repository.load()
-        find = partial(identify, names=names_in(state), short_names=self._short_names)
+        (_, state), find = self._repository.load(), self._identify
         return forecast_in(
             state, find(name), activity, medic and medic.resolved(find), hours, again
         )

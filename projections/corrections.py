@@ -6,8 +6,10 @@ from typing import NamedTuple
 from pydantic import Field
 
 from ledger.domain.events.base import Event
+from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import EntryRedone, EntryUndone, SlotRetold, StoryPatched
 from ledger.domain.rolls import entry_of
+from ledger.domain.waits import KeptRollsVoided, RollKept
 from projections.projection import RecordProjection
 from projections.rethrows import Rethrows
 
@@ -31,7 +33,7 @@ class CorrectionIndex(RecordProjection):
     patched: whether any numbered correction was made.
     """
 
-    checkpoint = "corrections.v2"
+    checkpoint = "corrections.v3"
     reads = Rethrows.reads | {EntryUndone, EntryRedone, StoryPatched, SlotRetold}
 
     undone: dict[int, int] = {}
@@ -86,6 +88,12 @@ class CorrectionIndex(RecordProjection):
                 self.undone.pop(event.redone, None)
             case StoryPatched():
                 self._patched(event)
+            case RollKept(rolled=Rolled(roll=roll)) if roll.replaces:
+                mark = CorrectionMark(event.entry, True, roll.id)
+                self.voids.setdefault(roll.replaces, []).append(mark)
+            case KeptRollsVoided():
+                for id in (str(event.voided), *(roll.id for roll in event.rolls_voided)):
+                    self.voids.setdefault(id, []).append(CorrectionMark(event.entry))
             case SlotRetold():
                 for id in (str(event.slot.number), *(roll.id for roll in event.slot.rolls())):
                     if entry_of(id) != event.entry:

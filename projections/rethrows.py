@@ -1,8 +1,8 @@
 """Finds rethrows: a roll that is another try at a roll that was voided.
 
 The two must be for the same thing and the same patient, whoever rolls. They must also be for the
-same wounds: the patient has no injury or poisoning since, or the track and the time are the same.
-A free roll has no wounds, so it must have the same roller, description and time.
+same wounds: no injury or poisoning of the patient stands since, or the track and the time are the
+same. A free roll has no wounds, so it must have the same roller, description and time.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,14 +13,16 @@ from pydantic import BaseModel, ConfigDict
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import Injured, Rolled
 from ledger.domain.events.conditions import PoisonTaken
-from ledger.domain.events.record import EntryUndone, RollRef, SlotRetold, StoryPatched
-from ledger.domain.rolls import entry_of
+from ledger.domain.events.record import EntryUndone, SlotRetold, StoryPatched
+from ledger.domain.rolls import RollRef, entry_of
 from ledger.domain.text import casefolded
+from ledger.domain.waits import KeptRollsVoided, RollKept
 from ledger.rules.track import Track
 
 RECENT_ROLLS = 100
+RECENT_INJURIES = 20
 
-IsVoided = Callable[[str], bool]  # whether a roll is voided, and no other roll has its dice
+IsVoided = Callable[[str], bool]  # of an entry, or of a roll whose dice no other roll has
 
 
 class Situation(NamedTuple):
@@ -36,19 +38,28 @@ class Rethrows(BaseModel):
 
     found: for each rethrow, the id of the earlier roll.
     waiting: the voided rolls that have no rethrow yet, by what they were for.
-    injured_in: for each character, the last entry with an injury or a poisoning.
+    injured_in: for each character, the last few entries with an injury or a poisoning.
     recent: the situations of the last rolls, by id.
     """
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     reads: ClassVar[frozenset[type[Event]]] = frozenset(
-        {Rolled, Injured, PoisonTaken, EntryUndone, StoryPatched, SlotRetold}
+        {
+            Rolled,
+            Injured,
+            PoisonTaken,
+            EntryUndone,
+            StoryPatched,
+            SlotRetold,
+            RollKept,
+            KeptRollsVoided,
+        }
     )
 
     found: dict[str, str] = {}
     waiting: dict[str, list[str]] = {}
-    injured_in: dict[int, int] = {}
+    injured_in: dict[int, list[int]] = {}
     recent: dict[str, Situation] = {}
 
     def apply(self, event: Event, is_voided: IsVoided) -> None:
@@ -56,10 +67,11 @@ class Rethrows(BaseModel):
             case Rolled():
                 self._rolled(event, is_voided, inserted=False)
             case Injured(cause="injury") | PoisonTaken():
-                self.injured_in[event.character] = event.entry
-            case EntryUndone():
-                self._wait_for(event.rolls_voided)
-            case StoryPatched():
+                earlier = self.injured_in.get(event.character, [])[-RECENT_INJURIES:]
+                self.injured_in[event.character] = [*earlier, event.entry]
+            case RollKept():
+                self._rolled(event.rolled, is_voided, inserted=False)
+            case EntryUndone() | StoryPatched() | KeptRollsVoided():
                 self._wait_for(event.rolls_voided)
             case SlotRetold(slot=slot):
                 inserted = slot.number == event.entry
@@ -80,11 +92,12 @@ class Rethrows(BaseModel):
         roll, patient = rolled.roll, rolled.roll.check.patient
         track = None if patient is None else rolled.track
         situation = Situation(rolled.at, track, roll.check.about and casefolded(roll.check.about))
-        if roll.replaces in self.found:  # a correction must not hide a rethrow
-            self.found[roll.id] = self.found[roll.replaces]
-        elif not roll.replaces and self.waiting:
+        if roll.source in self.found:  # a correction must not hide a rethrow
+            self.found[roll.id] = self.found[roll.source]
+        elif not roll.source and self.waiting:
             # An inserted entry's number does not tell which injuries came before it.
-            injured_in = None if patient is None or inserted else self.injured_in.get(patient, 0)
+            injuries = (e for e in self.injured_in.get(patient or 0, ()) if not is_voided(str(e)))
+            injured_in = None if patient is None or inserted else max(injuries, default=0)
             subject = _subject(RollRef.to(roll))
             waiting = self.waiting.pop(subject, [])
             for id in waiting:

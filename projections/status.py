@@ -4,7 +4,7 @@ The fields of the results are the JSON keys, which docs/api.md lists.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self, TypedDict, TypeVar, cast
 
@@ -16,6 +16,7 @@ from ledger.domain.character import Character, HealingMode, Role
 from ledger.domain.events.base import CharacterEvent, Event
 from ledger.domain.events.character import Rolled
 from ledger.domain.own_rolls import knockout_check, next_healing_check
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.rolls import Roller
 from ledger.domain.state import CampaignState, evolve
 from ledger.rules.armor import Armor
@@ -166,7 +167,7 @@ class CharacterStatus:
 
 @dataclass(slots=True)
 class Status:
-    """The campaign after `entry`."""
+    """The campaign after `entry`. `owed` has the rolls that players can make now."""
 
     entry: int
     clock: int
@@ -174,6 +175,7 @@ class Status:
     title: str
     start: datetime | None
     settings: dict[str, str | int]
+    owed: list[PendingRoll] = field(default_factory=list)
 
 
 def status(

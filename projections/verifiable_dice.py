@@ -10,7 +10,6 @@ from ledger.domain.verifiable_dice import (
     DiceRevealed,
     DiceSeeded,
     DiceThrown,
-    character_of,
     purpose_of,
 )
 from projections.projection import RecordProjection
@@ -55,7 +54,7 @@ class DiceCommitments(RecordProjection):
         return next((each for each in reversed(self.commitments) if each.entry < entry), None)
 
     def next_throw(self, check: Check, roll_id: str) -> DiceThrown:
-        character, purpose = character_of(check), purpose_of(check)
+        character, purpose = check.character, purpose_of(check)
         return DiceThrown(
             entry=entry_of(roll_id),
             roll=roll_id,

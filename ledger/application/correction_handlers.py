@@ -2,21 +2,25 @@
 
 from collections.abc import Iterable
 
-from ledger.application import handlers
+from ledger.application import handlers, wait_corrections, wait_handlers
 from ledger.application.correcting import correct
-from ledger.application.orders import CorrectionOptions, Order, as_stored, names_in
+from ledger.application.names import names_in
+from ledger.application.orders import CorrectionOptions, Order, as_stored
+from ledger.application.queries.owed import open_wait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
+from ledger.application.retyping import carried_over, dropped
 from ledger.corrections import edits
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.corrections import Amend, Insert, InsertAt, Move
 from ledger.domain.events.record import Sealed
+from ledger.domain.pending_roll import WrongFaces
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import WrongFaces
 from ledger.errors import Invalid, Refused
 from ledger.rules.time import format_time
+from projections.status import StatusProjection
 
 
 def void_or_reinstate(
@@ -25,8 +29,17 @@ def void_or_reinstate(
     void: bool,
     options: CorrectionOptions,
 ) -> Outcome:
+    named = [
+        wait_corrections.standing_entry(repository, each) if isinstance(each, int) else each
+        for each in entries
+    ]
+    match named:
+        case [int(entry)] if void and (
+            outcome := wait_corrections.void(repository, entry, options)
+        ):
+            return outcome
     head, story = _load(repository, options)
-    edit = edits.void_or_reinstate(story, entries, options.reason, void)
+    edit = edits.void_or_reinstate(story, named, options.reason, void)
     edit.command = edit.command.replace(public=options.public)
     return correct(repository, head, story, edit, options)
 
@@ -34,9 +47,20 @@ def void_or_reinstate(
 def amend(
     repository: CampaignRepository, entry: int, order: Order, options: CorrectionOptions
 ) -> Outcome:
+    entry, wait = wait_corrections.standing_entry(repository, entry), open_wait(repository)
+    if wait and wait.entry == entry:
+        order = order.replace(
+            command=carried_over(wait.command, order.command), yes=order.yes or options.yes
+        )
+        order = order.replace(note=wait.note if order.note is None else order.note)
+        return wait_handlers.begin(
+            repository, order, options.dry_run, options.after, replacing=True
+        )
     head, story = _load(repository, options)
     slot = edits.standing_slot(story, entry)
-    command, dice = _as_stored(order, story, story.state_before(entry))
+    old = slot.revision.command
+    retyped = order.replace(command=carried_over(old, order.command))
+    command, dice = _as_stored(retyped, story, story.state_before(entry))
     patch = Amend(
         public=options.public,
         entry=entry,
@@ -47,21 +71,33 @@ def amend(
     )
     try:
         edit = edits.amend(story, slot, patch)
+        edit.dropped = dropped(old, command, repository.project(StatusProjection, head).name)
         return correct(repository, head, story, edit, options.confirmed_by(order))
     except WrongFaces as error:
         error.hint += " Or leave the faces out, to keep the dice that were thrown."
         raise
 
 
+def command_of(repository: CampaignRepository, entry: int) -> GameCommand:
+    """The command that an amendment of this entry would replace."""
+    entry, wait = wait_corrections.standing_entry(repository, entry), open_wait(repository)
+    if wait and wait.entry == entry:
+        return wait.command
+    _, story = _load(repository, CorrectionOptions())
+    return edits.standing_slot(story, entry).revision.command
+
+
 def amend_roll(
     repository: CampaignRepository, roll: str, dice: Dice, options: CorrectionOptions
 ) -> Outcome:
-    head, story = _load(repository, options)
     if dice.checked().character is not None or dice == Dice():
         raise Invalid(
             f"Roll {roll} needs its new dice, and no patient or purpose.",
             "Give its faces, or its count of successes, or mark it as dramatic.",
         )
+    if isinstance(amended := wait_corrections.amend_roll(repository, roll, dice, options), Outcome):
+        return amended
+    roll, (head, story) = amended, _load(repository, options)
     if edit := edits.amend_roll(story, roll, dice, options.reason):
         edit.command = edit.command.replace(public=options.public)
         return correct(repository, head, story, edit, options)

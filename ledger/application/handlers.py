@@ -5,21 +5,28 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ledger.application.orders import Order, as_stored, names_in
+from ledger.application.kept_dice import keeping, kept_rolls, using
+from ledger.application.names import names_in
+from ledger.application.orders import Order, as_stored
+from ledger.application.queries.owed import still_waiting
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome, describe
 from ledger.application.verifiable_dice import LedgerDice
-from ledger.domain.commands import Dice
+from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.decider import Decision, decide
 from ledger.domain.events.record import Sealed
 from ledger.domain.own_rolls import next_healing_check
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.procedures.natural_healing import Recover
+from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, PendingRoll, TableDice, Thrower
+from ledger.domain.table_dice import Ask, KeepFirst, TableDice, Thrower
+from ledger.domain.waits import KeepDice
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
 from ledger.store.store import raced
+from projections.waits import Waits
 
 RETRY_SECONDS = 15
 
@@ -39,15 +46,24 @@ def record(
     yes: bool = False,
 ) -> Outcome:
     """Records an entry for each order, all or none."""
-    head, state = load_unchanged(repository, after)
-    dice = LedgerDice(repository, head, random_faces)
-    thrower = None if dry_run else dice.faces
-    batch = _decide_orders(state, head.entry, orders, thrower, ask, yes, repository.report_progress)
+    if not orders:
+        raise Invalid("There is no command to record.", "Give at least one.")
+    while True:
+        head, state = load_unchanged(repository, after)
+        dice = LedgerDice(repository, head, random_faces)
+        batch = _Batch(repository, head, state, None if dry_run else dice.faces, ask, yes)
+        try:
+            batch.decide(orders)
+            break
+        except KeepFirst:
+            entry = PendingEntry(KeepDice(), [*keeping(batch.table, dice).values()], head.clock)
+            after = repository.commit(dice.with_throws([entry]), state, after=head).entry
     outcome = describe(
         repository,
         head,
         batch.entries,
         batch.state,
+        renamed=batch.renamed,
         unused_dice=batch.unused_dice,
         warnings=batch.warnings,
         notices=batch.notices,
@@ -94,53 +110,67 @@ def random_faces(check: Check, roll_id: str) -> Iterator[int]:
 
 @dataclass
 class _Batch:
-    """Entries that were decided one after another, to be committed together."""
+    """Entries that are decided one after another, to be committed together after `head`.
 
+    With no `thrower`, it is a dry run.
+    """
+
+    repository: CampaignRepository
+    head: Sealed
     state: CampaignState
+    thrower: Thrower | None
+    ask: Ask | None
+    yes: bool
+    table: TableDice = field(init=False)
     entries: list[PendingEntry] = field(default_factory=list)
+    renamed: dict[int, str] = field(default_factory=dict)
     unused_dice: list[Dice] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     pending: PendingRoll | None = None
 
+    def decide(self, orders: Sequence[Order]) -> None:
+        waits = self.repository.project(Waits, self.head)
+        kept = kept_rolls(self.repository, waits)
+        for number, order in enumerate(orders, self.head.entry + 1):
+            try:
+                command, supplied = as_stored(order, self.state, names_in(self.state))
+                if waits.open and command.takes_time:
+                    raise still_waiting(self.repository)
+                self.table = TableDice(
+                    number,
+                    supplied,
+                    self.thrower,
+                    self.ask,
+                    player_dice=self.state.campaign.settings.player_dice == "on",
+                    kept=(rolled for rolled in kept if rolled.roll.id in waits.kept),
+                    keeps_first=len(orders) == 1 and self.thrower is not None,
+                )
+                self._add(order, command, supplied)
+            except Refused as error:
+                raise error.at(order.where) from None
+            if self.pending:
+                break
+            for event in self.entries[-1].events if kept else ():
+                waits.apply(event)
+            self.unused_dice += self.table.unused
+            self.repository.report_progress(len(self.entries), len(orders))
 
-def _decide_orders(
-    state: CampaignState,
-    last: int,
-    orders: Sequence[Order],
-    thrower: Thrower | None,
-    ask: Ask | None,
-    yes: bool,
-    progress: Callable[[int, int], None],
-) -> _Batch:
-    """Decides the orders that follow the entry `last`. With no `thrower`, it is a dry run."""
-    if not orders:
-        raise Invalid("There is no command to record.", "Give at least one.")
-    batch = _Batch(state)
-    for number, order in enumerate(orders, last + 1):
+    def _add(self, order: Order, command: GameCommand, supplied: tuple[Dice, ...]) -> None:
         # A dry run shows its warning. A dry run of a file must fail where the real run would.
-        confirmed = yes or order.yes or (thrower is None and not order.where)
-        try:
-            command, supplied = as_stored(order, batch.state, names_in(batch.state))
-            player_dice = batch.state.campaign.settings.player_dice == "on"
-            dice = TableDice(number, supplied, thrower, ask, player_dice)
-            decision = decide(batch.state, number, command, dice, confirmed)
-            _check_decision(decision, order, confirmed, last)
-        except Refused as error:
-            raise error.at(order.where) from None
+        confirmed = self.yes or order.yes or (self.thrower is None and not order.where)
+        decision = decide(self.state, self.table.entry, command, self.table, confirmed)
+        _check_decision(decision, order, confirmed, self.head.entry)
         if isinstance(command, Recover) and not supplied:
             decision = _with_own_roll_pending(decision, command)
-        batch.state, batch.pending = decision.state, decision.pending
-        clock, note = decision.state.campaign.clock, order.note or ""
-        entry = PendingEntry(command, decision.events, clock, supplied, note, decision.stopped)
-        batch.entries.append(entry)
-        batch.warnings += [decision.warning] if decision.warning else []
-        batch.notices += decision.notices
-        if decision.pending:
-            break
-        batch.unused_dice += dice.unused
-        progress(len(batch.entries), len(orders))
-    return batch
+        if isinstance(command, Edit) and command.name:
+            self.renamed[self.table.entry] = self.state.name(command.character)
+        self.state, self.pending = decision.state, decision.pending
+        events, clock = [*using(self.table), *decision.events], self.state.campaign.clock
+        note = order.note or ""
+        self.entries.append(PendingEntry(command, events, clock, supplied, note, decision.stopped))
+        self.warnings += [decision.warning] if decision.warning else []
+        self.notices += decision.notices
 
 
 def _check_decision(decision: Decision, order: Order, confirmed: bool, last: int) -> None:

@@ -1,20 +1,24 @@
 """A command as a program gives it, and as it is stored: ids for names, defaults filled in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple, Self, TypedDict
+from itertools import islice
+from typing import Any, NamedTuple, Self, TypedDict
 
-from ledger.domain.commands import Command, Dice, GameCommand
-from ledger.domain.medic import Identify, Who
-from ledger.domain.procedures.natural_healing import Recover
+from ledger.application.names import Names, group_named, identify, matching
+from ledger.domain.commands import CombinableCommand, Command, Dice, GameCommand
+from ledger.domain.medic import Identify
+from ledger.domain.procedures.conditions import AddCondition
+from ledger.domain.procedures.natural_healing import Recover, SetActivity
+from ledger.domain.procedures.several import MOST_COMMANDS, Several
+from ledger.domain.procedures.sheet import Retire
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask
-from ledger.domain.text import Text, casefolded
+from ledger.domain.text import Text
 from ledger.errors import Invalid, Refused
 from ledger.rules.model import Frozen
 
-Names = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
 Entries = int | range | Iterable[int | range]
 
 
@@ -23,7 +27,7 @@ class Order(Frozen):
 
     yes: confirms whatever would need confirmation.
     where: such as "Line 3". A refusal's message starts with it.
-    short_names: a whole word of a name is enough, if only one character has it.
+    short_names: names are as people type them: one word of a name, or a group such as `thugs`.
     """
 
     command: Command
@@ -74,44 +78,6 @@ def checked_roll_id(text: str) -> str:
     raise Invalid(f"{text[:40]!r} is not a roll.", "Write 7.2 for the second roll of entry 7.")
 
 
-def names_in(state: CampaignState) -> Names:
-    return [(character.id, character.name) for character in state.everyone()]
-
-
-def identify(who: Who, names: Names, short_names: bool = False) -> int:
-    """A character's id. A similar name is suggested, and never guessed."""
-    if isinstance(who, int):
-        return who
-    known = {casefolded(name): (id, name) for id, name in names}
-    if (wanted := casefolded(who)) in known:
-        return known[wanted][0]
-    matches = {id: name for key, (id, name) in known.items() if _has_words(key, wanted)}
-    if short_names and len(matches) == 1:
-        return next(iter(matches))
-    if short_names and matches:
-        raise Refused(
-            f"{who!r} could be {' or '.join(matches.values())}.",
-            "Give more of the name.",
-            "ambiguous-name",
-        )
-    from difflib import get_close_matches
-
-    cause = f"There is no character named {who[:100]!r}."
-    containing = [name for name in known if wanted and wanted in name]
-    if similar := get_close_matches(wanted[:100], known, 3) or containing[:3]:
-        raise Refused(cause, f"Did you mean {' or '.join(known[name][1] for name in similar)}?")
-    if 0 < len(known) <= 12:
-        raise Refused(cause, f"The characters are {', '.join(n for _, n in known.values())}.")
-    raise Refused(cause, "Add the character first, or look up the name.", "no-character")
-
-
-def _has_words(name: str, words: str) -> bool:
-    """Whether `words` are whole words of the name: Ruiz is one of Dr. Ana Ruiz-Lopez."""
-    between = r"""[\s.,()"“”-]"""
-    pattern = f"(^|{between}){re.escape(words)}($|{between})"
-    return bool(words) and words in name and re.search(pattern, name) is not None
-
-
 def as_stored(
     order: Order, state: CampaignState, names: Names
 ) -> tuple[GameCommand, tuple[Dice, ...]]:
@@ -120,8 +86,47 @@ def as_stored(
     command = order.command.checked()
     if not isinstance(command, GameCommand):
         raise Invalid(f"{type(command).__name__} is not a command.", "docs/api.md lists them.")
-    command = command.in_state(state).resolved(find)
+    if order.short_names:
+        _check_condition(command, names, order.yes)
+        command = _for_groups(command, state)
+    command = command.resolved(find).in_state(state)
     return command, tuple(_dice_as_stored(dice.checked(), command, find) for dice in order.dice)
+
+
+def _check_condition(command: GameCommand, names: Names, meant: bool) -> None:
+    """The last name in a line is taken for the Condition, if that was left out."""
+    first = command.commands[0] if isinstance(command, Several) else command
+    if not isinstance(first, AddCondition) or meant:
+        return
+    words = first.condition.replace("-", " ")
+    if found := matching(words, names, True) or matching(first.condition, names, True):
+        raise Refused(
+            f"{next(iter(found.values()))} is a character, so the Condition is missing.",
+            "Put it after the names. Or confirm that the Condition has that name.",
+            "no-condition",
+        )
+
+
+def _for_groups(command: GameCommand, state: CampaignState) -> GameCommand:
+    """With each of a group in place of the group's name."""
+    parts = command.commands if isinstance(command, Several) else [command]
+    if not isinstance(parts[0], CombinableCommand | SetActivity):
+        return command
+    everyone, dead_too = state.everyone(), isinstance(parts[0], Retire)
+    named = command.characters_named
+    whom = dict.fromkeys(one for who in named for one in group_named(who, everyone, dead_too))
+    if isinstance(command, SetActivity):
+        return command.replace(characters=tuple(whom))
+    if tuple(whom) == named:
+        return command
+    each = [part for part in parts if part.characters_named == named[:1]]
+    return one_entry(part.replace(character=who) for who in whom for part in each)
+
+
+def one_entry(commands: Iterable[Any]) -> GameCommand:
+    """The one command, or a Several. Past the limit, no more of `commands` are made."""
+    parts: list[CombinableCommand] = list(islice(commands, MOST_COMMANDS + 1))
+    return Several(commands=tuple(parts)) if parts[1:] else parts[0]
 
 
 def _dice_as_stored(dice: Dice, command: Command, find: Identify) -> Dice:

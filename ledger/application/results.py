@@ -1,6 +1,6 @@
 """The result of a command or a correction, or of its dry run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.domain.commands import Dice
+from ledger.domain.events.base import GameEvent
 from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.events.record import Sealed, game_events_in, rolls_in
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import PendingRoll
-from ledger.text.commands import format_command
+from ledger.domain.waits import Answer, RollKept, WaitCommand
+from ledger.text.commands import format_entry
 from ledger.text.history import History, HistoryEntry, summarised
 from ledger.text.rolls import RollRecord
 from projections.status import CharacterStatus, StatusProjection, character_status
@@ -37,6 +39,7 @@ class Outcome:
     notices: what the table should know, but need not confirm.
     pending: the roll at which a dry run stopped.
     changes: what a correction changed.
+    owed: the rolls that players can make now, if a wait is open.
     """
 
     entry: int | None
@@ -52,6 +55,8 @@ class Outcome:
     notices: list[str] = field(default_factory=list)
     pending: PendingRoll | None = None
     changes: "Changes | None" = None
+    owed: list[PendingRoll] = field(default_factory=list)
+    _effects: Mapping[str, list[GameEvent]] = field(default_factory=dict)  # of the kept rolls
 
     def with_receipt(self, seal: Sealed) -> "Outcome":
         """The same outcome, once its entries are committed and `seal` is the last."""
@@ -61,6 +66,17 @@ class Outcome:
     def of_init(cls, receipt: str | None) -> "Outcome":
         """The outcome of starting a campaign, which gives a book instead of one."""
         return cls(1 if receipt else None, receipt, 0, None, None, [], StatusProjection(), {})
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether its rolls were made ahead of their time, for a command that is still waiting."""
+        return any(isinstance(entry.command, WaitCommand) for entry in self._entries.values())
+
+    @property
+    def answered(self) -> str | None:
+        """Who made an owed roll, if the wait goes on after it."""
+        commands = (entry.command for entry in self._entries.values())
+        return next((self.name(c.character) for c in commands if isinstance(c, Answer)), None)
 
     def name(self, character: int | str) -> str:
         return self._after.name(character)
@@ -112,12 +128,18 @@ class Outcome:
         records = {record.id: record for record in self.rolls}
         history = History(self.name, lambda rolled: records[rolled.roll.id])
         for number, entry in self._entries.items():
-            command = format_command(entry.command, entry.dice, self.name)
+            command = format_entry(
+                entry.command, entry.dice, self.name, self._after.renamed.get(number)
+            )
             events = game_events_in(entry.events)
             start = entry.clock - Span.of(number, events).seconds
+            for kept in (event.rolled for event in entry.events if type(event) is RollKept):
+                events += [kept, *self._effects.get(kept.roll.id, ())]
             described = history.describe(events)
             if brief:
-                described = summarised(described, self._in_the_background(entry))
+                everyone = self._after.characters.values()
+                retired = {each.name for each in everyone if each.role == "retired"}
+                described = summarised(described, self._in_the_background(entry), retired)
             yield HistoryEntry(number, start, command, entry.note, False, [], described)
 
     def _in_the_background(self, entry: PendingEntry) -> set[str]:
@@ -135,6 +157,8 @@ def describe(
     state: CampaignState,
     *,
     names: dict[int, str] | None = None,
+    renamed: dict[int, str] | None = None,
+    effects: Mapping[str, list[GameEvent]] | None = None,
     unused_dice: Iterable[Dice] = (),
     warnings: Iterable[str] = (),
     notices: Iterable[str] = (),
@@ -147,6 +171,7 @@ def describe(
     `names` has the characters that the entries mention and `state` lacks.
     """
     after = StatusProjection.of(state, names)
+    after.renamed = renamed or {}
     numbered = dict(enumerate(entries, head.entry + 1 if head else 1))
     return Outcome(
         entry=None,
@@ -165,6 +190,7 @@ def describe(
         notices=list(notices),
         _after=after,
         _entries=numbered,
+        _effects=effects or {},
     )
 
 

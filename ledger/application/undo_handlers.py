@@ -1,15 +1,18 @@
 """The handlers of a bare undo and redo. They restore a recorded state, and decide nothing."""
 
 from ledger.application import handlers
-from ledger.application.orders import CorrectionOptions, checked_note, names_in
+from ledger.application.names import names_in
+from ledger.application.orders import CorrectionOptions, checked_note
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome, describe
 from ledger.corrections.changes import Changes
 from ledger.domain.corrections import Redo, Rewrite, Undo
 from ledger.domain.events.base import Event
-from ledger.domain.events.record import EntryRedone, EntryUndone, RollRef, Sealed, rolls_in
+from ledger.domain.events.record import EntryRedone, EntryUndone, Sealed, rolls_in
+from ledger.domain.rolls import RollRef
 from ledger.domain.state import CampaignState
 from ledger.domain.verifiable_dice import DiceCommand
+from ledger.domain.waits import KeepDice, WaitEnded
 from ledger.errors import Refused
 from ledger.text.commands import format_command
 from projections.status import StatusProjection
@@ -24,8 +27,11 @@ def undo_last(repository: CampaignRepository, options: CorrectionOptions) -> Out
     number = redone.entry if isinstance(redone, Redo) else top
     beneath = _next_to_undo(repository, top - 1)
     # Undoing a roll that replaced another brings that one back, and leaves nothing to throw again.
-    rolls = [rolled.roll for rolled in rolls_in(repository.entry(number).events, number)]
-    voided = tuple(RollRef.to(roll) for roll in rolls if roll.replaces is None)
+    # Undoing a wait's last answer opens the wait again, and the other answers stay kept.
+    events = repository.entry(number).events
+    reopens = any(type(event) is WaitEnded for event in events)
+    rolls = [rolled.roll for rolled in rolls_in(events, number)]
+    voided = tuple(RollRef.to(r) for r in rolls if not (r.source if reopens else r.replaces))
     command = Undo(entry=number, reason=options.reason, reverses=top, beneath=beneath)
     event = EntryUndone(entry=head.entry + 1, undone=number, rolls_voided=voided)
     return _reverse(repository, head, state, command, event, options)
@@ -61,9 +67,9 @@ def _next_to_redo(repository: CampaignRepository, last: int) -> int | None:
 
 
 def _last_in_the_story(repository: CampaignRepository, last: int) -> Sealed:
-    """Undo and redo pass over the entries of verifiable dice."""
+    """Undo and redo pass over the entries of verifiable dice, and those that only keep dice."""
     seals = map(repository.seal, range(last, 0, -1))
-    return next(seal for seal in seals if not isinstance(seal.command, DiceCommand))
+    return next(seal for seal in seals if not isinstance(seal.command, DiceCommand | KeepDice))
 
 
 def _reverse(

@@ -1,15 +1,16 @@
 """The handlers of verifiable dice, the dice that the ledger throws, and each roll's proofs."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed
+from ledger.domain.pending_roll import DiceRefused
 from ledger.domain.rolls import Check, Roll, entry_of
-from ledger.domain.table_dice import DiceRefused, Thrower
+from ledger.domain.table_dice import Thrower
 from ledger.domain.verifiable_dice import (
     DICE,
     CommitDice,
@@ -121,7 +122,9 @@ class LedgerDice:
     def _secret_and_seed(self) -> tuple[str, str] | None:
         if (commitment := self._commitments.open) is None:
             return None
-        return _needed_secret(self._repository, commitment), commitment.seed_at(self._head.entry)
+        return _needed_secret(self._repository, commitment), commitment.seed_at(
+            self._head.entry + 1
+        )
 
     def faces(self, check: Check, roll_id: str) -> Iterator[int]:
         """A Thrower."""
@@ -131,6 +134,20 @@ class LedgerDice:
         self._commitments.apply(throw)
         self._throws.setdefault(throw.entry, []).append(throw)
         return faces_from(throw.text(*self._secret_and_seed))
+
+    def seed(self, seed: str) -> PendingEntry | None:
+        """The entry that gives a new seed before any throw. None if no commitment is open."""
+        command = SeedDice(seed=seed)
+        if self._commitments.open is None:
+            return None
+        event = DiceSeeded(entry=self._head.entry + 1, seed=command.seed)
+        self._commitments.apply(event)
+        return PendingEntry(command, [event], self._head.clock)
+
+    def renumber(self, ids: Mapping[str, str]) -> None:
+        """Gives the throws so far the new ids of their rolls."""
+        for throws in self._throws.values():
+            throws[:] = [throw.replace(roll=ids[throw.roll]) for throw in throws]
 
     def with_throws(self, entries: Sequence[PendingEntry]) -> list[PendingEntry]:
         """The entries to commit: each also has an event for each of its verifiable throws."""
@@ -159,9 +176,9 @@ class Proofs:
         while roll.throw.source in ("ledger", "mixed") and self._is_after_a_commitment(roll.id):
             if text := self._texts_in(entry_of(roll.id)).get(roll.id):
                 texts.insert(0, text)
-            if roll.replaces is None or entry_of(roll.replaces) >= entry_of(roll.id):
+            if roll.source is None or entry_of(roll.source) >= entry_of(roll.id):
                 break
-            replaced = self._find_roll(roll.replaces).roll
+            replaced = self._find_roll(roll.source).roll
             if _first_face(replaced) != _first_face(roll):  # its dice were not used again
                 break
             roll = replaced

@@ -49,20 +49,29 @@ def reporting_failures(session: Session) -> Iterator[None]:
 def _interruption(session: Session) -> WoundbookError:
     last = f"entry {session.committing}" if session.committing else "the campaign"
     if session.recorded:
-        return Refused(f"Interrupted after {last} was recorded.", "Do not run the command again.")
+        return Refused(f"Interrupted after {last} was recorded.")
     if session.committing:
         return Unavailable(
             f"Interrupted while {last} was being written.",
             "`woundbook log` shows whether it was recorded.",
         )
-    return Refused("Interrupted. Nothing was recorded.")
+    return Refused(
+        "Interrupted. The command was not recorded."
+        if session.kept_dice
+        else "Interrupted. Nothing was recorded."
+    )
 
 
 def _fail(session: Session, error: WoundbookError) -> NoReturn:
     error.cause = without_password(error.cause)
-    screen.complain(error)
     if session.recorded:  # any other code would say that nothing was
+        receipt = f", with the receipt {session.receipt}" if session.receipt else ""
+        error.hint, error.code = f"It was recorded{receipt}. Do not run the command again.", ""
+        screen.complain(error)
         raise Exit(DONE)
+    if session.kept_dice:
+        error.hint, error.code = "The rolls so far are kept. Give the command again to go on.", ""
+    screen.complain(error)
     if isinstance(error, Unavailable):
         raise Exit(UNAVAILABLE)
     raise Exit(BAD_USAGE if isinstance(error, Invalid) else REFUSED)

@@ -24,6 +24,15 @@ HINTS = {
     "medic-busy": "Finish that with `woundbook advance next`, or name another medic.",
     "name-taken": "Choose another name, or change that sheet with `woundbook edit`.",
     "needs-confirmation": "Add --yes to go ahead.",
+    "no-attack": "Add gun, melee or direct (past armor, and as typed) after the damage.",
+    "no-condition": "Put it after the names: Bo Ana Stunned. If it has that name, add --yes.",
+    "no-date": 'Set it with `woundbook date "2014-03-04 21:30"`, or give a duration such as 9h.',
+    "no-shape": "`woundbook edit NAME --healing werewolf` makes a werewolf.",
+    "no-wait": "Add --wait to `advance`, `recover`, `turn`, `treat` or `roll` first.",
+    "not-owed": "`woundbook owed` lists who owes what.",
+    "wait-refused": "Undo what caused that, or use `woundbook owed cancel`.",
+    "waiting": "`woundbook answer --all` throws the rest, and `woundbook owed cancel` gives up.",
+    "which-patient": "Add --for PATIENT.",
     "no-campaign": "Start one with `woundbook init`, or name another with -f.",
     "no-character": "`woundbook add` adds one, and `woundbook status` lists them.",
     "no-entry": "`woundbook log` lists them.",
@@ -44,7 +53,7 @@ HINTS = {
     "one-face": "Give every face. For a count, use --successes 2, or 2s at a prompt or in --roll.",
     "one-medic": "Give --by NAME, or --staff ROLE.",
     "player-dice": (
-        "Add --ask. Or give the dice: --dice for the command's own roll, --roll for one on the way."
+        "Add --wait or --ask. Or give the dice: --dice for the command's own roll, or --roll."
     ),
     "poisoned-already": "End the first with `woundbook condition resolve`, then record the worse.",
     "raced": "Look at `woundbook log`, then give the command again.",
@@ -66,9 +75,8 @@ HINTS = {
 _USAGE_HINTS = {
     r"No such option.*\s'?(-f|--file)\b": "It goes first: woundbook -f FILE COMMAND.",
     r"^(insert|move): .*--after": "Give --before, with the entry that it goes before.",
-    r"^(amend|insert): No such option": "Put -- before the command, and its options after that.",
+    r"^insert: No such option": "Put -- before the command, and its options after that.",
     r"^(amend|insert): Missing option '--reason": "Put --reason TEXT before the --.",
-    r"^activity: .*'rest'": "Write bed-rest as one word.",
     r"^activity: Missing argument": "Give names, and then the activity: activity Bo bed-rest.",
     r"No such command 'next'": "Use `turn`, or `advance next` to go to the next timer.",
     r"^(add|edit): .*--health": "Health is Stamina + Size (5), plus any --extra-health.",

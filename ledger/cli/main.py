@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, get_args
 
 import click
@@ -11,7 +12,7 @@ from ledger.cli.failures import DONE, reporting_failures
 from ledger.cli.registry import SECTIONS, Group, Section, all_commands
 from ledger.cli.session import DEFAULT_FILE, Session
 from ledger.cli.shorthand import with_command
-from ledger.errors import Invalid
+from ledger.errors import Invalid, Unavailable
 from ledger.text.lines import split
 
 _LISTINGS = ("log", "replay", "rolls")  # they can be long, and change nothing
@@ -49,8 +50,19 @@ class RootGroup(Group):
             return super().main(*args, windows_expand_args=False, **settings)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with reporting_failures(ctx.ensure_object(Session)):
-            return super().parse_args(ctx, args)
+        session = ctx.ensure_object(Session)
+        with reporting_failures(session):
+            rest = super().parse_args(ctx, args)
+        session.location = ctx.params["file"]
+        ctx.call_on_close(session.close)
+        return rest
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        with suppress(Unavailable):  # with no campaign, a first word is no name
+            args = args if ctx.resilient_parsing else with_command(ctx, args) or args
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         with reporting_failures(ctx.obj):
@@ -81,9 +93,6 @@ def woundbook(ctx: click.Context, file: str) -> None:
       woundbook recover Bo --dice 8,3,5
       woundbook undo
     """
-    session: Session = ctx.obj
-    session.location = file
-    ctx.call_on_close(session.close)
     _prepare_screen(ctx.invoked_subcommand)
 
 
@@ -135,9 +144,24 @@ def _run(
 
 
 def _show_help(ctx: click.Context, words: list[str]) -> None:
+    if not words or words[0].startswith("-"):
+        _show_summary()
+        return
+    words = with_command(ctx, words)
     ctx.terminal_width = screen.width() - 2
     while words and isinstance(ctx.command, click.Group) and not words[0].startswith("-"):
         name, command, words = ctx.command.resolve_command(ctx, words)
         assert command
         ctx = click.Context(command, ctx, name)
     screen.current().write(f"{ctx.get_help()}\n")
+
+
+def _show_summary() -> None:
+    """It fits a terminal of 80 by 24, with room for the board."""
+    screen.say("Damage:      bo 3L | bo 4L gun | thug1-3 1L 2b | thugs 1L", hang=13)
+    names = sorted(all_commands().commands.keys() - set(_ONLY_IN_A_SHELL))
+    for section in get_args(Section):
+        listed = " ".join(name for name in names if SECTIONS[name] == section)
+        screen.say(f"{section + ':':<13}{listed}", hang=13)
+    screen.say("Short forms: stabilize bo --by ana | tilt bo stunned | wp bo -1", hang=13)
+    screen.say("`help COMMAND` has the options and examples. `quit` leaves.")

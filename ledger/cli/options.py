@@ -1,24 +1,29 @@
 """Arguments and options: those made from Parameters, and those that commands share."""
 
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from typing import Any, TypeVar
 
 import click
 
+from ledger.application.orders import one_entry
 from ledger.cli.completion import complete_name
-from ledger.cli.session import Session
 from ledger.domain.commands import CombinableCommand, Command, Dice
-from ledger.domain.medic import Medic
+from ledger.domain.medic import Medic, medic_parameters
 from ledger.domain.procedures.several import Several
 from ledger.domain.syntax import Parameter, parameters
 from ledger.domain.text import hyphenated
 from ledger.rules.armor import Armor
 from ledger.rules.dice import NO_AGAIN
+from ledger.rules.tables import FIELD, WARD, Circumstances
 from ledger.text import times
 from ledger.text.commands import OTHER_ROLLS, OWN_ROLL
 from ledger.text.dice import own_dice, supplied_roll
 
 AGAIN = {"8": 8, "9": 9, "10": 10, "none": NO_AGAIN}
+
+ANY_MEDIC = medic_parameters(
+    Circumstances(FIELD.equipment | WARD.equipment, WARD.penalties | FIELD.penalties)
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 Given = MutableMapping[str, Any]  # a command's values by name, as click passes them
@@ -67,11 +72,10 @@ def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F
     return click.argument(name, **{"required": True, **shape, **settings})
 
 
-def _seconds(ctx: click.Context, _: click.Parameter, text: str | None) -> int | str | None:
-    if text and text.lower() == "scene":
-        return "scene"
-    session: Session = ctx.ensure_object(Session)
-    return None if text is None else session.duration(text)
+def _seconds(_ctx: click.Context, _: click.Parameter, text: str | None) -> int | str | None:
+    if text is None:
+        return None
+    return "scene" if text.lower() == "scene" else times.duration(text)
 
 
 def _only_one_kit(_ctx: click.Context, _: click.Parameter, kits: tuple[str, ...]) -> str | None:
@@ -102,6 +106,11 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
+def scene() -> Callable[[F], F]:
+    help = "Only this scene: its title, its number, now, or last for the one before."
+    return click.option("--scene", metavar="SCENE", help=help)
+
+
 def as_json() -> Callable[[F], F]:
     return click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -125,7 +134,11 @@ def asking() -> Callable[[F], F]:
 
 def passing_time() -> Callable[[F], F]:
     """For a command that may reach rolls as it moves the clock."""
-    return together(declare(OTHER_ROLLS), asking())
+    return together(declare(OTHER_ROLLS), asking(), waiting())
+
+
+def waiting() -> Callable[[F], F]:
+    return flag("--wait", "Let the players make their own rolls later, with `answer`.")
 
 
 def take_medic(given: Given) -> Medic | None:
@@ -173,6 +186,18 @@ def build(command: type[Command], given: Given, **fields: Any) -> Command:
     return one_entry(command(character=name, **fields) for name in names)
 
 
-def one_entry(commands: Iterable[CombinableCommand]) -> Command:
-    first, *others = commands
-    return Several(commands=(first, *others)) if others else first
+def with_fields(command: Command, fields: Mapping[str, Any]) -> Command:
+    """With these values from `fields_given`, in each part of a Several too."""
+    if isinstance(command, Several):
+        return command.replace(
+            commands=tuple(with_fields(each, fields) for each in command.commands)
+        )
+    changes: dict[str, Any] = {}
+    if fields.keys() & {"medic.by", "medic.staff"}:  # another medic, in the same circumstances
+        changes["medic"] = dict(command)["medic"].replace(by=None, staff=None, pool=None)
+    for path, value in fields.items():
+        field, _, part = path.partition(".")
+        changes[field] = (
+            (dict(command) | changes)[field].replace(**{part: value}) if part else value
+        )
+    return command.replace(**changes)

@@ -85,7 +85,7 @@ class LiveBoard:
     def lines(self, columns: int, rows: int, spare: int) -> list[Line]:
         if isinstance(self.status, str):
             return [Line(line, "red") for line in textwrap.wrap(self.status, columns)]
-        return fitted_board(self.status, columns, rows, spare)
+        return fitted_board(self.status, columns, rows, spare, self.session.other_campaign)
 
 
 class CommandCompleter(Completer):
@@ -126,16 +126,21 @@ class Prompt:
             except EOFError:
                 return
             # A new Screen, because the terminal's width may have changed.
-            self.screen = PromptScreen(board=True, read_answer=self._read_answer)
+            self.screen = PromptScreen(
+                board=True, read_answer=self._read_answer, read_key=self._read_key
+            )
             for line in typed.split("\n"):  # a paste can hold several
                 self._echo(f"> {line}", fg="green")
                 with screen.using(self.screen):
                     yield line
 
-    def _read_answer(self, question: str) -> str:
+    def _read_key(self, question: str) -> str:
+        return self._read_answer(question, one_key=True)
+
+    def _read_answer(self, question: str, one_key: bool = False) -> str:
         answer = ""
         try:
-            answer = self._read(self._answers, question)
+            answer = self._read(self._keys if one_key else self._answers, question)
         finally:
             self._echo(question + answer)
         return answer
@@ -174,6 +179,14 @@ class Prompt:
     @cached_property
     def _answers(self) -> Application[str]:
         return self._application(Buffer(multiline=False))
+
+    @cached_property
+    def _keys(self) -> Application[str]:
+        def answer(buffer: Buffer) -> None:
+            application.exit(result=buffer.text)
+
+        application = self._application(Buffer(multiline=False, on_text_insert=answer))
+        return application
 
     def _application(self, buffer: Buffer) -> Application[str]:
         def draw_board() -> StyleAndTextTuples:

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from ledger.application.orders import Order
 from ledger.application.results import Outcome
-from ledger.cli import options
+from ledger.cli import options, screen
+from ledger.cli.options import with_fields
 from ledger.cli.registry import Section, command
 from ledger.cli.session import Session
 from ledger.cli.shorthand import with_command
 from ledger.domain.commands import Command
 from ledger.domain.syntax import parameters
-from ledger.errors import Invalid
+from ledger.errors import Invalid, Refused
+from ledger.rules.armor import Attack
 
 
 class Recorder(click.Command):
@@ -32,7 +34,7 @@ class Recorder(click.Command):
     def order(self, ctx: click.Context) -> Order | None:
         given = dict(ctx.params)
         note, yes, dice = given.pop("note"), given.pop("yes"), options.take_dice(given)
-        for name in ("dry_run", "as_json", "ask"):
+        for name in ("dry_run", "as_json", "ask", "wait"):
             given.pop(name, None)
         assert self.callback
         built = ctx.invoke(self.callback, **given)
@@ -46,15 +48,32 @@ class Recorder(click.Command):
             self.show_instead(session, as_json)
             return
 
+        try:
+            self._record(ctx, order)
+        except Refused as error:
+            if error.code != "no-attack" or not (
+                attack := screen.choose(error.cause, get_args(Attack))
+            ):
+                raise
+            self._record(ctx, order.replace(command=with_fields(order.command, {"attack": attack})))
+
+    def _record(self, ctx: click.Context, order: Order) -> None:
+        session: Session = ctx.obj
+        dry_run, as_json = ctx.params["dry_run"], ctx.params["as_json"]
+        ask, wait = ctx.params.get("ask", False), ctx.params.get("wait", False)
+        if ask and wait:
+            raise click.UsageError("Give either --ask or --wait.")
+
         def attempt(yes: bool, after: int | None) -> Outcome:
             return session.book.record(
                 order.command,
                 *order.dice,
                 note=order.note,
                 yes=yes or order.yes,
-                dry_run=ctx.params["dry_run"],
-                ask=session.asker(ctx.params.get("ask", False), ctx.params["dry_run"]),
+                dry_run=dry_run,
+                ask=None if wait else session.asker(ask, dry_run),
                 after=after,
+                wait=wait,
             )
 
         session.show(session.confirmed(attempt, as_json), as_json)
@@ -84,8 +103,10 @@ def parse_order(ctx: click.Context, words: Sequence[str]) -> tuple[Order, option
     args = with_command(ctx, words)
     while isinstance(found, click.Group) and args:
         name, found, args = found.resolve_command(ctx, args)
-        if isinstance(found, Recorder):
+        if isinstance(found, Recorder) and name != "again":  # which looks only at what is recorded
             inner = found.make_context(name, args, ctx, help_option_names=[])
+            if inner.params.get("wait"):
+                raise Invalid("--wait is for a command by itself.", "Leave it out here.")
             if order := found.order(inner):
                 return order, inner.params
         elif found:

@@ -31,7 +31,7 @@ class Group(click.Group):
         elif not (ctx.resilient_parsing or args[0].startswith("-")):
             from difflib import get_close_matches
 
-            near = get_close_matches(name[:40], names, 2)
+            near = get_close_matches(name[:40], names, 2, 0.75)
             choices = f" Choose from {', '.join(names)}." if ctx.parent else ""
             hint = f" Did you mean {' or '.join(near)}?" if near else choices
             ctx.fail(f"No such command {args[0][:40]!r}.{hint}")

@@ -8,24 +8,28 @@ import shutil
 import sys
 import textwrap
 import time
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 from pydantic import BaseModel
 
 from ledger.cli.hints import HINTS
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.text import CONTROL
 from ledger.errors import Refused, Unavailable, WoundbookError
 from ledger.rules.track import Track
 
+if TYPE_CHECKING:  # rich is slow to import, so only what needs it loads it
+    from rich.progress import Progress
+
 CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second
+_PENDING_KEYS = "title purpose roller patient track clock pool again rote arithmetic id lacks"
 _BOXES = {"[*]": "magenta", "[X]": "red", "[/]": "yellow"}
 _NO_BREAK = "\x00"  # while wrapping, stands for a space at which a line must not break
 _SECOND_CELL = "\x01"  # while wrapping, follows each wide character
@@ -38,6 +42,7 @@ class Screen:
 
     colour: None means only on a terminal, unless NO_COLOR is set.
     read_answer: asks a question, in place of standard input. It may raise EOFError.
+    read_key: asks a question that one key answers. Only the prompt has it.
     interactive: whether somebody can answer. None means if standard input is a terminal.
     board: the characters and the clock are always in view, so a result does not repeat them.
     stop_if_closed: for a command that only lists, raise an error once the reader of `out` has gone.
@@ -49,6 +54,7 @@ class Screen:
     width: int = field(default_factory=lambda: max(40, min(100, shutil.get_terminal_size()[0])))
     colour: bool | None = None
     read_answer: Callable[[str], str] | None = None
+    read_key: Callable[[str], str] | None = None
     interactive: bool | None = None
     board: bool = False
     stop_if_closed: bool = False
@@ -103,12 +109,9 @@ def cell_width(text: str) -> int:
     """The columns that text takes on a terminal."""
     if text.isascii():
         return len(text)
-    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(1 + _is_wide(letter) for letter in visible)
+    from rich.cells import cell_len
 
-
-def _is_wide(letter: str) -> bool:
-    return unicodedata.east_asian_width(letter) in ("W", "F")
+    return cell_len(text)
 
 
 def say(text: str = "", indent: int = 0, hang: int = 2, **style: Any) -> None:
@@ -133,7 +136,7 @@ def _harmless(text: str) -> str:
 def _wrapped(text: str, columns: int, hang: int) -> str:
     text = _UNBROKEN.sub(_NO_BREAK, text)
     if not text.isascii():
-        text = "".join(letter + _SECOND_CELL * _is_wide(letter) for letter in text)
+        text = "".join(letter + _SECOND_CELL * (cell_width(letter) > 1) for letter in text)
     lines = textwrap.fill(text, columns, subsequent_indent=" " * hang, break_on_hyphens=False)
     return lines.replace(_NO_BREAK, " ").replace(_SECOND_CELL, "")
 
@@ -157,6 +160,25 @@ def beside(text: str, track: Track | None, indent: int, **style: Any) -> None:
     else:
         say(text, indent, **style)
         say(boxes(track), max(indent + 2, min(indent + column, width() - 3 * track.boxes)), hang=0)
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: Container[int]
+) -> None:
+    """Prints a table. All but the `text_columns` hold numbers, and are aligned to the right."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    drawn = Table(box=None, pad_edge=False)
+    for index, heading in enumerate(headings):
+        drawn.add_column(
+            heading, justify="left" if index in text_columns else "right", overflow="fold"
+        )
+    for row in rows:
+        drawn.add_row(*(Text(_harmless(cell)) for cell in row))
+    for number, line in enumerate(Console(width=width()).render_lines(drawn)):
+        say("".join(segment.text for segment in line).rstrip(), dim=not number)
 
 
 def boxes(track: Track) -> str:
@@ -187,6 +209,8 @@ def fields_of(result: Any) -> dict[str, object]:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, PendingRoll):
+        return {key: getattr(value, key) for key in _PENDING_KEYS.split()}
     if isinstance(value, BaseModel):
         return dict(value)
     return value.isoformat() if isinstance(value, datetime) else fields_of(value)
@@ -218,6 +242,17 @@ def prompt(question: str) -> str:
             raise Refused("The input ended before an answer.", "Nothing was recorded.") from None
 
 
+def choose(question: str, choices: Sequence[str]) -> str | None:
+    """Asks for a choice by its first letter. None if nobody can answer, or for any other key."""
+    if (read_key := current().read_key) is None:
+        return None
+    say(question)
+    with suppress(EOFError):
+        key = read_key(f"{', '.join(f'[{each[0]}]{each[1:]}' for each in choices)}? ").lower()
+        return next((each for each in choices if each[0] == key), None)
+    return None
+
+
 def _read_answer(question: str) -> str:
     current().write(question if interactive() else f"{question}\n", flush=True)
     if answer := sys.stdin.readline(10_000):
@@ -229,7 +264,7 @@ def _read_answer(question: str) -> str:
 class _Progress:
     """A bar on a terminal's standard error, once a command has taken long enough to notice."""
 
-    shown = False
+    bar: "Progress | None" = None
     next_at = 0.0
 
     def restart(self) -> None:
@@ -237,14 +272,30 @@ class _Progress:
 
     def show(self, done: int, total: int) -> None:
         if done < total and time.monotonic() > self.next_at and current().err.isatty():
-            bar = "#" * (30 * done // total)
-            click.echo(f"\rWorking [{bar:.<30}] {done / total:4.0%}", current().err, nl=False)
-            self.shown, self.next_at = True, time.monotonic() + 0.1
+            self.bar = self.bar or self._start()
+            self.bar.update(self.bar.task_ids[0], completed=done, total=total, refresh=True)
+            self.next_at = time.monotonic() + 0.1
+
+    def _start(self) -> "Progress":
+        from rich.console import Console
+        from rich.progress import Progress
+
+        console = Console(file=current().err)
+        bar = Progress(
+            console=console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        bar.add_task("Working")
+        bar.start()
+        return bar
 
     def clear(self) -> None:
-        if self.shown:
-            self.shown = False
-            click.echo(f"\r{' ' * 46}\r", current().err, nl=False)
+        if self.bar:
+            self.bar.stop()
+            self.bar = None
 
 
 PROGRESS = _Progress()

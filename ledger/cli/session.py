@@ -2,21 +2,26 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
+from contextlib import ExitStack, suppress
+from datetime import date, datetime
 from functools import cached_property
+from itertools import count
+from pathlib import Path
 
 from ledger.application.results import Outcome
 from ledger.cli import screen
 from ledger.cli.views.outcome import show_outcome
 from ledger.domain.commands import Dice
-from ledger.domain.table_dice import Ask, PendingRoll
+from ledger.domain.pending_roll import PendingRoll
+from ledger.domain.table_dice import Ask
 from ledger.domain.text import casefolded, counted
 from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable
 from ledger.rules.time import format_time
+from ledger.store.database import is_url
 from ledger.text import times
 from ledger.text.dice import read_dice
 from ledger.woundbook import Woundbook
+from projections.status import Status
 
 DEFAULT_FILE = "campaign.woundbook"
 
@@ -28,23 +33,27 @@ class Session:
     committing: the last entry of the command, once its commit has begun.
     recorded: the command's commit has finished.
     interrupted: Ctrl-C was pressed during the command.
-    warnings: about how the command's words were read, to be shown with its result.
+    kept_dice: some of its rolls are recorded already.
+    playing: `play` is reading the commands.
+    closing: what to end when the campaign is closed.
     """
 
     def __init__(self, location: str = DEFAULT_FILE) -> None:
         self.location = location
         self.open_book: Woundbook | None = None
         self.receipt: str | None = None
+        self.playing = False
+        self.closing = ExitStack()
         self.begin_command()
 
     def begin_command(self) -> None:
         """Forgets the command before, for a session that runs several."""
         self.committing: int | None = None
         self.recorded = False
-        self.warnings: list[str] = []
         self.interrupted = False
+        self.kept_dice = False
         with suppress(AttributeError):
-            del self.start
+            del self.board
 
     @property
     def book(self) -> Woundbook:
@@ -61,6 +70,7 @@ class Session:
 
     def close(self) -> None:
         screen.PROGRESS.clear()
+        self.closing.close()
         if self.open_book:
             self.open_book.close()
 
@@ -74,14 +84,35 @@ class Session:
             raise KeyboardInterrupt
 
     @cached_property
+    def board(self) -> Status:
+        """How everything stood when the command began."""
+        return self.book.board()
+
+    @property
     def start(self) -> datetime | None:
-        return self.book.board().start
+        return self.board.start
+
+    def time(self, text: str) -> int:
+        return times.time(text, self.start)
 
     def has_character(self, name: str) -> bool:
         """Whether this is a character's whole name."""
-        return any(
-            casefolded(name) == casefolded(other.name) for other in self.book.board().characters
+        return any(casefolded(name) == casefolded(other.name) for other in self.board.characters)
+
+    @property
+    def other_campaign(self) -> str | None:
+        """The campaign's label, unless it is the default file."""
+        return (
+            None
+            if Path(self.location).absolute() == Path(DEFAULT_FILE).absolute()
+            else self.book.label
         )
+
+    def dated_file(self, ending: str) -> str:
+        """The name for a new file beside the campaign, such as ash-2026-03-04-chart.html."""
+        path = Path("campaign" if is_url(self.location) else self.location)
+        names = (f"{path.stem}-{date.today()}{f'-{n}' * (n > 1)}{ending}" for n in count(1))
+        return str(next(file for file in map(path.with_name, names) if not os.path.lexists(file)))
 
     def check_vacant(self) -> None:
         """For the dry run of a command that would start a campaign."""
@@ -91,28 +122,19 @@ class Session:
         if taken:
             raise Refused(f"{self.location} exists already.", "Choose another name.")
 
-    def warn_about_units(self, text: str) -> None:
-        self.warnings = list(dict.fromkeys([*self.warnings, *times.duration_warnings(text)]))
-
-    def duration(self, text: str) -> int:
-        self.warn_about_units(text)
-        return times.duration(text)
-
-    def time(self, text: str) -> int:
-        self.warn_about_units(text)
-        return times.time(text, self.start)
-
     def set_receipt(self, receipt: str | None) -> None:
         """Follows a command. `receipt` is None if it recorded nothing."""
         self.recorded = receipt is not None
         self.receipt = receipt or self.receipt
 
-    def show(self, outcome: Outcome, as_json: bool) -> None:
+    def show(self, outcome: Outcome, as_json: bool, detail: bool = False) -> None:
         """Prints the result of a command that records or corrects."""
         self.set_receipt(outcome.receipt)
-        show_outcome(outcome, as_json, self.warnings)
+        show_outcome(outcome, as_json, self.other_campaign, detail)
 
-    def confirmed(self, attempt: Callable[[bool, int | None], Outcome], as_json: bool) -> Outcome:
+    def confirmed(
+        self, attempt: Callable[[bool, int | None], Outcome], as_json: bool, detail: bool = False
+    ) -> Outcome:
         """Calls `attempt(yes, after)`. If that needs confirmation, asks, and calls it again."""
         try:
             outcome = attempt(False, None)
@@ -121,7 +143,7 @@ class Session:
                 from ledger.cli.views.changes import show_changes
 
                 with screen.on_stderr(as_json or not screen.interactive()):
-                    show_changes(question.preview)
+                    show_changes(question.preview, detail)
             if not screen.interactive():
                 raise
             if screen.prompt(f"{question.cause} Go ahead? [y/N]").lower() not in ("y", "yes"):
@@ -136,12 +158,14 @@ class Session:
             return self.ask
         if dry_run or not screen.interactive():
             return None
-        if self.book.board().settings["player-dice"] == "off":
+        if self.board.settings["player-dice"] == "off":
             return None
         return lambda roll: self.ask(roll) if roll.player_dice else None
 
     def ask(self, roll: PendingRoll) -> Dice | None:
         """Shows a pool, and reads what the table rolled. None lets the ledger throw."""
+        # The answers before this one were just recorded, and Ctrl-C may act at once again.
+        self.kept_dice, self.committing = self.kept_dice or self.committing is not None, None
         with screen.on_stderr():
             screen.beside(f"At {format_time(roll.clock, self.start)}: {roll.title}", roll.track, 0)
             screen.say(roll.arithmetic, 2, bold=True)
@@ -153,7 +177,12 @@ class Session:
             question = f"It needs {more}. Faces, or Enter to let the ledger throw:"
         while answer := screen.prompt(question):
             try:
-                dice = read_dice(answer)
+                one_die = roll.lacks == 1 and not roll.recorded
+                dice = (
+                    _face_or_count(answer)
+                    if one_die and answer in ("0", "1")
+                    else read_dice(answer)
+                )
                 roll.accept(dice)
             except (Invalid, Refused) as error:
                 if not screen.interactive():
@@ -162,3 +191,11 @@ class Session:
             else:
                 return dice
         return None
+
+
+def _face_or_count(answer: str) -> Dice:
+    face, successes = int(answer) or 10, counted(int(answer), "success", "successes")
+    meant = screen.prompt(f"Is that the face {face}, or {successes}? [f/s]").lower()
+    if meant not in ("f", "face", "s", "success", "successes"):
+        raise Invalid(f"{answer} could be a face or a count.", f"Answer f or s, or give {answer}s.")
+    return read_dice(answer if meant[0] == "f" else f"{answer}s")

@@ -8,9 +8,11 @@ from typing import NamedTuple, cast, get_args
 import click
 
 from ledger.cli.session import Session
+from ledger.domain.procedures.several import MOST_COMMANDS
 from ledger.domain.text import hyphenated
 from ledger.errors import Invalid
 from ledger.rules.armor import Attack
+from ledger.rules.tables import TREATMENTS
 from ledger.rules.track import LIGHTEST_FIRST, Damage
 
 _TYPES: dict[str, Damage] = {
@@ -19,6 +21,13 @@ _TYPES: dict[str, Damage] = {
 _AMOUNT = r"-?[0-9]{1,18}"
 _FILLERS = ("takes", "take", "and", "damage")
 _OTHER_VERBS = {"heals": "heal", "dies": "kill", "is": "condition add", "gains": "condition add"}
+_ALIASES = {
+    "history": ["log"],
+    "stabilise": ["treat", "dying"],
+    "stabilize": ["treat", "dying"],
+    "tilt": ["condition", "add"],
+    "wp": ["willpower"],
+}
 _EXAMPLES = "Give names and then hits: Bo 3 lethal, or Bo Cy 1L 2b."
 
 
@@ -35,13 +44,15 @@ def read_hits(typed: Sequence[str], is_name: Callable[[str], bool]) -> tuple[lis
     The first word is always a name and the last is part of a hit. In between, a word that is a
     character's whole name is never read as anything else.
     """
+    if len(typed) > 3 * MOST_COMMANDS:
+        raise Invalid(f"One entry holds {MOST_COMMANDS:,} hits at most.", "Split the line.")
     words = [word for index, word in enumerate(typed) if not index or _counts(word, is_name)]
     words = [word if word[-1:] != "," or is_name(word) else word[:-1] for word in words]
     for word in words[1:]:
         if (command := _OTHER_VERBS.get(word.lower())) and not is_name(word):
             raise Invalid(f"{word!r} is not damage.", f"Begin the line with `{command}`.")
     hits: list[Hit] = []
-    while found := _last_hit(words[1:][-2:]):
+    while found := _last_hit(words[max(1, len(words) - 2) :]):
         hit, length = found
         if hits and length == 1 and is_name(words[-1]):
             break
@@ -96,7 +107,7 @@ def _why_no_hit(words: Sequence[str]) -> str:
 
 
 def with_command(root: click.Context, typed: Sequence[str]) -> list[str]:
-    """A line's words, with `injure` put in front if it starts with a name.
+    """A line's words, as the command that they mean. One that starts with a name is an injury.
 
     A command's name wins over a character's. A word that is neither is left for the caller to
     refuse, unless a hit follows: then it is more likely a misspelt name, or one not yet added.
@@ -104,8 +115,15 @@ def with_command(root: click.Context, typed: Sequence[str]) -> list[str]:
     assert isinstance(root.command, click.Group)
     words = list(typed[1:] if list(typed[:1]) == ["woundbook"] else typed)
     commands = [*root.command.list_commands(root), "help"]
-    if not words or words[0].startswith("-") or hyphenated(words[0]) in commands:
+    if not words or words[0].startswith("-"):
         return words
+    if (verb := hyphenated(words[0])) in (*commands, *_ALIASES):
+        return _in_full([*_ALIASES.get(verb, [verb]), *words[1:]])
+    if "poisoned" in (rest := [word.lower() for word in words[1:3]]) and rest[0] in (
+        "is",
+        "poisoned",
+    ):
+        return ["poison", words[0], *words[2 + rest.index("poisoned") :]]
     session: Session = root.obj
     if session.has_character(words[0]):
         return ["injure", *words]
@@ -115,3 +133,15 @@ def with_command(root: click.Context, typed: Sequence[str]) -> list[str]:
     if misspelt and words[1:] and session.has_character(words[1]):
         return words
     return ["injure", *words] if any(map(_last_hit, pairwise(["", *words[1:]]))) else words
+
+
+def _in_full(words: list[str]) -> list[str]:
+    match [word.lower() for word in words]:
+        case ["treat", name, option, *_] if option[:1] == "-" != name[:1] and hyphenated(
+            name
+        ) not in (*TREATMENTS, "stop", "any"):
+            return ["treat", "any", *words[1:]]
+        case ["activity", *rest] if ("bed", "rest") in pairwise(rest):
+            at = 1 + [*pairwise(rest)].index(("bed", "rest"))
+            return [*words[:at], "bed-rest", *words[at + 2 :]]
+    return words

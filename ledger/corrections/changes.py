@@ -12,8 +12,8 @@ from typing import Literal, Self, TypedDict
 from ledger.corrections.edits import StoryEdit
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
-from ledger.domain.events.record import RollRef, SlotRetold, StoryPatched
-from ledger.domain.rolls import NameLookup, Roll, entry_of
+from ledger.domain.events.record import SlotRetold, StoryPatched
+from ledger.domain.rolls import NameLookup, Roll, RollRef, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
 from ledger.rules.track import Track

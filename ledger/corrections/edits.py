@@ -14,6 +14,7 @@ from ledger.domain.procedures.treatment import Treat
 from ledger.domain.rolls import Roll
 from ledger.domain.slot import CommandRevision, Interruption, Slot, Span
 from ledger.domain.text import counted
+from ledger.domain.waits import WaitCommand
 from ledger.errors import Refused
 from projections.story import Placement
 
@@ -51,6 +52,11 @@ def slot_named(story: StoryReader, entry: int) -> Slot:
     number = entry
     while (targets := corrections.entries_corrected_by(command)) and targets[0] < number:
         number, command = targets[0], story.record.seal(targets[0]).command
+    if isinstance(command, WaitCommand):
+        raise Refused(
+            f"Entry {number} belongs to a wait, and has no place of its own in the story.",
+            f"To change one of its rolls, amend that: {number}.1 is the first.",
+        )
     if number == entry:
         raise Refused(
             f"Entry {entry} is part of the verifiable dice, which no correction changes.",
@@ -122,7 +128,7 @@ def _slots_in(
         if number in story.index.stored or number in story.index.reversals:
             skipped[number] = "a correction"
         elif (slot := story.slot(number)) is None:
-            skipped[number] = "verifiable dice"
+            skipped[number] = "verifiable dice, or a wait"
         elif slot.voided != voided:
             skipped[number] = "already voided" if slot.voided else "not voided"
         else:

@@ -6,9 +6,10 @@ from ledger.domain import clock
 from ledger.domain.commands import GameCommand
 from ledger.domain.context import DecisionContext, DiceSource
 from ledger.domain.events.base import GameEvent
+from ledger.domain.pending_roll import DiceRefused, PendingRoll
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import DiceNeeded, DiceRefused, PendingRoll
+from ledger.domain.table_dice import DiceNeeded
 from ledger.errors import Refused
 
 

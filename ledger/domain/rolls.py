@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from ledger.domain.text import hyphenated
+from ledger.domain.text import casefolded, hyphenated
 from ledger.rules.dice import Again, Die, Pool, RollOutcome
 from ledger.rules.model import Frozen, added
 from ledger.rules.sheet import TRAITS
@@ -68,6 +68,18 @@ class Check(Frozen):
     @property
     def pool(self) -> Pool:
         return Pool(sum([term.dice for term in self.terms]), self.again, self.rote)
+
+    @property
+    def character(self) -> int:
+        """On whom the roll is stored: the patient or, for a free roll, the roller."""
+        return int(self.roller) if self.patient is None else self.patient
+
+    @property
+    def subject(self) -> str:
+        """The same for all the rolls that one kept roll's dice could go to."""
+        return (
+            f"{self.character} {self.purpose} {self.healing} {self.secret} {casefolded(self.about)}"
+        )
 
     def title(self, name: NameLookup) -> str:
         """Such as "Ana, first aid on Bo"."""
@@ -189,3 +201,18 @@ def _without_entries(check: Check) -> Check:
 def entry_of(roll_id: str) -> int:
     """The entry that recorded a roll: 7 for 7.2."""
     return int(roll_id.partition(".")[0])
+
+
+class RollRef(NamedTuple):
+    """A voided roll, and what it was for."""
+
+    id: str
+    roller: Roller
+    patient: int | None
+    purpose: str
+    healing: Damage | None
+
+    @classmethod
+    def to(cls, roll: Roll) -> "RollRef":
+        check = roll.check
+        return cls(roll.id, check.roller, check.patient, check.purpose, check.healing)

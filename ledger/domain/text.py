@@ -35,6 +35,14 @@ def visible_part(name: str) -> str:
     return casefolded(name if name.isascii() else re.sub(_INVISIBLE, "", name))
 
 
+def unaccented(name: str) -> str:
+    """The same for a name with or without its accents, and with any kind of apostrophe."""
+    letters = unicodedata.normalize(
+        "NFKD", re.sub("[\u2018\u2019\u02bc\xb4`]", "'", casefolded(name))
+    )
+    return re.sub("[\u0300-\u036f]", "", letters)
+
+
 def hyphenated(words: str) -> str:
     """Glowing Health, glowing_health and GLOWING-HEALTH are all glowing-health."""
     return re.sub(r"[\s_-]+", "-", casefolded(words)).strip("-")

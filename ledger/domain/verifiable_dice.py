@@ -90,10 +90,6 @@ class DiceThrown(DiceEvent, topic="dice-thrown.v1"):
         return f"{secret}:{seed}:{self.character}:{self.purpose}:{self.number}"
 
 
-def character_of(check: Check) -> int | str:
-    return check.roller if check.patient is None else check.patient
-
-
 def purpose_of(check: Check) -> str:
     """A secret roll has its own count, so that it cannot change a roll that players see."""
     return f"secret-{check.purpose}" if check.secret else check.purpose

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 
-from ledger.application.queries.audit import effects_of
-from ledger.application.queries.reader import CampaignReader
+from ledger.application.queries.reader import CampaignReader, effects_of
 from ledger.domain.commands import Command
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted

@@ -11,8 +11,10 @@ from ledger.domain.medic import Medic
 from ledger.domain.procedures.damage import Heal, HealAll, Injure
 from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.several import Several
+from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import NameLookup
 from ledger.domain.syntax import Parameter, number, parameters, switch
+from ledger.domain.waits import Wait
 from ledger.rules.dice import NO_AGAIN
 from ledger.rules.model import Frozen
 from ledger.rules.tables import STAFF
@@ -39,21 +41,20 @@ OTHER_ROLLS = Parameter(
 
 
 def format_command(command: Command, dice: Sequence[Dice], name: NameLookup) -> str:
-    parts: Sequence[Command] = [command]
-    if isinstance(command, Several):  # every character gets the same as the first
-        parts = command.commands_for(command.characters_named[0])
-    arguments, options = [], []
-    for parameter in sorted(parameters(type(parts[0])), key=lambda each: each.last):
-        if parameter.flags:
-            options += _option(parameter, parts[0], name)
-        elif parameter.kind == "character" and parameter.many:
+    waits = isinstance(command, Wait)
+    command = command.command if isinstance(command, Wait) else command
+    parts = parts_of(command)
+    arguments = []
+    for parameter in (each for each in parameters(type(parts[0])) if not each.flags):
+        if parameter.kind == "character" and parameter.many:
             arguments += _words(parameter, command.characters_named, name)
         elif isinstance(command, corrections.PatchOfEntries):
             arguments += format_entries(command.entries)
         elif parameter.kind == "hit":
             arguments += map(_hit, parts)
-        else:
-            arguments += _words(parameter, getattr(parts[0], parameter.field), name)
+        elif (value := getattr(parts[0], parameter.field)) != _default(parts[0], parameter.field):
+            arguments += _words(parameter, value, name)
+    options = [*options_of(parts[0], name).values(), *["--wait"] * waits]
     for index, given in enumerate(dice):
         # The own roll of `recover` is stored as its patient's first healing dice.
         first = index == 0 and given.purpose == "healing"
@@ -67,6 +68,31 @@ def format_command(command: Command, dice: Sequence[Dice], name: NameLookup) -> 
     if any(map(_like_an_option, arguments)):
         return " ".join([verb, *options, "--", *arguments])
     return " ".join([verb, *arguments, *options])
+
+
+def format_entry(
+    command: Command, dice: Sequence[Dice], name: NameLookup, renamed: str | None
+) -> str:
+    """`renamed` is the name that this entry changed, which its command shows."""
+    if renamed and isinstance(command, Edit):
+        command = command.replace(character=renamed)
+    return format_command(command, dice, name)
+
+
+def parts_of(command: Command) -> Sequence[Command]:
+    """The command itself or, of a Several, those of one character: all get the same."""
+    if isinstance(command, Several):
+        return command.commands_for(command.characters_named[0])
+    return [command]
+
+
+def options_of(command: Command, name: NameLookup) -> dict[str, str]:
+    """The words of each option that does not have its default, by its field."""
+    options = sorted(
+        (each for each in parameters(type(command)) if each.flags), key=lambda each: each.last
+    )
+    written = ((each.field, _option(each, command, name)) for each in options)
+    return {field: " ".join(words) for field, words in written if words}
 
 
 def format_dice(dice: Dice, name: NameLookup) -> str:

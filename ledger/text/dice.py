@@ -22,7 +22,7 @@ def read_faces(text: str) -> Dice:
     words = re.sub(f"{_EMPHASIS}(?=[0-9])", " ", text)
     words = re.sub(r"(?<=[(\[]) +", "", re.sub(_EMPHASIS, "", words))
     words = re.sub(_RETHROWS, lambda found: re.sub("[^0-9]+(?=[0-9])", ">", found[0]), words)
-    words = re.sub(r"[][(){},]", " ", words)
+    words = re.sub(r"[][(){},]|(?<=[0-9)\] ])\+(?=[\s(]*[0-9])", " ", words)
     words = ">".join(part.strip() for part in re.split("-?>|\u2192", words))
     thrown = tuple(tuple(map(_face, die.split(">"))) for die in words.split() or [text])
     if any(len(die) > 1 for die in thrown):

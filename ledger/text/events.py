@@ -88,7 +88,7 @@ def _campaign(event: GameEvent) -> str | None:
         case campaign.CampaignStarted():
             return f"{event.title or 'The campaign'} begins"
         case campaign.SceneBegun():
-            return f"A new scene begins: {event.title}" if event.title else "A new scene begins"
+            return event.title or "A new scene"
         case campaign.DateSet():
             return f"The story's date is now {format_time(0, event.date)}"
         case campaign.SettingChanged():

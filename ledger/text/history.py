@@ -8,10 +8,12 @@ from typing import get_args
 
 from ledger.domain.commands import Purpose
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import CharacterRestated, Rolled
+from ledger.domain.events.character import CharacterRestated, Died, Rolled
+from ledger.domain.events.conditions import ConditionGained
 from ledger.domain.rolls import NameLookup
 from ledger.domain.text import counted
 from ledger.rules.track import Track
+from ledger.text.characters import TONES
 from ledger.text.events import sentence
 from ledger.text.rolls import RollRecord
 
@@ -26,6 +28,7 @@ class LogEntry:
     corrects: the entry that this one undoes, redoes, amends or goes before.
     impossible: why the corrected history refuses it.
     remarks: the corrections in words, with their authors and reasons.
+    scene: the heading, if the entry begins a scene.
     """
 
     entry: int
@@ -41,11 +44,15 @@ class LogEntry:
     amended_by: int | None
     impossible: str | None
     remarks: list[str]
+    scene: str | None
 
 
 @dataclass(slots=True)
 class HistoryEvent:
-    """One event, with its sentence, and the track of its character after it."""
+    """One event, with its sentence, and the track of its character after it.
+
+    danger: it is a death, or the start of a Condition that is a danger.
+    """
 
     entry: int
     clock: int
@@ -54,6 +61,7 @@ class HistoryEvent:
     text: str
     track: Track | None
     roll: RollRecord | None
+    danger: bool
 
 
 @dataclass(slots=True)
@@ -69,8 +77,13 @@ class HistoryEntry:
     moments: list[HistoryEvent]
 
 
-def summarised(events: list[HistoryEvent], names: Container[str | None]) -> list[HistoryEvent]:
-    """For each of `names`, one event stands for the routine rolls and their effects."""
+def summarised(
+    events: list[HistoryEvent], names: Container[str | None], retired: Container[str | None]
+) -> list[HistoryEvent]:
+    """For each of `names`, one event stands for the routine rolls and their effects.
+
+    For those of them who are `retired`, none does.
+    """
     treated = {
         (event.character, event.clock)
         for event in events
@@ -87,7 +100,8 @@ def summarised(events: list[HistoryEvent], names: Container[str | None]) -> list
     return [
         _summary(routine[event.character]) if is_routine(event) else event
         for event in events
-        if not is_routine(event) or event is routine[event.character][-1]
+        if not is_routine(event)
+        or (event is routine[event.character][-1] and event.character not in retired)
     ]
 
 
@@ -99,6 +113,11 @@ def _summary(events: list[HistoryEvent]) -> HistoryEvent:
     what = ", ".join(counted(count, f"{purpose} roll") for purpose, count in rolls.items())
     text = f"{last.character}: {what or 'bleeds'}, now {last.track.describe()}."
     return replace(last, event="summary", text=text, roll=None)
+
+
+def _is_danger(event: GameEvent) -> bool:
+    gained = type(event) is ConditionGained and TONES.get(event.condition) == "danger"
+    return gained or type(event) is Died
 
 
 class History:
@@ -128,6 +147,7 @@ class History:
                         text=text,
                         track=None if id is None else self._tracks.get(id),
                         roll=self._record(event) if type(event) is Rolled else None,
+                        danger=_is_danger(event),
                     )
                 )
         return described

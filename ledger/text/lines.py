@@ -16,13 +16,13 @@ _PIECES = r"""\\.|"(?:[^"\\]|\\.)*"|(?P<apostrophe>(?<=\w)')|'[^']*'"""
 def split(line: str, in_file: bool = False) -> list[str]:
     """Words as a shell would read them, except that O'Neil needs no quotes.
 
-    In a file, # starts a comment. A typed line has one only as a whole, since #4 names an entry.
+    A # starts a comment at the start of a line. In a file, so does one with space on both sides.
     """
     if len(line) > LONGEST_LINE:
         raise Invalid(f"It is longer than {LONGEST_LINE:,} characters.", "Give one command a line.")
     line = (line if re.search(_QUOTE, line) else line.translate(_CURLED)).replace("\u00a0", " ")
     try:
-        comment = r"(?<!\S)#.*" if in_file else r"^\s*#.*"
+        comment = r"^\s*#.*" + r"|(?<=\s)#(?!\S).*" * in_file
         return shlex.split(re.sub(f"{_PIECES}|(?P<comment>{comment})", _for_the_shell, line))
     except ValueError:
         raise Invalid("A quotation is not closed.", 'Close it: note "like this".') from None

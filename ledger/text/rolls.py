@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from ledger.domain.events.character import Rolled
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.rolls import Check, NameLookup, Roll, Term, arithmetic
+from ledger.domain.text import counted
 from ledger.rules import tables
 from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.sheet import TRAITS
+from ledger.rules.time import DAY, format_duration
 from ledger.text.dice import format_faces, result
 from projections.corrections import CorrectionIndex
 
@@ -55,6 +58,7 @@ class RollRecord:
     rethrow_of: the voided roll that this is another try at.
     remarks: the corrections in words, with their authors and reasons.
     secret: the players' chart and recap leave it out.
+    kept_as: the roll that recorded its dice ahead of time, as an answer does.
     proofs: once their secret is revealed, the texts whose hashes gave the ledger's dice.
     """
 
@@ -84,6 +88,7 @@ class RollRecord:
     rethrow_of: BriefRoll | None
     remarks: list[str]
     secret: bool
+    kept_as: str | None
     proofs: list[str] = field(default_factory=list)
 
 
@@ -135,6 +140,7 @@ def roll_record(
         rethrow_of=rethrow_of,
         remarks=remarks,
         secret=check.secret,
+        kept_as=roll.kept_as,
     )
 
 
@@ -171,3 +177,22 @@ def explained_term(term: Term, check: Check) -> ExplainedTerm:
     exertion = check.purpose == "resistance" and term.name.endswith("-activity")
     rule = "exertion while Poisoned" if exertion else _RULES.get(term.name, "")
     return ExplainedTerm(**pool_term(term), title=term.title, rule=rule)
+
+
+def owed_for(roll: PendingRoll, now: int) -> str:
+    """What an owed roll is for, such as "healing, day 1" or "care for Luka"."""
+    if roll.purpose == "care":
+        return f"care for {roll.patient}"
+    what = "healing" if roll.purpose == "healing" else roll.title.removeprefix(f"{roll.roller}, ")
+    if (ahead := roll.clock - now) >= DAY:
+        return f"{what}, day {-(-ahead // DAY)}"
+    return f"{what}, in {format_duration(ahead)}" if ahead and not roll.check.begun else what
+
+
+def owed_pool(roll: PendingRoll) -> str:
+    """Its arithmetic without the terms that add nothing, and the dice that it has already."""
+    words = arithmetic([term for term in roll.check.terms if term.dice], roll.check.pool)
+    if not roll.recorded:
+        return words
+    more = counted(roll.lacks, "more die", "more dice")
+    return f"{words}; it has {format_faces(roll.recorded.dice)}, and needs {more}"

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 
 from ledger.domain.procedures.time import Advance, AdvanceByCalendar
-from ledger.domain.text import counted
 from ledger.errors import Invalid
 from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, MONTH, TURN, WEEK, YEAR
 from ledger.text.lines import shown
@@ -52,17 +51,14 @@ def advance(text: str) -> Advance | AdvanceByCalendar:
     return Advance(seconds=seconds)
 
 
-def duration_warnings(text: str) -> list[str]:
-    """Other programs take a capital M for a month."""
-    return [
-        f"{count}M is read as {counted(int(count), 'minute')}. A month is 1mo."
-        for count in re.findall(r"(?<![0-9])([0-9]{1,15})\s*M(?![A-Za-z])", text)
-    ]
-
-
 def _parts(text: str) -> list[tuple[int, int]]:
     """The count and the unit, in seconds, of each part of a duration."""
     words = text.strip().lower()
+    if found := re.search(r"(?<![0-9])([0-9]{1,15})\s*M(?![A-Za-z])", text):
+        raise Invalid(
+            f"{shown(text)} is ambiguous: M could be minutes or months.",
+            f"Write {found[1]}m or {found[1]}mo.",
+        )
     if re.fullmatch(r"[0-9:]+", words):
         raise Invalid(f"{shown(text)} is ambiguous: it has no unit.", _DURATION_HINT)
     readable = len(words) <= LONGEST_TIME and re.fullmatch(f"(?:{_PART})+", words)
@@ -107,9 +103,19 @@ def date(text: str) -> datetime:
         cause = f"has no {' or '.join(missing)}"
     elif f"{parsed.year:03}" not in words:  # the century would come from the real clock
         cause = "does not give its year in full"
+    elif any(day != parsed.weekday() for day in _weekdays_in(words)):
+        raise Invalid(
+            f"{parsed:%Y-%m-%d} is a {parsed:%A}, and {shown(text)} names another day.",
+            "Correct the date, or leave out the day of the week.",
+        )
     else:
         return parsed
     raise Invalid(f"{shown(text)} {cause}.", _DATE_HINT)
+
+
+def _weekdays_in(words: str) -> list[int]:
+    days = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+    return [days.index(day) for day in re.findall(rf"(?<![a-z])({'|'.join(days)})", words)]
 
 
 def _standard_time(text: str) -> str:
@@ -141,8 +147,9 @@ def time(text: str, start: datetime | None) -> int:
     if start is None:
         if is_date(text):
             raise Invalid(
-                "This campaign has no story dates: it began without --start.",
-                "Give a duration from the start, such as 3d12h.",
+                "The story has no date.",
+                "Set the date first, or give a duration from the start, such as 3d12h.",
+                "no-date",
             )
         return duration(text)
     if is_date(text):

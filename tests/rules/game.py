@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import pytest
 
-from ledger.application.orders import as_stored, names_in
+from ledger.application.names import names_in
+from ledger.application.orders import as_stored
 from ledger.domain.campaign import FORMAT
 from ledger.domain.decider import decide, decide_again
 from ledger.domain.events import character, conditions, healing, treatment

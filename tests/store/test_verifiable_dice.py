@@ -47,7 +47,7 @@ def same_secrets_on_every_run(monkeypatch):
 @pytest.fixture
 def committed(table):
     """Bo is character 2 and Ana 3. The next entry is 6."""
-    return table.play("add Bo --stamina 3\nadd Ana --medicine 3\ndice commit\ndice seed żubr")
+    return table.play("add Bo --stamina 3\nadd Ana --medicine 3\ndice commit\ndice seed zubr")
 
 
 def test_revealed_dice_can_be_checked_with_only_hashlib(anywhere):
@@ -55,7 +55,7 @@ def test_revealed_dice_can_be_checked_with_only_hashlib(anywhere):
     commitment = anywhere.json("dice commit")["commitment"]
     anywhere.play("""
         roll Bo 2
-        dice seed żubr
+        dice seed zubr
         roll Bo 90 --again 8 --rote
         undo
         roll Bo 4 --dice 1,2,3,4
@@ -71,9 +71,9 @@ def test_revealed_dice_can_be_checked_with_only_hashlib(anywhere):
     assert (len(secret), sha256(secret)) == (64, commitment)
     texts = {
         "6.1": f"{secret}::2:free:1",
-        "8.1": f"{secret}:żubr:2:free:2",
-        "11.1": f"{secret}:żubr:3:free:1",
-        "13.1": f"{secret}:żubr:2:first-aid:1",
+        "8.1": f"{secret}:zubr:2:free:2",
+        "11.1": f"{secret}:zubr:3:free:1",
+        "13.1": f"{secret}:zubr:2:first-aid:1",
         "15.1": f"{secret}:a: b:2:free:3",
     }
     found = rolls(anywhere)
@@ -93,7 +93,7 @@ def test_the_count_goes_on_past_checkpoints_and_starts_again_at_a_commit(committ
         "roll Bo 1\nrebuild\nroll Bo 1\ndice reveal\ndice commit\nroll Bo 1\ndice reveal"
     )
     ends = [roll["proofs"][0][64:] for roll in rolls(committed).values()]
-    assert ends == [*(f":żubr:2:free:{number}" for number in range(1, 73)), "::2:free:1"]
+    assert ends == [*(f":zubr:2:free:{number}" for number in range(1, 73)), "::2:free:1"]
     committed.ok("verify")
 
 
@@ -131,7 +131,7 @@ def test_the_dice_that_a_correction_adds_have_a_proof_of_their_own(committed):
         roll Bo 1
     """)
     secret, found = committed.json("dice reveal")["secret"], rolls(committed)
-    texts = [f"{secret}:{end}" for end in ("żubr:2:free:1", "later:2:free:2", "later:2:free:3")]
+    texts = [f"{secret}:{end}" for end in ("zubr:2:free:1", "later:2:free:2", "later:2:free:3")]
     assert found["10.1"]["proofs"] == texts
     added = zip(texts, (3, 2, 1), strict=True)
     assert found["10.1"]["faces"] == [face for each in added for face in first_dice(*each)]
@@ -168,7 +168,7 @@ def test_the_commands_come_in_order(table):
         assert "woundbook dice commit" in table.refused(line)
     commitment = table.json("dice commit")["commitment"]
     assert commitment in table.refused("dice commit")
-    assert "blank" in table.refused(["dice", "seed", " "], 2)
+    assert "one word" in table.refused(["dice", "seed", " "], 2)
     table.play("dice reveal\n! dice reveal\n! dice seed word\ndice commit")
 
 
@@ -192,7 +192,7 @@ def test_no_correction_changes_these_entries(committed):
     """)
     log = committed.json("log")["entries"]
     assert [each["entry"] for each in log if each["voided"]] == [3, 6]
-    assert [each["command"] for each in log[3:5]] == ["dice commit", "dice seed żubr"]
+    assert [each["command"] for each in log[3:5]] == ["dice commit", "dice seed zubr"]
     assert rolls(committed)["13.1"]["proofs"][0].endswith(":more:2:free:1")
 
 
@@ -213,7 +213,7 @@ FORGERIES = {
     "a die with no throw": (7, lambda rows: without_throw(rows, 7)),
     "the successes": (6, lambda rows: edited(rows, "rolled", 6, '"successes":', '"successes":1')),
     "the count": (7, lambda rows: edited(rows, "dice-thrown", 7, '"number":1', '"number":2')),
-    "the seed": (5, lambda rows: edited(rows, "dice-seeded", 5, "żubr", "other")),
+    "the seed": (5, lambda rows: edited(rows, "dice-seeded", 5, "zubr", "other")),
     "the secret": (9, lambda rows: edited(rows, "dice-revealed", 9, '"secret":"', '"secret":"0')),
 }
 
@@ -246,7 +246,7 @@ def test_honest_play_with_any_corrections_verifies():
                 book.commit_dice()
                 for round in range(6):
                     campaign.play(2)
-                    book.seed_dice(f"word {round}")
+                    book.seed_dice(f"word{round}")
                     for way in campaign.rng.choices(CORRECTIONS, k=2):
                         campaign.correct(way)
                 book.reveal_dice()

@@ -1,18 +1,17 @@
 """The audit of a roll or an entry. The fields of the results are the JSON keys."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import takewhile
 
 from ledger.application.queries.history import recorded_entry
-from ledger.application.queries.reader import CampaignReader, checked_number
+from ledger.application.queries.reader import CampaignReader, checked_number, effects_of
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, event_groups_in, rolls_in
 from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import entry_of
 from ledger.domain.verifiable_dice import DiceCommitted, DiceRevealed
+from ledger.domain.waits import WaitCommand
 from ledger.errors import Invalid
 from ledger.rules import odds
 from ledger.rules.dice import RollOutcome
@@ -40,7 +39,7 @@ class Audit:
     rolls: those that the entry recorded.
     events: the entry's. It is empty if one roll was asked for.
     later_rolls: those that later entries recorded for it: the roll of a treatment that it began,
-        and the rolls that a correction put in the place of its own.
+        the rolls that used its kept dice, and those that a correction put in the place of its own.
     """
 
     entry: LogEntry
@@ -52,10 +51,14 @@ class Audit:
 def audit(reader: CampaignReader, subject: str | int) -> Audit:
     if type(subject) is int:
         checked_number(subject, "An entry's number")
+    if subject == "last":
+        last = next(reader.newest_first(reader.recorded_rolls), None)
+        subject = last.roll.id if last else reader.head.entry
     found = re.fullmatch(r"#?([0-9]{1,18})(?:\.([0-9]{1,18}))?", str(subject).strip())
     if not found:
         raise Invalid(
-            f"{str(subject)[:40]!r} is neither a roll nor an entry.", "Write 7.2 for a roll, or 7."
+            f"{str(subject)[:40]!r} is neither a roll nor an entry.",
+            "Write 7.2 for a roll, 7, or last.",
         )
     entry = reader.repository.entry(int(found[1]))
     line = reader.log_entry(entry.seal)
@@ -71,6 +74,8 @@ def audit(reader: CampaignReader, subject: str | int) -> Audit:
         own = [rolled.roll.id for rolled in rolls_in(entry.events, line.entry)]
         events = recorded_entry(reader, entry, History(reader.name, reader.roll_record)).moments
         caused = _caused_later(reader, entry)
+    if isinstance(entry.seal.command, WaitCommand):
+        caused += [reader.waits.used_as[id] for id in own if reader.waits.is_used(id)]
     later = {*caused, *map(reader.corrections.last_replacement, (*own, *caused))} - {*own}
     in_order = sorted(later, key=lambda id: tuple(map(int, id.split("."))))
     return Audit(
@@ -109,12 +114,6 @@ def audit_by_id(reader: CampaignReader, id: str) -> RollAudit:
     if retold and not audit.roll.voided:
         audit.roll.remarks.append(f"the same roll, in the story as corrected by #{retold.by}")
     return audit
-
-
-def effects_of(rolled: Rolled, later: Iterable[GameEvent]) -> list[GameEvent]:
-    """`later` is the events that follow the roll in its entry."""
-    after = takewhile(lambda event: event.at == rolled.at and type(event) is not Rolled, later)
-    return [event for event in after if rolled.character in event.characters]
 
 
 def _audit_roll(reader: CampaignReader, rolled: Rolled, effects: list[GameEvent]) -> RollAudit:

@@ -8,7 +8,8 @@ from ledger.application.queries.reader import CampaignReader, checked_number
 from ledger.domain.events.record import Entry, game_events_in, rolls_in
 from ledger.domain.medic import Who
 from ledger.domain.text import casefolded
-from ledger.text.commands import format_command
+from ledger.domain.waits import WaitCommand
+from ledger.text.commands import format_entry
 from ledger.text.history import History, HistoryEntry, LogEntry
 from projections.story import as_typed
 
@@ -80,7 +81,9 @@ def _corrected_history(
         remarks = ["continued"] if entry.continued else reader.remarks(entry.entry)
         if entry.inserted:
             remarks.insert(0, f"inserted {reader.attribution(entry.entry)}")
-        command = format_command(entry.command, entry.dice, reader.name)
+        command = format_entry(
+            entry.command, entry.dice, reader.name, reader.current.renamed.get(entry.entry)
+        )
         events = history.describe(entry.events, id)
         yield HistoryEntry(entry.entry, entry.start, command, entry.note, False, remarks, events)
 
@@ -100,8 +103,12 @@ def recorded_entry(
     reader: CampaignReader, entry: Entry, history: History, id: int | None = None
 ) -> HistoryEntry:
     line, typed = reader.log_entry(entry.seal), as_typed(entry)
-    # A correction's rolls are stored inside the entries that it changed.
-    rolls = rolls_in(entry.events, line.entry) if line.corrects else ()
+    # A correction's rolls, and kept rolls, are stored inside other events.
+    rolls = (
+        rolls_in(entry.events, line.entry)
+        if line.corrects or isinstance(entry.seal.command, WaitCommand)
+        else ()
+    )
     start, described = typed.start, history.describe([*rolls, *typed.events], id)
     return HistoryEntry(
         line.entry, start, line.command, line.note, line.voided, line.remarks, described

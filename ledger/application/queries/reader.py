@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from ledger.application.orders import identify
+from ledger.application.names import identify
 from ledger.application.repository import CampaignRepository
 from ledger.application.verifiable_dice import Proofs
 from ledger.domain.corrections import Correction, Redo, Undo, entries_corrected_by
@@ -12,15 +13,18 @@ from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed, SlotRetold, event_groups_in, rolls_in
 from ledger.domain.medic import Who
+from ledger.domain.procedures.scene import Scene
 from ledger.domain.rolls import Roller, entry_of
+from ledger.domain.waits import RollKept, Wait
 from ledger.errors import Invalid, Refused
-from ledger.text.commands import format_command
+from ledger.text.commands import format_entry
 from ledger.text.events import sentence
 from ledger.text.history import LogEntry
 from ledger.text.rolls import RollRecord, roll_record
 from projections.corrections import CorrectionIndex
 from projections.status import StatusProjection
 from projections.story import CorrectedEntry
+from projections.waits import Waits
 
 T = TypeVar("T")
 
@@ -64,6 +68,10 @@ class CampaignReader:
         return self.repository.project(CorrectionIndex, self.head)
 
     @cached_property
+    def waits(self) -> Waits:
+        return self.repository.project(Waits, self.head)
+
+    @cached_property
     def _proofs(self) -> Proofs:
         return Proofs(self.repository, self.head, self.find_roll)
 
@@ -92,6 +100,8 @@ class CampaignReader:
         for event in self.repository.events(after, through or self.head.entry):
             if type(event) is Rolled:
                 yield event
+            elif type(event) is RollKept and not self.waits.is_used(event.rolled.roll.id):
+                yield event.rolled
             elif type(event) is SlotRetold:
                 yield from rolls_in([event], event.entry)
 
@@ -113,10 +123,12 @@ class CampaignReader:
         if isinstance(command, Undo | Redo):
             verb = "takes back" if isinstance(command, Undo) else "brings back"
             remarks.insert(0, f"{verb} #{command.entry}")
+        if isinstance(command, Wait) and (ended := self.waits.ended_in.get(number)):
+            remarks += [f"finished by #{ended}"] * (number != self.waits.open)
         return LogEntry(
             entry=number,
             clock=seal.clock,
-            command=format_command(command, seal.dice, self.name),
+            command=format_entry(command, seal.dice, self.name, self.current.renamed.get(number)),
             voided=voided is not None,
             receipt=seal.receipt,
             note=seal.note,
@@ -127,6 +139,7 @@ class CampaignReader:
             amended_by=amended.by if amended else None,
             impossible=impossible.detail if impossible else None,
             remarks=remarks,
+            scene=command.title or "A new scene" if isinstance(command, Scene) else None,
         )
 
     def remarks(self, entry: int) -> list[str]:
@@ -153,8 +166,12 @@ class CampaignReader:
 
     def roll_record(self, rolled: Rolled) -> RollRecord:
         record = roll_record(rolled, self.name, self.corrections, self.find_roll, self.attribution)
-        if entry_of(record.replaces or record.id) <= self.head.entry:  # else it cannot be revealed
+        if (
+            entry_of(rolled.roll.source or record.id) <= self.head.entry
+        ):  # else it cannot be revealed
             record.proofs = self._proofs.of(rolled.roll)
+        if kept_as := rolled.roll.kept_as:
+            record.remarks.append(f"made as {kept_as}, by {self._seal(entry_of(kept_as)).by}")
         return record
 
     def find_roll(self, id: str) -> Rolled:
@@ -183,3 +200,9 @@ def checked_number(number: int, what: str, least: int = -LARGEST_NUMBER) -> int:
     if not least <= number <= LARGEST_NUMBER:
         raise Invalid(f"{what} is out of range.", f"Give one from {least:,} to {LARGEST_NUMBER:,}.")
     return number
+
+
+def effects_of(rolled: Rolled, later: Iterable[GameEvent]) -> list[GameEvent]:
+    """`later` is the events that follow the roll in its entry."""
+    after = takewhile(lambda event: event.at == rolled.at and type(event) is not Rolled, later)
+    return [event for event in after if rolled.character in event.characters]

@@ -22,6 +22,7 @@ from ledger.domain.verifiable_dice import (
     faces_from,
     hex_digest,
 )
+from ledger.domain.waits import RollKept
 from ledger.rules.dice import Die
 from ledger.text.dice import format_faces
 from projections.verifiable_dice import Commitment, DiceCommitments
@@ -33,7 +34,7 @@ class DiceCheck:
     """It starts from the rolls, so that leaving out a throw's event hides no die.
 
     secrets: those that the record reveals, by their hash. Each is needed before it is reached.
-    reused: the rolls that a correction stores again or replaces. Only their dice are remembered.
+    reused: the rolls that a correction stores again or replaces. Their dice are remembered.
     """
 
     def __init__(self, verdict: Verdict, secrets: dict[str, str], reused: set[str]) -> None:
@@ -57,8 +58,9 @@ class DiceCheck:
             return
         throws = {event.roll: event for event in events if isinstance(event, DiceThrown)}
         unexplained = len(events)
+        self._check_kept(entry)
         for roll in _rolls_in(entry.events) if commitment or self._reused else ():
-            earlier = self._dice.get(roll.replaces or "", ())
+            earlier = self._dice.get(roll.source or "", ())
             if entry_of(roll.id) != number:
                 self._check_unchanged(number, roll)
                 continue
@@ -71,6 +73,17 @@ class DiceCheck:
                 self._dice[roll.id] = _with_spare_dice(roll.throw.dice, earlier)
         what = "it has events about the dice that belong to no roll"
         self._verdict.compare(number, "dice", what, 0, unexplained)
+
+    def _check_kept(self, entry: Entry) -> None:
+        """A roll must have the dice of the kept roll that it names, with any secret or none."""
+        for event in entry.events:
+            if type(event) is RollKept:
+                self._dice[event.rolled.roll.id] = event.rolled.roll.throw.dice
+            elif type(event) is Rolled and (kept_as := event.roll.kept_as):
+                kept, dice = self._dice.get(kept_as), event.roll.throw.dice
+                if kept is None or not all(map(_agree, dice, kept)):
+                    what = f"roll {event.roll.id} does not have the dice of roll {kept_as}"
+                    self._verdict.fault(event.entry, "dice", what, _shown(kept or ()), _shown(dice))
 
     def _check_command(self, entry: Entry, commitment: Commitment | None) -> None:
         number = entry.seal.entry
@@ -115,6 +128,7 @@ class DiceCheck:
         else:
             what = f"roll {roll.id} does not have the result that its dice give"
             scored = Roll.of(roll.id, roll.check, roll.throw, roll.replaces)
+            scored = scored.replace(kept_as=roll.kept_as)
             verdict.compare(throw.entry, "dice", what, scored, roll)
 
     def _check_no_throw(self, entry: int, roll: Roll, earlier: Dice) -> None:
@@ -147,6 +161,10 @@ def _rolls_in(events: Sequence[Event]) -> list[Roll]:
 
 def _with_typed_counts(throw: Throw) -> Iterable[tuple[Die, int]]:
     return zip(throw.dice, chain(throw.typed, repeat(0)), strict=False)
+
+
+def _agree(die: Die, other: Die) -> bool:
+    return die[: len(other)] == other[: len(die)]
 
 
 def _is_part_of(dice: Dice, others: Dice) -> bool:

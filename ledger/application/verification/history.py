@@ -123,4 +123,4 @@ class _StoredDice:
         assert stored
         throw = throw.fitted(check.pool)
         check = stored.check if stored.stands_for(check, throw) else check
-        return Roll.of(stored.id, check, throw, stored.replaces)
+        return Roll.of(stored.id, check, throw, stored.replaces).replace(kept_as=stored.kept_as)

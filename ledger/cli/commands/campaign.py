@@ -1,18 +1,21 @@
 """Commands about the whole campaign: init, note, rules and turn. Also the free roll."""
 
+import re
 from typing import Any, cast
 
 import click
 
 from ledger.application.results import Outcome
+from ledger.application.shorthands import RollTraits
 from ledger.cli import options, screen
-from ledger.cli.recorder import Recorder, recorder, records
+from ledger.cli.recorder import Recorder, recorder
 from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
+from ledger.domain.commands import Command
 from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Init, Note, SetRule
-from ledger.domain.syntax import parameters
+from ledger.domain.syntax import NAME, parameters
 from ledger.domain.text import hyphenated
 from ledger.errors import Invalid
 from ledger.rules.settings import CHOICES
@@ -35,7 +38,7 @@ def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: 
     else:
         session.begin_commit(1)
         session.book = Woundbook.create(session.location, **given)
-        session.recorded, receipt = True, next(session.book.log()).receipt
+        session.set_receipt(receipt := session.book.receipt)
     if as_json:
         screen.emit(outcome_fields(Outcome.of_init(receipt)))
     elif dry_run:
@@ -93,13 +96,21 @@ def _list_settings(session: Session, as_json: bool) -> None:
 cast(Recorder, rules).show_instead = _list_settings
 
 
-records(
-    FreeRoll,
+@recorder()
+@options.parameter(NAME, "character")
+@click.argument("pool")
+@options.declare(*(each for each in parameters(FreeRoll) if each.flags))
+@options.own_roll()
+@options.asking()
+@options.waiting()
+def roll(character: str, pool: str, **given: Any) -> Command:
     """Make any other roll, so that it can be audited too.
 
+    POOL is a number of dice, or a sum of traits and numbers.
+
     woundbook roll Bo 5 --for "climb the fence"
-    woundbook roll Bo 3 --reflexive --dice 8,2,5
-    """,
-    options.own_roll(),
-    options.asking(),
-)
+    woundbook roll Bo stamina+medicine+1 --reflexive --dice 8,2,5
+    """
+    if re.fullmatch(r"[+-]?[0-9]{1,30}", pool):
+        return options.build(FreeRoll, given, character=character, pool=int(pool))
+    return RollTraits(character=character, pool=pool, options=options.fields_given(FreeRoll, given))

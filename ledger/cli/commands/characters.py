@@ -1,27 +1,27 @@
-"""The commands about characters: their sheets, wounds, Conditions and treatment."""
+"""The commands about characters: their sheets, wounds and Conditions."""
 
+import re
 from typing import Any
 
 import click
 
-from ledger.cli import options
+from ledger.application.orders import one_entry
+from ledger.cli import options, screen
 from ledger.cli.recorder import recorder, records
 from ledger.cli.registry import group
 from ledger.cli.session import Session
 from ledger.cli.shorthand import read_hits, take_attack
 from ledger.domain.commands import Command
-from ledger.domain.medic import medic_parameters
-from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
 from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.damage import HITS, Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.poison import Poison
 from ledger.domain.procedures.sheet import Add, Edit, Retire
-from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
-from ledger.domain.syntax import NAMES, parameters
-from ledger.rules.tables import TREATMENTS
+from ledger.domain.syntax import NAME, NAMES, parameters
+from ledger.errors import Invalid
+from ledger.rules.tables import POISON_DAMAGE
 
 # Click cannot tell where the names end and the hits begin, so it passes them together.
 _names_and_hits = options.parameter(NAMES, "words", metavar=f"{NAMES.label}... {HITS.label}...")
@@ -79,7 +79,7 @@ def injure(session: Session, words: tuple[str, ...], piercing: int | None) -> Co
     names, hits = read_hits(words, session.has_character)
     if any(amount is None for amount, _ in hits):
         raise click.UsageError("Give the damage as a number. Only `heal` takes `all`.")
-    return options.one_entry(
+    return one_entry(
         Injure(character=name, **hit._asdict(), attack=attack, piercing=piercing or 0)
         for name in names
         for hit in hits
@@ -98,7 +98,7 @@ def heal(session: Session, words: tuple[str, ...]) -> Command:
     woundbook heal Luka all b 2L
     """
     names, hits = read_hits(words, session.has_character)
-    return options.one_entry(
+    return one_entry(
         HealAll(character=name, type=hit.type)
         if hit.amount is None
         else Heal(character=name, **hit._asdict())
@@ -134,15 +134,23 @@ records(
     woundbook form Rex gauru
     """,
 )
-records(
-    Poison,
+
+
+@recorder()
+@options.parameter(NAME, "character")
+@click.argument("severity", type=options.Choice(POISON_DAMAGE), required=False, metavar="SEVERITY")
+@options.declare(*(each for each in parameters(Poison) if each.flags))
+def poison(severity: str | None, **given: Any) -> Command:
     """Poison a character.
 
     SEVERITY is moderate or grave. Each failed resistance roll does 1 bashing or 1 lethal.
 
     woundbook poison Bo grave --every 10m --wears-off 5
-    """,
-)
+    woundbook poison Bo moderate --secret
+    """
+    if not (severity := severity or screen.choose("How bad is the poison?", [*POISON_DAMAGE])):
+        raise Invalid("The poison's severity is missing.", "Add moderate or grave after it.")
+    return options.build(Poison, given, severity=severity)
 
 
 group("Recording", "condition", "Add or resolve a Condition or Tilt.")
@@ -150,10 +158,11 @@ records(
     AddCondition,
     """Give a Condition or Tilt. One that has no rules here is only listed.
 
-    Put a name of several words in quotes.
+    Put a name of several words in quotes. `tilt` is short for this command.
 
     woundbook condition add Bo "Leg Wrack"
     woundbook condition add Bo Ana Stunned --for 2t
+    woundbook condition add Bo Cursed --secret --for scene
     """,
 )
 
@@ -168,66 +177,20 @@ records(
 
 
 @recorder()
-@options.parameter(NAMES, "character")
+@options.parameter(NAMES, "words", metavar="NAME... [+N|-N]")
 @options.parameter([*parameters(GainWillpower)][-1], "gain")
 @options.parameter([*parameters(SpendWillpower)][-1], "spend")
-def willpower(character: tuple[str, ...], gain: int | None, spend: int | None) -> Command:
-    """Regain Willpower, or spend it outside a roll.
+def willpower(words: tuple[str, ...], gain: int | None, spend: int | None) -> Command:
+    """Regain Willpower, or spend it outside a roll. `wp` is short for it.
 
     woundbook willpower Bo --spend 1
+    woundbook willpower Bo Ana +1
     """
-    if gain is not None and spend is None:
-        return options.build(GainWillpower, {"character": character, "amount": gain})
-    if spend is not None and gain is None:
-        return options.build(SpendWillpower, {"character": character, "amount": spend})
-    raise click.UsageError("Give either --gain N or --spend N.")
-
-
-def _add_treatment(kind: str) -> None:
-    medicine = TREATMENTS[kind]
-    medic = {f"medic.{each.field}": each for each in medic_parameters(medicine.circumstances)}
-    own = (each for each in parameters(Treat) if each.field != "boon" or kind == "emergency")
-
-    @recorder(f"treat {kind}", help=f"{medicine.summary}\n\nwoundbook treat {kind} Bo --by Ana")
-    @options.declare(*(medic.get(each.field, each) for each in own))
-    @options.own_roll()
-    @options.passing_time()
-    def treat(**given: Any) -> Command:
-        return options.build(Treat, given, kind=kind, medic={})
-
-
-group("Recording", "treat", "Give a treatment, and move the clock until it is rolled.")
-for _kind in TREATMENTS:
-    _add_treatment(_kind)
-
-
-records(
-    StopTreatment,
-    """Cancel a treatment, and end its extended test.
-
-    woundbook treat stop Bo dying
-    """,
-)
-
-
-group("Recording", "care", "Begin or end Extended Medical Care.")
-
-
-@recorder(BeginCare.verb)
-@options.declare(*parameters(BeginCare))
-def begin_care(**given: Any) -> Command:
-    """Put a patient in care. The medic rolls before each healing roll.
-
-    woundbook care begin Bo --staff nurses --with typical-facility
-    woundbook care begin Bo --by Ana --penalty home-care --hours 4
-    """
-    return options.build(BeginCare, given, medic={})
-
-
-records(
-    EndCare,
-    """End a patient's care.
-
-    woundbook care end Bo
-    """,
-)
+    changes = [(GainWillpower, gain), (SpendWillpower, spend)]
+    if words[1:] and (signed := re.fullmatch(r"([+-])([0-9]{1,9})", words[-1])):
+        changes.append((SpendWillpower if signed[1] == "-" else GainWillpower, int(signed[2])))
+        words = words[:-1]
+    match [change for change in changes if change[1] is not None]:
+        case [(kind, amount)]:
+            return options.build(kind, {"character": words, "amount": amount})
+    raise click.UsageError("Give either --gain N or --spend N, or else +N or -N.")

@@ -13,7 +13,9 @@ from ledger.cli.recorder import parse_order
 from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.domain.corrections import AT, BEFORE, ENTRIES, PUBLIC, REASON
+from ledger.domain.syntax import parameters
 from ledger.errors import Invalid
+from ledger.text.commands import OTHER_ROLLS, parts_of
 
 
 def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
@@ -21,6 +23,7 @@ def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
         options.parameter(REASON, "reason", required=needs_reason),
         options.parameter(PUBLIC, "public"),
         options.flag("--ask", "Ask for any dice that the correction needs."),
+        options.flag("--detail", "Show every change, however long that is."),
         options.recording(),
     )
 
@@ -28,14 +31,14 @@ def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
 def _correct(
     session: Session, method: Callable[..., Outcome], *arguments: Any, **given: Any
 ) -> None:
-    as_json, agreed = given.pop("as_json"), given.pop("yes")
+    as_json, agreed, detail = given.pop("as_json"), given.pop("yes"), given.pop("detail")
     given |= {"note": given["note"] or "", "reason": given["reason"] or ""}
     given["ask"] = session.asker(given["ask"], given["dry_run"])
 
     def attempt(yes: bool, after: int | None) -> Outcome:
         return method(*arguments, yes=yes or agreed, after=after, **given)
 
-    session.show(session.confirmed(attempt, as_json), as_json)
+    session.show(session.confirmed(attempt, as_json, detail), as_json, detail)
 
 
 def _entries(words: Sequence[str], reason: str | None) -> list[int | range] | None:
@@ -94,18 +97,36 @@ def _inner_order(ctx: click.Context, words: Sequence[str], given: options.Given)
     return order
 
 
-@command("Correcting")
+def _with_options(ctx: click.Context, entry: int, words: Sequence[str]) -> Order:
+    """The entry's command, with these options changed."""
+    old = ctx.obj.book.command(entry)
+    kind, any_medic = (
+        type(parts_of(old)[0]),
+        {f"medic.{each.field}": each for each in options.ANY_MEDIC},
+    )
+    flags = (any_medic.get(each.field, each) for each in parameters(kind) if each.flags)
+    parser = click.command(add_help_option=False)(
+        options.declare(*flags, OTHER_ROLLS)(lambda: None)
+    )
+    given = parser.make_context(f"amend {entry}", list(words), ctx.find_root()).params
+    dice = options.take_dice(given)
+    return Order(command=options.with_fields(old, options.fields_given(kind, given)), dice=dice)
+
+
+@command("Correcting", context_settings={"ignore_unknown_options": True})
 @click.argument("subject", metavar="ENTRY|ROLL")
 @options.own_roll()
 @_correcting()
-@click.argument("command", nargs=-1, metavar="[-- COMMAND...]")
+@click.argument("command", nargs=-1, metavar="[OPTION... | -- COMMAND...]")
 @click.pass_context
 def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given: Any) -> None:
-    """Replace an entry's command, or one roll's dice.
+    """Replace an entry's command, some of its options, or one roll's dice.
 
-    Every other die that was thrown is kept.
+    Every other die that was thrown is kept. A retyped `add` or `edit` keeps the options that you
+    leave out, and what was secret stays so until you give it --public.
 
     woundbook amend 4 --reason "2, not 4" -- injure Bo 2 lethal
+    woundbook amend 2 --med 3 --reason "a medic after all"
     woundbook amend 9.2 --dice 8,3,9 --reason "misread"
     """
     session, dice, subject = ctx.obj, options.take_dice(given), subject.lstrip("#")
@@ -118,12 +139,17 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
         _correct(session, session.book.amend_roll, subject, *dice, **given)
         return
     entry: int = click.INT(subject, None, ctx)
+    if given["public"] and not command:  # the one option to change, and not the reason's
+        command, given["public"] = (PUBLIC.flags,), False
     if dice or not command:
         raise Invalid(
-            f"{entry} is an entry, so it takes -- and then the whole command.",
+            f"{entry} is an entry, so it takes the options to change, or -- and a whole command.",
             f"To change only a roll, name the roll: amend {entry}.1 --dice 8,3,9.",
         )
-    order = _inner_order(ctx, command, given)
+    only_options = command[0].startswith("-")
+    order = (
+        _with_options(ctx, entry, command) if only_options else _inner_order(ctx, command, given)
+    )
     _correct(session, session.book.amend, entry, order, **given)
 
 

@@ -43,13 +43,14 @@ def commit(session: Session, note: str, as_json: bool) -> None:
 
 
 @command("Recording", "dice seed")
-@click.argument("text", nargs=-1, required=True, metavar="TEXT...")
+@click.argument("text", nargs=-1, required=True, metavar="WORD")
 @_options
 @click.pass_obj
 def seed(session: Session, text: tuple[str, ...], note: str, as_json: bool) -> None:
     """Record a word that a player picked after seeing the commitment.
 
-    It replaces the earlier seed. Give a new one before any roll that matters.
+    It replaces the earlier seed. It is one word, of letters from a to z and digits.
+    Give a new one before any roll that matters.
 
     woundbook dice seed marmalade
     """

@@ -15,11 +15,10 @@ from ledger.cli.registry import command
 from ledger.cli.screen import boxes, emit, say
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
-from ledger.cli.views.status import conditions
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
 from ledger.rules.creatures import CREATURES
-from ledger.rules.tables import POISONED
+from ledger.text.characters import summarise
 from ledger.text.lines import quoted
 from projections.status import CharacterStatus
 
@@ -156,8 +155,8 @@ def _show_file(file: "ImportedFile", statuses: dict[str, CharacterStatus]) -> No
 def _show_character(character: "ImportedCharacter", status: CharacterStatus) -> None:
     state = ["DEAD" if status.dead else status.track.describe()]
     state += [f"Willpower {status.willpower}/{status.max_willpower}"]
-    state += conditions(status, skip=(POISONED,))
     state += [f"Poisoned ({status.poison['severity']})"] if status.poison else []
+    state += [each.short for each in summarise(status, 0).conditions if each.tone != "poison"]
     say(f"{character.name}  {boxes(status.track)}  {', '.join(state)}", 2)
     sheet = [
         f"{titled(trait)} {dots}"

@@ -8,30 +8,35 @@ from contextlib import suppress
 import click
 
 from ledger.cli import screen
+from ledger.cli.failures import UNAVAILABLE
 from ledger.cli.main import run_line
 from ledger.cli.registry import command
 from ledger.cli.session import Session
+from ledger.errors import Unavailable
 
 _QUIT = ("quit", "exit")
 
 
 @command("Recording")
+@click.argument("file", type=click.Path(readable=False), required=False)
 @click.pass_obj
-def play(session: Session) -> None:
+def play(session: Session, file: str | None) -> None:
     """Run a fight at a prompt that stays open, with the board in view.
 
     Type any command without `woundbook`. A line that starts with a name marks damage. Each
     line is recorded before the next prompt. Tab completes, Up and Ctrl-R recall a line,
     Ctrl-C abandons one, and Ctrl-D or `quit` leaves.
 
-    From a pipe, it reads a command a line, draws no board and goes on after an error.
+    From a pipe, it reads a command a line, draws no board and goes on after an error. It
+    exits with 3 if a line could not be written.
 
-    woundbook play
+    woundbook play ash.woundbook
     > add Thug --count 6 --npc
     > thug1 thug2 4L
     > turn
     """
-    book = session.book
+    session.location, session.playing, unwritten = file or session.location, True, False
+    session.book.check_chain()
     if screen.interactive() and screen.current().out.isatty() and os.getenv("TERM") != "dumb":
         from ledger.cli.play_prompt import Prompt
 
@@ -42,10 +47,13 @@ def play(session: Session) -> None:
         if line.strip().casefold() in _QUIT:
             break
         with suppress(KeyboardInterrupt):
-            run_line(session, line)
+            unwritten |= run_line(session, line) == UNAVAILABLE
         if session.interrupted and not screen.interactive():
             break
-    screen.say(f"Receipt {book.receipt}")
+    session.begin_command()
+    screen.say(f"Receipt {session.book.receipt}")
+    if unwritten and not screen.interactive():
+        raise Unavailable("Some lines could not be written.", "The errors above say why.")
 
 
 def _plain_lines() -> Iterator[str]:

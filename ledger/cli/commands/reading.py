@@ -35,7 +35,7 @@ def log(
     grep: str | None,
     as_json: bool,
 ) -> None:
-    """List the newest entries, with the voided ones struck out.
+    """List the newest entries, with the voided ones struck out. Also `history`.
 
     woundbook log
     woundbook log Bo --all --grep treat
@@ -51,6 +51,7 @@ def log(
 @options.character(required=False)
 @click.option("--from", "first", type=int, metavar="ENTRY", help="Begin with this entry.")
 @click.option("--to", "last", type=int, metavar="ENTRY", help="End with this entry.")
+@options.scene()
 @options.flag("--as-recorded", "Show it as it was typed, with mistakes and corrections.")
 @options.as_json()
 @click.pass_obj
@@ -59,16 +60,21 @@ def replay(
     name: str | None,
     first: int | None,
     last: int | None,
+    scene: str | None,
     as_recorded: bool,
     as_json: bool,
 ) -> None:
     """Show the corrected medical history, event by event.
 
     woundbook replay Bo
+    woundbook replay --scene last
     woundbook replay --from 3 --as-recorded
     """
     if first is not None and last is not None and first > last:
         raise click.UsageError("--from comes after --to: swap them.")
+    if scene and (first or last):
+        raise click.UsageError("Give either --scene, or --from and --to.")
+    first, last = session.book.scene(scene) if scene else (first, last)
     entries = session.book.replay(name, first=first, last=last, as_recorded=as_recorded)
     if as_json:
         screen.emit({"entries": entries})
@@ -119,10 +125,10 @@ def rolls(
 def audit(session: Session, roll_or_entry: str, as_json: bool) -> None:
     """Show how a roll was made: its pool, its dice and the odds.
 
-    Roll 5.1 is the first roll that entry 5 recorded.
+    Roll 5.1 is the first roll that entry 5 recorded, and `last` is the newest roll.
 
     woundbook audit 5.1
-    woundbook audit 5
+    woundbook audit last
     """
     found = session.book.audit(roll_or_entry)
     if as_json:

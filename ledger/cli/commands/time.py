@@ -56,7 +56,6 @@ def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Comm
         return AdvanceTo()
     if times.is_date(text) and not text.replace(":", "").isdigit():
         raise Invalid(f"{text[:40]!r} is not a duration.", "Give a date or a time with --to.")
-    session.warn_about_units(text)
     return times.advance(text)
 
 

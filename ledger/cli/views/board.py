@@ -1,14 +1,15 @@
 """The board: the clock, then one line for each character."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.cli.screen import cell_width, say, width
+from ledger.cli.views.owed import show_owed
 from ledger.domain.text import titled
-from ledger.rules.tables import DANGERS, DYING
-from ledger.rules.time import format_duration, format_time
+from ledger.rules.tables import DYING
+from ledger.rules.time import format_time
 from ledger.rules.track import WORST_FIRST, Track
+from ledger.text.characters import Summary, summarise
 from projections.status import CharacterStatus, Status
 
 
@@ -37,6 +38,7 @@ def show_board(status: Status, everyone: bool = False) -> None:
     characters = _in_order(status, everyone)
     say(heading(status), bold=True)
     show_lines(characters, status.clock)
+    show_owed(status.owed, status.clock)
     if left_out := len(status.characters) - len(characters):
         say(f"`status --all` adds {left_out:,} more, retired or dead.", dim=True)
     elif not characters:
@@ -46,38 +48,37 @@ def show_board(status: Status, everyone: bool = False) -> None:
 def show_lines(characters: Sequence[CharacterStatus], clock: int) -> None:
     """Leaves nothing out: a line that is too long is wrapped."""
     widths = _Columns.of(characters, width())
-    for character in characters:
-        text = _standing(character, character.name, widths) + ", ".join(_notes(character, clock))
-        say(text.rstrip(), hang=widths.name + 1, fg=_colour(character))
+    for summary in (summarise(character, clock) for character in characters):
+        text = _standing(summary, summary.name, widths) + ", ".join(next(_notes(summary)))
+        say(text.rstrip(), hang=widths.name + 1, fg=_colour(summary))
 
 
-def fitted_board(status: Status, columns: int, rows: int, spare: int) -> list[Line]:
+def fitted_board(
+    status: Status, columns: int, rows: int, spare: int, campaign: str | None = None
+) -> list[Line]:
     """A board of at most `rows` lines. NPCs are left out to keep `spare` of those lines free."""
     characters = _in_order(status, everyone=False)
-    players = sum(character.role == "pc" for character in characters)
-    room = min(rows, max(rows - spare, players + 2)) - 1
-    shown, hidden = characters, []
-    if len(characters) > room:
-        by_need = sorted(characters, key=_need_to_be_seen, reverse=True)
-        hidden = by_need[max(0, room - 1, min(room, players)) :]
-        shown = [character for character in characters if character not in hidden]
+    top = [Line(heading(status) + (f", in {campaign}" if campaign else ""), bold=True)]
+    if owing := ", ".join(dict.fromkeys(roll.roller for roll in status.owed)):
+        top.append(Line(f"Waiting for the rolls of {owing}", "yellow"))
+    shown = [summarise(character, status.clock) for character in characters]
+    players, hidden = sum(not each.role for each in shown), []
+    room = min(rows, max(rows - spare, players + len(top) + 1)) - len(top)
+    if len(shown) > room:
+        hidden = sorted(shown, key=_need_to_be_seen, reverse=True)[
+            max(0, room - 1, min(room, players)) :
+        ]
     widths = _Columns.of(characters, columns)
-    lines = [Line(_clipped(heading(status), columns), bold=True)]
-    lines += [_fitted_line(character, status.clock, widths, columns) for character in shown]
+    lines = [*top, *(_fitted_line(each, widths, columns) for each in shown if each not in hidden)]
     if hidden:
-        names = ", ".join(f"{c.name} {_counts(c.track)}".strip() for c in hidden)
-        lines.append(Line(_clipped(f"+{len(hidden)}: {names}", columns)))
-    return lines[: max(0, rows)]
+        names = ", ".join(f"{each.name} {_counts(each.track)}".strip() for each in hidden)
+        lines.append(Line(f"+{len(hidden)}: {names}"))
+    return [line._replace(text=_clipped(line.text, columns)) for line in lines[: max(0, rows)]]
 
 
 def heading(status: Status) -> str:
     clock = f"Clock {format_time(status.clock, status.start)}, entry {status.entry}"
     return f"{status.title}. {clock}" if status.title else clock
-
-
-def stacked(condition: str, stacks: int) -> str:
-    """Such as "Frustrated x2"."""
-    return titled(condition) + (f" x{stacks}" if stacks > 1 else "")
 
 
 def _in_order(status: Status, everyone: bool) -> list[CharacterStatus]:
@@ -90,78 +91,49 @@ def _in_order(status: Status, everyone: bool) -> list[CharacterStatus]:
     return sorted(listed, key=lambda character: ("pc", "npc", "retired").index(character.role))
 
 
-def _need_to_be_seen(character: CharacterStatus) -> tuple[bool, ...]:
-    return (
-        character.role == "pc",
-        _in_danger(character),
-        bool(character.conditions),
-        bool(character.track.marked),
-    )
+def _need_to_be_seen(one: Summary) -> tuple[bool, ...]:
+    return not one.role, one.in_danger, bool(one.conditions), bool(one.track.marked)
 
 
-def _fitted_line(character: CharacterStatus, clock: int, widths: _Columns, columns: int) -> Line:
-    name = character.name
+def _fitted_line(summary: Summary, widths: _Columns, columns: int) -> Line:
+    """The track's boxes give way to counts before any Condition is left out."""
+    name = summary.name
     if cell_width(name) > widths.name:  # the end tells Thug1 from Thug2
         name = _clipped(name[:-2], widths.name - cell_width(name[-2:]), always=True) + name[-2:]
-    standing, notes = _standing(character, name, widths), _notes(character, clock)
-    text = standing + ", ".join(notes)
-    for kept in range(len(notes) - 1, 0, -1):
-        if cell_width(text) > columns:
-            text = f"{standing}{', '.join(notes[:kept])} +{len(notes) - kept}"
-    return Line(_clipped(text.rstrip(), columns), _colour(character))
+    *_, fewest = choices = list(_notes(summary))
+    narrow = _standing(summary, name, widths._replace(track=0))
+    texts = [_standing(summary, name, widths) + ", ".join(notes) for notes in choices]
+    texts.append(narrow + ", ".join(fewest))
+    for kept in range(len(fewest) - 1, 0, -1):
+        texts.append(f"{narrow}{', '.join(fewest[:kept])} +{len(fewest) - kept}")
+    fitting = (text for text in map(str.rstrip, texts) if cell_width(text) <= columns)
+    return Line(next(fitting, texts[-1]), _colour(summary))
 
 
-def _standing(character: CharacterStatus, name: str, widths: _Columns) -> str:
+def _standing(summary: Summary, name: str, widths: _Columns) -> str:
     """The name, the track, the wound penalty and Willpower, in columns."""
     name += " " * (widths.name - cell_width(name))
-    track = _track(character.track, widths.track).ljust(widths.track)
-    if character.dead:
+    track = _track(summary.track, widths.track).ljust(widths.track)
+    if summary.dead:
         return f"{name} {track} "
-    willpower = f"{character.willpower}/{character.max_willpower}"
-    return f"{name} {track} {character.wound_penalty or '':>2} WP {willpower}  "
+    return f"{name} {track} {summary.wound_penalty or '':>2} WP {summary.willpower}  "
 
 
-def _notes(character: CharacterStatus, clock: int) -> list[str]:
-    """The Conditions and the most urgent timer, the most important first."""
-    if character.dead:
-        return ["DEAD"]
-
-    def left(time: int) -> str:
-        two_largest_units = re.findall(r"\d+\D", format_duration(max(0, time - clock)))[:2]
-        return "".join(two_largest_units)
-
-    notes: list[str] = []
-    for condition in sorted(character.conditions, key=DANGERS.__contains__, reverse=True):
-        stacks, ends = character.conditions[condition], character.condition_ends.get(condition)
-        note = stacked(condition, stacks)
-        if condition == DYING and character.dies_at is not None:
-            notes.insert(0, f"DYING: dies in {left(character.dies_at)}")
-        else:
-            notes.append(note if ends is None else f"{note} for {left(ends)}")
-    if DYING not in character.conditions and (timer := min(_timers(character), default=None)):
-        time, what = timer
-        if all(time < ends for ends in character.condition_ends.values()):
-            notes.append(f"{what} in {left(time)}")
-    return ["retired", *notes] if character.role == "retired" else notes
+def _notes(summary: Summary) -> Iterator[list[str]]:
+    """The Conditions and the most urgent timer, the most important first. Then shorter lists."""
+    timer = [each.short for each in summary.next[:1]]
+    dying = summary.next[:1] and summary.next[0].tone == "danger"
+    first = ["DEAD"] if summary.dead else ["retired"] * (summary.role == "retired")
+    first, timer = (first + timer, []) if dying else (first, timer)
+    conditions = [each for each in summary.conditions if each.short != titled(DYING)]
+    others = [each.short for each in summary.circumstances if each.short]
+    yield [*first, *(each.text for each in conditions), *others, *timer]
+    yield [*first, *(each.text for each in conditions), *others]
+    yield [*first, *(each.short for each in conditions), *others]
 
 
-def _timers(character: CharacterStatus) -> Iterator[tuple[int, str]]:
-    if character.poison:
-        yield character.poison["due"], "dose"
-    for treatment in character.treatments:
-        yield treatment["lands_at"], "treated"
-    if character.next_healing_at is not None:
-        yield character.next_healing_at, "healing"
-
-
-def _in_danger(character: CharacterStatus) -> bool:
-    return any(condition in character.conditions for condition in DANGERS)
-
-
-def _colour(character: CharacterStatus) -> str | None:
-    if _in_danger(character):
-        return "red"
-    return None if character.role == "pc" else "cyan"
+def _colour(summary: Summary) -> str | None:
+    return "red" if summary.in_danger else "cyan" if summary.role else None
 
 
 def _track(track: Track, room: int) -> str:

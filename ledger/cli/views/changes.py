@@ -1,32 +1,47 @@
 """A correction, to be read out: deaths and revivals first, then each change."""
 
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
-from typing import TypeVar
+from io import StringIO
 
 from ledger.application.results import Outcome
+from ledger.cli import screen
 from ledger.cli.screen import boxes, say
-from ledger.cli.views.status import care, conditions
 from ledger.corrections.changes import Changes, EntryChange, RollChange
 from ledger.domain.text import counted, titled
 from ledger.rules.dice import format_pool
 from ledger.rules.time import format_time
+from ledger.text.characters import summarise
+from ledger.text.commands import format_entries
 from ledger.text.dice import format_faces
 from ledger.text.rolls import BriefRoll
 from projections.status import CharacterStatus
 
-MOST_LISTED = 12
-
-T = TypeVar("T")
+MOST_LINES = 18
 
 
-def show_changes(outcome: Outcome) -> None:
+def show_changes(outcome: Outcome, detail: bool) -> None:
+    """Unless `detail` is asked for, it fits a screen: a long list of changes becomes a count."""
+    page = screen.current()
+    for brief in (False, True):
+        with screen.using(replace(page, out=(text := StringIO()), colour=page.coloured)):
+            _show_outcome(outcome, brief)
+        lines = text.getvalue().splitlines(keepends=True)
+        if detail or (len(lines) <= MOST_LINES and not brief):
+            page.write("".join(lines))
+            return
+    page.write("".join(lines[:MOST_LINES]))
+    more = f"`audit {outcome.entry}` shows more" if outcome.entry else "--detail shows every change"
+    say(f"... {more}.", 2, dim=True)
+
+
+def _show_outcome(outcome: Outcome, brief: bool) -> None:
     changes = outcome.changes
     assert changes
     [entry] = outcome.history()
     number = f"#{outcome.entry}" if outcome.entry else "Preview:"
     say(f"{number} {entry.command}", hang=4, bold=True)
-    _show(changes, outcome.start)
+    _show(changes, outcome.start, brief)
     if pending := outcome.pending:
         stop = f"The preview stops at #{changes.stops_at}, which needs a die not yet thrown:"
         say(stop, 2, bold=True)
@@ -36,30 +51,22 @@ def show_changes(outcome: Outcome) -> None:
             say(f"Roll {roll.id} is {roll.remarks[0]}", 2, fg="yellow")
     if changes.drift:
         say()
-        _show(changes.drift, outcome.start)
+        _show(changes.drift, outcome.start, brief)
 
 
-def _show(changes: Changes, start: datetime | None) -> None:
+def _show(changes: Changes, start: datetime | None, brief: bool) -> None:
     say(changes.headline, 2)
+    if changes.dropped:
+        say(f"It drops {', '.join(changes.dropped)}.", 2, fg="yellow")
     by_then = f" before #{changes.stops_at}" if changes.stops_at else ""
     for name in changes.deaths:
         say(f"{name} DIES{by_then}.", 2, fg="red", bold=True)
     so_far = f", as far as #{changes.stops_at}" if changes.stops_at else ""
     for name in changes.revivals:
         say(f"{name} LIVES{so_far}.", 2, fg="green", bold=True)
-    for entry in _listed(
-        sorted(changes.entries, key=lambda e: e["change"] == "changed"), "entry", "entries"
-    ):
-        _show_entry(entry)
-    # A roll that has become a chance die is the likeliest to hurt.
-    for roll in _listed(
-        sorted(changes.rolls, key=lambda r: not _new_chance_die(r)), "roll", "rolls"
-    ):
-        _show_roll(roll)
-    for unused in _listed(changes.unused_rolls, "unused roll", "unused rolls"):
-        say(f"Roll {unused['id']} is left unused ({unused['title']}): {_dice(unused)}", 2)
+    (_show_counts if brief else _show_lists)(changes)
     for was, now in changes.characters:
-        _show_character(was, now, start, by_then)
+        _show_character(was, now, start, by_then, brief)
     for setting, (old, new) in changes.settings.items():
         say(f"Setting {setting}: {old} -> {new}", 2)
     if changes.clock[0] != changes.clock[1]:
@@ -68,11 +75,26 @@ def _show(changes: Changes, start: datetime | None) -> None:
         say("Nobody's present state changes.", 2)
 
 
-def _listed(items: Sequence[T], one: str, many: str) -> Iterator[T]:
-    yield from items[:MOST_LISTED]
-    if len(items) > MOST_LISTED:
-        more = counted(len(items) - MOST_LISTED, f"more {one}", f"more {many}")
-        say(f"... and {more}; --json lists all.", 2, dim=True)
+def _show_lists(changes: Changes) -> None:
+    for entry in sorted(changes.entries, key=lambda entry: entry["change"] == "changed"):
+        _show_entry(entry)
+    # A roll that has become a chance die is the likeliest to hurt.
+    for roll in sorted(changes.rolls, key=lambda roll: not _new_chance_die(roll)):
+        _show_roll(roll)
+    for unused in changes.unused_rolls:
+        say(f"Roll {unused['id']} is left unused ({unused['title']}): {_dice(unused)}", 2)
+
+
+def _show_counts(changes: Changes) -> None:
+    if impossible := [each["entry"] for each in changes.entries if each["change"] == "impossible"]:
+        say(f"IMPOSSIBLE now: {', '.join(format_entries(sorted(impossible))[:8])}.", 2, fg="yellow")
+    if chance_dice := [each["after"]["id"] for each in changes.rolls if _new_chance_die(each)]:
+        say(f"Now a CHANCE DIE: {', '.join(chance_dice[:8])}.", 2, fg="yellow")
+    entries, rolls = (
+        counted(len(changes.entries), "entry", "entries"),
+        counted(len(changes.rolls), "roll"),
+    )
+    say(f"It changes {entries} and {rolls}, and leaves {len(changes.unused_rolls)} unused.", 2)
 
 
 def _show_entry(entry: EntryChange) -> None:
@@ -122,12 +144,19 @@ def _dice(roll: BriefRoll) -> str:
 
 
 def _show_character(
-    was: CharacterStatus | None, now: CharacterStatus | None, start: datetime | None, by_then: str
+    was: CharacterStatus | None,
+    now: CharacterStatus | None,
+    start: datetime | None,
+    by_then: str,
+    brief: bool,
 ) -> None:
     if was is None or now is None:
         character = was or now
         assert character
         say(f"{character.name} {'joins' if now else 'leaves'} the story.", 2, bold=True)
+        return
+    if brief and was.track != now.track:
+        say(f"{now.name}{by_then}: {was.track.describe()} -> {now.track.describe()}", 2, bold=True)
         return
     say(f"{now.name}{by_then or ', in the end'}:", 2, bold=True)
     old, new = _aspects(was, start), _aspects(now, start)
@@ -140,6 +169,7 @@ def _aspects(character: CharacterStatus, start: datetime | None) -> dict[str, ob
     def time(clock: int | None) -> str:
         return "none" if clock is None else f"at {format_time(clock, start)}"
 
+    conditions = ", ".join(each.short for each in summarise(character, 0).conditions)
     tests = (f"{test['kind']} {test['successes']} of {test['target']}" for test in character.tests)
     under_way = (
         f"{t['kind']} (pool {t['pool']}) {time(t['lands_at'])}" for t in character.treatments
@@ -149,11 +179,13 @@ def _aspects(character: CharacterStatus, start: datetime | None) -> dict[str, ob
         "role": character.role,
         "healing": character.healing_mode,
         "track": boxes(character.track),
-        "Conditions": "dead" if character.dead else ", ".join(conditions(character)) or "none",
+        "Conditions": "dead" if character.dead else conditions or "none",
         "Conditions end": ", ".join(map(time, character.condition_ends.values())) or None,
         "Willpower": character.willpower,
         "activity": character.activity,
-        "care:": care(character),
+        "armor": str(character.armor),
+        "shape": character.form,
+        "care by": character.care["medic"] if character.care else "nobody",
         "next healing roll": time(character.next_healing_at),
         "next healing pool": character.next_healing_pool,
         "next bleeding": time(character.bleeds_at),

@@ -1,6 +1,6 @@
 """A forecast: the answer first, then the plans as a table and a chart."""
 
-from ledger.cli.screen import say, width
+from ledger.cli.screen import say, table, width
 from ledger.forecast.results import Dying, Forecast, Plan, percent, roughly
 from ledger.rules.dice import format_pool
 from ledger.rules.time import format_duration
@@ -62,13 +62,13 @@ def _headline(forecast: Forecast, plan: Plan) -> str:
 
 
 def _show_table(plans: list[Plan]) -> None:
-    rows = [["mean", "median", "90% by", "crisis", "fatal mishap"]]
+    rows = []
     for plan in plans:
         times = map(roughly, (plan.mean_seconds, plan.median_seconds, plan.p90_seconds))
-        rows.append([*times, percent(plan.crisis_chance), percent(plan.fatal_mishap_chance)])
-    widths = [2 + max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, row in zip(["", *(plan.name for plan in plans)], rows, strict=True):
-        say(name.ljust(_NAME_WIDTH - 2) + "".join(map(str.rjust, row, widths)), dim=not name)
+        rows.append(
+            [plan.name, *times, percent(plan.crisis_chance), percent(plan.fatal_mishap_chance)]
+        )
+    table(["", "mean", "median", "90% by", "crisis", "fatal mishap"], rows, text_columns={0})
 
 
 def _show_chart(plans: list[Plan]) -> None:

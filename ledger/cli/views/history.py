@@ -11,8 +11,14 @@ from ledger.text.rolls import RollRecord
 
 _SOURCES = {"ledger": "Ledger dice", "typed": "Table dice", "mixed": "Table and ledger* dice"}
 _COLOURS = {"exceptional": "green", "success": "green", "dramatic-failure": "red"}
-_CHANGE_THE_TRACK = {"injured", "healed", "wounds-converted", "sheet-edited", "summary"}
-_DANGERS = ("is Dying.", "Health Crisis.")
+_CHANGE_THE_TRACK = {
+    "injured",
+    "healed",
+    "wounds-converted",
+    "sheet-edited",
+    "form-changed",
+    "summary",
+}
 
 
 def show_log(entries: Iterable[LogEntry], start: datetime | None) -> None:
@@ -22,6 +28,8 @@ def show_log(entries: Iterable[LogEntry], start: datetime | None) -> None:
         time = format_time(entry.clock, start) if entry.clock != clock else ""
         column = max(column, len(time))
         lead, clock = f"{entry.entry:>4}  {time:<{column}} ", entry.clock
+        if entry.scene and not entry.voided:
+            _show_heading(entry.scene)
         struck = entry.voided or bool(entry.impossible)
         words = f"~~{entry.command}~~" if entry.voided else entry.command
         say(lead + words, hang=len(lead) + 2, dim=struck)
@@ -36,6 +44,9 @@ def show_history(
     clock = None
     for entry in entries:
         words = f"~~{entry.command}~~" if entry.voided else entry.command
+        for event in entry.moments if every_track and not entry.voided else ():
+            if event.event == "scene-begun":
+                _show_heading(event.text.removesuffix("."))
         say(f"#{entry.entry} {words}", hang=4, bold=not entry.voided)
         _show_remarks(entry.note, entry.remarks, 2)
         if clock is None and not every_track:
@@ -47,17 +58,19 @@ def show_history(
             show_event(event, every_track)
 
 
+def _show_heading(title: str) -> None:
+    say()
+    say(f"== {title} ==", hang=3, fg="cyan", bold=True)
+
+
 def show_event(event: HistoryEvent, every_track: bool) -> None:
-    if event.event == "noted":
+    if event.event in ("noted", "scene-begun"):
         return  # the command above it has the same text
     track = event.track if every_track or event.event in _CHANGE_THE_TRACK else None
     if event.roll:
         show_roll(event.roll, track)
     else:
-        danger = event.event == "died" or (
-            event.event == "condition-gained" and event.text.endswith(_DANGERS)
-        )
-        beside(event.text, track, 4, fg="red" if danger else None)
+        beside(event.text, track, 4, fg="red" if event.danger else None)
 
 
 def thrown(roll: RollRecord) -> str:

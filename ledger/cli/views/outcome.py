@@ -6,44 +6,59 @@ from ledger.application.results import Outcome
 from ledger.cli.screen import current, emit, say
 from ledger.cli.views.board import show_lines
 from ledger.cli.views.history import show_history
-from ledger.cli.views.status import activity, care, show_advice, show_character
+from ledger.cli.views.owed import show_owed
+from ledger.cli.views.status import show_character, show_phrases
+from ledger.rules.dice import format_pool
 from ledger.rules.time import HOUR, format_time
+from ledger.text.characters import summarise
 from ledger.text.commands import format_dice
 from ledger.text.history import HistoryEntry
+from ledger.text.lines import quoted
+from ledger.text.rolls import owed_for
 from projections.status import CharacterStatus
 
 MOST_IN_DETAIL = 2  # more characters than this get a line each
 
-_KEYS = "entry clock receipt stopped rolls characters warnings notices changes unused_dice"
-_PENDING_KEYS = "title purpose roller patient track clock pool again rote arithmetic"
+_KEYS = (
+    "entry clock receipt stopped rolls characters warnings notices changes unused_dice pending owed"
+)
 
 
-def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) -> None:
-    """Others who are in danger come first, so that the command's own result is last."""
+def show_outcome(outcome: Outcome, as_json: bool, campaign: str | None, detail: bool) -> None:
+    """Others who are in danger come first, so that the command's own result is last.
+
+    campaign: its name, if that is to be shown.
+    """
     if as_json:
-        emit(outcome_fields(outcome) | {"warnings": [*outcome.warnings, *warnings]})
+        emit(outcome_fields(outcome))
         return
     in_view = current().board
     if not in_view:
         show_lines(outcome.in_danger, outcome.clock)
-    notices = [*warnings, *outcome.notices]
+    notices = outcome.notices
     history = list(outcome.history(brief=True))
     if outcome.changes:
         from ledger.cli.views.changes import show_changes
 
-        show_changes(outcome)
+        show_changes(outcome, detail)
         _show_notices(notices, indent=2)
     else:
         _show_notices(notices, indent=0)  # a notice may be about a roll that follows
         show_history(history, outcome.start, every_track=False)
     _show_remarks(outcome)
-    changed = [] if outcome.pending else _changed(outcome, history)
+    ahead = outcome.is_ahead  # so the characters stand as they did
+    changed = [] if outcome.pending or ahead else _changed(outcome, history)
     if in_view:
         for character in changed:
-            show_advice(character)
+            show_phrases(summarise(character, outcome.clock).advice)
     else:
         _show_characters(outcome, changed)
-    if not (outcome.changes or outcome.pending) and _seconds_passed(history, outcome.clock) >= HOUR:
+    _show_failed_tests(outcome)
+    _show_owed(outcome)
+    if (
+        not (outcome.changes or outcome.pending or ahead)
+        and _seconds_passed(history, outcome.clock) >= HOUR
+    ):
         _show_activity_and_care(
             outcome, [] if in_view or len(changed) > MOST_IN_DETAIL else changed
         )
@@ -51,7 +66,36 @@ def show_outcome(outcome: Outcome, as_json: bool, warnings: Sequence[str] = ()) 
         say("Dry run: nothing was recorded, and no die was thrown.", bold=True)
     elif not in_view:
         clock = format_time(outcome.clock, outcome.start)
-        say(f"Clock {clock}. Receipt {outcome.receipt}", dim=True)
+        say(
+            f"{f'In {campaign}. ' if campaign else ''}Clock {clock}. Receipt {outcome.receipt}",
+            dim=True,
+        )
+
+
+def _show_failed_tests(outcome: Outcome) -> None:
+    """Only just after the roll, when the medic must choose."""
+    rolled = {(roll.patient, roll.purpose) for roll in outcome.rolls}
+    for character in outcome.characters:
+        for test in character.tests:
+            if test["failed"] and (character.name, test["kind"]) in rolled and not outcome.is_ahead:
+                stop = f"treat stop {quoted(character.name)} {test['kind']}"
+                say(
+                    f"It failed. `again` presses on (Frustrated), and `{stop}` gives up.",
+                    2,
+                    fg="yellow",
+                )
+
+
+def _show_owed(outcome: Outcome) -> None:
+    """After an answer, the roller's next roll is enough."""
+    if outcome.answered is None:
+        show_owed(outcome.owed, outcome.clock)
+        return
+    for roll in (roll for roll in outcome.owed if roll.roller == outcome.answered):
+        say(f"Next: {owed_for(roll, outcome.clock)}, {format_pool(roll.pool)}.", 2, bold=True)
+    others = dict.fromkeys(roll.roller for roll in outcome.owed if roll.roller != outcome.answered)
+    if others:
+        say(f"Still waiting for {', '.join(others)}.", 2)
 
 
 def _show_notices(notices: Sequence[str], indent: int) -> None:
@@ -87,11 +131,11 @@ def _show_characters(outcome: Outcome, characters: list[CharacterStatus]) -> Non
 
 def _show_activity_and_care(outcome: Outcome, shown: list[CharacterStatus]) -> None:
     """After hours of waiting, so that a forgotten bed rest is noticed before it costs dice."""
-    waiting = [
-        f"{character.name} ({activity(character)}, {care(character)})"
-        for character in outcome.patients
-        if character.role == "pc" and character.next_healing_at and character not in shown
-    ]
+    waiting = []
+    for character in outcome.patients:
+        if character.role == "pc" and character.next_healing_at and character not in shown:
+            circumstances = summarise(character, outcome.clock).circumstances
+            waiting.append(f"{character.name} ({', '.join(each.text for each in circumstances)})")
     if waiting:
         say(f"Healing: {'; '.join(waiting)}.")
 
@@ -109,6 +153,4 @@ def _show_remarks(outcome: Outcome) -> None:
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, object]:
-    roll = outcome.pending
-    pending = roll and {key: getattr(roll, key) for key in _PENDING_KEYS.split()}
-    return {key: getattr(outcome, key) for key in _KEYS.split()} | {"pending": pending}
+    return {key: getattr(outcome, key) for key in _KEYS.split()}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from ledger.application.queries.audit import Audit, RollAudit
-from ledger.cli.screen import boxes, cell_width, current, say, styled
+from ledger.cli.screen import boxes, current, say, styled, table
 from ledger.cli.views.history import show_event, thrown
 from ledger.domain.text import counted
 from ledger.rules.time import format_time
@@ -41,19 +41,13 @@ def show_luck(groups: list[Luck]) -> None:
     if not groups:
         say("No rolls yet.")
         return
-    say("Roller        Source   Rolls  Successes  Expected  Faces  Fairness", bold=True)
+    rows = []
     for luck in groups:
         p_value = "" if luck.p_value is None else f" (p={luck.p_value:.3f})"
-        roller, padding = luck.roller, 14 - cell_width(luck.roller)
-        if padding < 1:
-            say(roller)
-            roller, padding = "", 14
-        say(
-            f"{roller}{' ' * padding}{luck.source:<8}{luck.rolls:>6}"
-            f"{luck.successes:>11}{luck.expected:>10.1f}{sum(luck.faces):>7}  "
-            f"{luck.verdict}{p_value}",
-            fg="yellow" if luck.verdict == "uneven" else None,
-        )
+        counts = (luck.rolls, luck.successes, f"{luck.expected:.1f}", sum(luck.faces))
+        rows.append([luck.roller, luck.source, *map(str, counts), luck.verdict + p_value])
+    headings = ["Roller", "Source", "Rolls", "Successes", "Expected", "Faces", "Fairness"]
+    table(headings, rows, text_columns={0, 1, 6})
     say()
     say(
         f"Fairness is a chi-squared test of the faces, and needs {FEWEST_FACES} of them. Fair dice "

@@ -9,12 +9,12 @@ from ledger.domain.commands import Command, Dice
 from ledger.domain.corrections import Insert, InsertAt, Move, Patch
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
-from ledger.domain.rolls import Roll, Roller, entry_of
+from ledger.domain.rolls import RollRef, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.topics import tagged
+from ledger.domain.waits import RollKept
 from ledger.rules.model import added
 from ledger.rules.time import END_OF_TIME
-from ledger.rules.track import Damage
 
 SEALS = "seals"
 STORY = "story"
@@ -61,21 +61,6 @@ class StoryEvent(Event):
     @property
     def stream(self) -> str:
         return STORY
-
-
-class RollRef(NamedTuple):
-    """A voided roll, and what it was for."""
-
-    id: str
-    roller: Roller
-    patient: int | None
-    purpose: str
-    healing: Damage | None
-
-    @classmethod
-    def to(cls, roll: Roll) -> "RollRef":
-        check = roll.check
-        return cls(roll.id, check.roller, check.patient, check.purpose, check.healing)
 
 
 class EntryUndone(StoryEvent, topic="entry-undone.v1"):
@@ -142,8 +127,9 @@ def game_events_in(events: Iterable[Event]) -> list[GameEvent]:
 
 
 def event_groups_in(events: Sequence[Event]) -> Iterator[Sequence[GameEvent]]:
-    """An entry's own game events, and then those of each slot that it changed."""
+    """An entry's own game events, the rolls that it kept, and each slot that it changed."""
     yield game_events_in(events)
+    yield [event.rolled for event in events if type(event) is RollKept]
     yield from (event.slot.facts for event in events if type(event) is SlotRetold)
 
 

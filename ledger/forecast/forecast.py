@@ -56,10 +56,13 @@ def forecast_in(
         return replace(result, mean_seconds=0.0, median_seconds=0, p90_seconds=0)
     if not patient.creature.heals:
         return result
-    result.plans = [_plan(state, name, case) for name, case in cases.items()]
-    result.remarks += dict.fromkeys(
-        remark for case in cases.values() for remark in _remarks_on_care(state, case)
-    )
+    if _only_regenerates(patient):
+        result.plans = [_regeneration(patient, now)]
+    else:
+        result.plans = [_plan(state, name, case) for name, case in cases.items()]
+        result.remarks += dict.fromkeys(
+            remark for case in cases.values() for remark in _remarks_on_care(state, case)
+        )
     if any(plan.median_seconds is None for plan in result.plans):
         result.remarks.append("Mishaps make too many paths to compute each median and 90% time.")
     result.remarks.append(
@@ -145,9 +148,6 @@ def _plan(state: CampaignState, name: str, case: Character) -> Plan:
     patient = patient.replace(track=case.creature.rolls_for(case.track))
     if case.track.full and not patient.track.full:  # regeneration is about to end Unconscious
         patient = patient.replace(condition_tags={})
-    if not patient.track.marked:  # only bashing is left, and it regenerates
-        time = (case.regenerates_at or 0) - state.campaign.clock + (case.track.bashing - 1) * TURN
-        return Plan(name, _assumptions(state, case, None), time, time, time, 0, 0, [(time, 1.0)])
     medic = _other_medic(state, case)
     recovery = Recovery(state, patient.replace(care=None) if medic and medic.unable else patient)
     start = solve(recovery)
@@ -159,6 +159,16 @@ def _plan(state: CampaignState, name: str, case: Character) -> Plan:
     except TooMuchWork:
         return Plan(name, assumes, start.mean, None, None, start.crisis, start.fatal_mishap, [])
     return Plan(name, assumes, start.mean, median, p90, start.crisis, start.fatal_mishap, curve)
+
+
+def _regeneration(patient: Character, now: int) -> Plan:
+    """The only plan, since no activity or care changes it."""
+    time = (patient.regenerates_at or now) - now + (patient.track.bashing - 1) * TURN
+    return Plan("present plan", "a bashing heals each turn", time, time, time, 0, 0, [(time, 1.0)])
+
+
+def _only_regenerates(patient: Character) -> bool:
+    return patient.regenerates_at is not None and patient.track.bashing == patient.track.marked
 
 
 def _other_medic(state: CampaignState, patient: Character) -> Character | None:
@@ -179,8 +189,7 @@ def _assumptions(state: CampaignState, patient: Character, pool: int | None) -> 
 
 
 def _waits_for_crisis(patient: Character) -> bool:
-    only_regenerates = patient.regenerates_at and patient.track.bashing == patient.track.marked
-    return patient.in_crisis and not only_regenerates
+    return patient.in_crisis and not _only_regenerates(patient)
 
 
 def remarks_on_patient(patient: Character) -> Iterator[str]:

@@ -99,9 +99,12 @@ def _conditions(character: CharacterStatus, clock: int) -> list[Phrase]:
     phrases = []
     for name, stacks in character.conditions.items():
         short = text = titled(name) + (f" x{stacks}" if stacks > 1 else "")
-        if (end := character.condition_ends.get(name)) is not None:
+        end = character.condition_ends.get(name)
+        if name in character.scene_conditions:
+            text += " for the scene"
+            text += f", and {_briefly(end - clock)} at least" if end and end > clock else ""
+        elif end is not None:
             text += f" for {_briefly(end - clock)}" if end > clock else " until the crisis ends"
-        text += " for the scene" * (name in character.scene_conditions)
         text += " (secret)" * (name in character.secret_conditions)
         phrases.append(Phrase(text, short, TONES.get(name, "plain")))
     return sorted(phrases, key=lambda phrase: phrase.tone not in ("danger", "poison"))

@@ -228,6 +228,7 @@ def test_a_werewolfs_bashing_takes_a_turn_a_point_even_in_a_crisis():
     bo = patient("3/0/0", "--healing werewolf").play("condition add Bo health-crisis\nadvance 1s")
     forecast = bo.forecast()
     assert (forecast.mean_seconds, forecast.p90_seconds, forecast.in_crisis) == (8, 8, False)
+    assert len(forecast.plans) == 1
 
 
 def test_self_care_stops_while_unconscious_unless_regeneration_ends_that():

@@ -15,6 +15,7 @@ from ledger.api import (
     Injure,
     Kill,
     KnockOut,
+    Note,
     Poison,
     Refused,
     ResolveCondition,
@@ -95,12 +96,12 @@ def test_a_timed_condition_keeps_its_time_left_and_a_secret_poison_its_secrecy()
 
 
 def test_a_campaign_whose_chain_is_broken_is_refused():
-    played(Add(name="Bo"), SpendWillpower(character="Bo", amount=1), Add(name="Cy"))
+    played(Add(name="Bo"), *[Note(text="Rain")] * 150)
     with closing(sqlite3.connect(OLD)) as database, database:
         database.execute("DROP TRIGGER no_update")
-        database.execute(  # an old entry's author, which loading the characters does not read
+        database.execute(  # an old entry's author, from before the last snapshot
             "UPDATE stored_events SET state = CAST(replace(state, 'storyteller', 'Kim') AS BLOB) "
-            "WHERE originator_version = 3"
+            "WHERE originator_version = 5"
         )
     with pytest.raises(Refused, match=r"old\.woundbook: "):
         imported()

@@ -18,6 +18,7 @@ CLEAR = {
     "one section row": "Name,Sta\nAda,3\n--- Minor NPCs ---\nStranger,4",
     "section rows in their own column": ",Name,Sta\nPCs,,\n,Ada,3\nNPC's,,\n,Stranger,4",
     "a section under a PC heading": "PC,Player\nAda,Kim\nEnemies,\nStranger,",
+    "a section row with dashes": "Name,Sta\nAda,3\nEnemies,-\nStranger,4",
     "only names": "Name\nThe party\nAda\nNPCs\nStranger",
     "two CSV tables": "PCs\nName,Sta\nAda,3\n\nAntagonists\nSta,Name\n4,Stranger",
     "headed PC and NPC": "PC,Sta\nAda,3\nNPC,Dex\nStranger,4",
@@ -60,9 +61,10 @@ def test_an_unclear_role_is_refused_until_the_user_gives_it(text):
     [
         ("Name,Role\nAda,npc\nBo,Medic", "line 3: Role is 'Medic'"),
         ("Name,Role,NPC\nAda,pc,yes", "another column says pc"),
-        ("Name,Sta\nAda,3\nThe docks,\nStranger,4", "line 3: 'The docks' stands alone"),
-        ("Name,Med\nAda,3\n,\nThe docks,\nStranger,4", "line 4: 'The docks' stands alone"),
-        ("Name,Med\nPCs,\nAda,3\nThe docks,\nStranger,4", "line 4: 'The docks' stands alone"),
+        ("Name,Sta\nAda,3\nThe docks,\nStranger,4", "line 3: 'The docks' may be"),
+        ("Name,Med\nAda,3\n,\nThe docks,\nStranger,4", "line 4: 'The docks' may be"),
+        ("Name,Med\nPCs,\nAda,3\nThe docks,\nStranger,4", "line 4: 'The docks' may be"),
+        ("Name,Sta,Notes\nAda,3,\nNPCs,,from May\nStranger,4,", "line 3: 'NPCs' may be"),
         ("| Name | Med |\n|-|-|\n| **The docks** | |\n| Stranger | 4 |", "line 3: 'The docks'"),
     ],
 )
@@ -75,7 +77,8 @@ def test_a_row_wins_over_the_option_and_the_title():
     assert roles(saved(text), role="npc") == {"Ada": "pc", "Bo": "retired", "Cy": "npc"}
 
 
-def test_the_name_of_the_file_can_say_npcs():
+def test_the_name_of_the_file_or_a_row_above_the_header_can_say_npcs():
+    assert roles(saved("NPCs,from May\nName,Sta\nStranger,4")) == {"Stranger": "npc"}
     assert roles(saved("Name\nStranger", "session-3-npcs.csv")) == {"Stranger": "npc"}
 
 

@@ -5,6 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
+from pydantic import ValidationError
+
 from ledger.application.export_file import is_database
 from ledger.application.importing.character import ImportedCharacter, ImportedFile
 from ledger.application.repository import CampaignRepository
@@ -55,15 +57,19 @@ def _carried(old: Character, clock: int, file: ImportedFile) -> ImportedCharacte
     character = ImportedCharacter(
         file.path,
         healing=old.healing_mode,
-        traits=dict(own_sheet(old)),
+        traits=own_sheet(old).model_dump(exclude_defaults=True),
         armor=old.armor,
         form=old.form,
         wounds={type: old.track.of(type) for type in WORST_FIRST},
         willpower_spent=old.sheet.willpower - old.willpower,
-        conditions=list(_conditions(old, clock)),
         stable=old.creature.full_track not in old.conditions,
     )
     character.set_name(old.name)
+    try:
+        character.conditions = list(_conditions(old, clock))
+    except ValidationError:  # what is stored is not bound by the limits on input
+        cause = f"{old.name} has a Condition or poison that is past a limit on new ones."
+        character.add_error(cause, "Resolve it in that campaign first.")
     return character
 
 

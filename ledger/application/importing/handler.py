@@ -63,7 +63,7 @@ def read_files(
 ) -> list[ImportedFile]:
     """Raises `Problems` unless a campaign with the names `existing` accepts every character."""
     files = [_read(path, options) for path in paths]
-    for character in (each for file in files for each in file.characters if each.name):
+    for character in (each for file in files for each in file.characters if not each.errors):
         checks.fill_in(character, options.role, options.healing)
     if checks.check_names(files, existing, options.skip_existing):
         for character in (each for file in files for each in file.characters if not each.errors):

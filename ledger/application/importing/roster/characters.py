@@ -7,9 +7,10 @@ from reprlib import repr as shown
 from ledger.application.importing.character import ImportedCharacter, ImportedFile
 from ledger.application.importing.roster.cells import READERS
 from ledger.application.importing.roster.columns import Columns, read_header
-from ledger.application.importing.roster.roles import mentions_npc, role_named
+from ledger.application.importing.roster.roles import mentions_npc, names_a_group, role_named
 from ledger.application.importing.roster.rows import Row
 from ledger.application.importing.roster.tables import Section, Table, find_tables
+from ledger.application.importing.values import whole_number
 from ledger.domain.character import Role
 from ledger.domain.text import counted
 
@@ -72,18 +73,19 @@ def _fault_of_row(
         )
     if any(row.cells[width:]):
         return sizes, "Put quotation marks around a cell that holds the separator."
-    if row.lone_cell and width > 1:
-        if _may_be_title(row, table, section, columns):
-            return (
-                f"{shown(row.lone_cell)} stands alone, so it may be a character or a title.",
-                "Fill in another cell for a character, or end a title with a colon.",
-            )
-    elif any(column.position >= len(row.cells) for column in columns.read):
+    if width > 1 and _may_be_title(row, table, section, columns):
+        return (
+            f"{shown(row.lone_cell or columns.name.cell(row))} may be a character or a title.",
+            "Give a character its Stamina. Put a title alone in its row, and end it with a colon.",
+        )
+    if not row.lone_cell and any(column.position >= len(row.cells) for column in columns.read):
         return sizes, "Give the row all its cells, the empty ones too."
     return None
 
 
 def _may_be_title(row: Row, table: Table, section: Section, columns: Columns) -> bool:
+    if not row.lone_cell:
+        return names_a_group(columns.name.cell(row)) and not any(map(whole_number, row.cells))
     below = section.rows[section.rows.index(row) + 1 :]
     stamina = (column for column in columns.read if column.field == "stamina")
     leads_others = below and (table.has_title_rows or any(it.cell(below[0]) for it in stamina))

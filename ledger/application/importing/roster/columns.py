@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger.application.importing.character import ImportedFile
 from ledger.application.importing.roster.cells import READERS, reads_as
-from ledger.application.importing.roster.rows import Row
+from ledger.application.importing.roster.rows import EMPTY, Row
 from ledger.application.importing.values import label_key, whole_number
 from ledger.errors import Invalid
 from ledger.rules.sheet import TRAITS
@@ -38,7 +38,6 @@ _LOOSE_HEADINGS = dict.fromkeys(("type", "kind", "category", "group"), ("role", 
 _LOOSE_HEADINGS |= {"charactertype": ("role", "healing")}
 # Without a column of names beside it, a PC or NPC column holds the names.
 NAME_FIELDS = {"name", "pc", "npc"}
-_EMPTY = {"", "-", "\u2013", "\u2014", "n/a", "none"}
 
 
 class Column(NamedTuple):
@@ -47,7 +46,7 @@ class Column(NamedTuple):
     field: str | None
 
     def cell(self, row: Row) -> str:
-        return "" if (cell := row.cell(self.position)).lower() in _EMPTY else cell
+        return "" if (cell := row.cell(self.position)).lower() in EMPTY else cell
 
 
 class Columns(NamedTuple):

@@ -5,6 +5,7 @@ for player characters counts only alone: "Rival coterie" does not name them.
 """
 
 import re
+import unicodedata
 from typing import Literal
 
 from ledger.domain.character import Role
@@ -25,7 +26,7 @@ _PHRASES = {
 
 
 def _words(text: str) -> set[str]:
-    text = text[:200].casefold()
+    text = unicodedata.normalize("NFKC", text[:200]).casefold()
     for phrase, word in _PHRASES.items():
         text = re.sub(phrase, word, text)
     return set(re.findall(r"[^\W_]+", text)) - _FILLERS

@@ -12,6 +12,7 @@ from ledger.errors import Invalid
 
 MOST_COLUMNS = 16_384  # as many as a spreadsheet has
 TEXT_LEVEL = 7  # of a title that is plain text. Markdown's headings have the levels 1 to 6.
+EMPTY = {"", "-", "\u2013", "\u2014", "n/a", "none"}
 
 _FENCE = re.compile(r"(?:`{3,}|~{3,})\s*\w*")
 _RULE = re.compile(r"^(?=.*\|)(?=.*-)[-|:> \t]+$", re.MULTILINE)
@@ -36,7 +37,7 @@ class Row(NamedTuple):
     @property
     def lone_cell(self) -> str:
         """Its text, if it has only one cell that is filled."""
-        filled = list(filter(None, self.cells))
+        filled = [cell for cell in self.cells if cell.lower() not in EMPTY]
         return filled[0] if len(filled) == 1 else ""
 
     def cell(self, position: int) -> str:

@@ -103,9 +103,12 @@ def _is_header(row: Row, above: Row | None) -> bool:
         return row.starts_table
     if any(whole_number(cell) is not None for cell in row.cells):
         return False
-    if above is None or field_of(row.cell(_names_at(above))) in NAME_FIELDS:
+    if above is None or field_of(row.cell(_names_at(above))) == "name":
         return True
-    return "name" in fields and bool(fields - NAME_FIELDS - {"player"})
+    others = fields - NAME_FIELDS
+    if field_of(row.cell(_names_at(above))) in NAME_FIELDS:  # or a title with a remark beside it
+        return bool(others)
+    return "name" in fields and bool(others - {"player"})
 
 
 def _names_at(header: Row) -> int:
@@ -139,12 +142,13 @@ def _tables(lines: Iterable[Row | Title], file: ImportedFile) -> list[Table]:
         elif _is_header(line, header):
             if section:  # the title of the table above may not be meant for this one
                 titles = [*titles, Title("", ROW_LEVEL + 1)]
+            elif header and not tables[-1].sections:  # "NPCs, session 3" was no header
+                titles = _with_title_from(header, titles)
             tables.append(Table(line))
             section = None
         elif header is None:
             file.warnings.append(f"Line {line.line} is above the header, and was skipped.")
-            if role_named(text := " ".join(line.cells).strip()) or not titles:
-                titles = [Title(text, ROW_LEVEL)]
+            titles = _with_title_from(line, titles)
         elif label := _total(line, header):
             file.warnings.append(
                 f"Line {line.line}, {shown(label)}, was skipped as a row of totals."
@@ -158,6 +162,13 @@ def _tables(lines: Iterable[Row | Title], file: ImportedFile) -> list[Table]:
                 cause = f"It has more than the limit of {2 * MOST_CHARACTERS:,} rows."
                 raise Refused(cause, f"A campaign holds {MOST_CHARACTERS} characters at most.")
     return tables
+
+
+def _with_title_from(row: Row, titles: list[Title]) -> list[Title]:
+    """Of the rows above a header, the title is the first, or one that names a role."""
+    text = " ".join(row.cells).strip()
+    counts = not row.starts_table and (role_named(text) or not titles)
+    return [*titles, Title(text, ROW_LEVEL)] if counts else titles
 
 
 def _total(row: Row, header: Row) -> str | None:

@@ -39,9 +39,9 @@ def read_campaign(path: str, file: ImportedFile) -> list[ImportedCharacter]:
         with closing(CampaignRepository.open(path, read_only=True)) as repository:
             repository.check_chain()
             _, state = repository.load()
-    except Unavailable as error:  # its own hint would be taken to be about the open campaign
+    except Unavailable as error:  # a hint with a code would be taken to be about the open campaign
         hint = "Check the name. If it is damaged, verify it, or import a backup of it."
-        raise Refused(error.cause, hint) from None
+        raise Refused(error.cause, hint if error.code else error.hint) from None
     carried = [each for each in state.everyone() if each.role == "pc" and not each.dead]
     if not carried:
         raise Refused("It has no living player character.", "Only those are carried over.")

@@ -17,6 +17,7 @@ _NPCS |= {"allies", "contacts", "retainers", "extras"}
 _ONE_NPC = {"antagonist", "enemy", "villain", "ally", "contact", "storyteller", "st", "gm", "dm"}
 _FILLERS = {"the", "our", "and", "current", "active", "main", "character", "characters"}
 _FILLERS |= {"members", "roster", "list", "stats"}
+_NPC = re.compile(r"\b(npc|non\W?player)\b", re.IGNORECASE)
 _PHRASES = {
     r"\b(non[\W_]?player|storyteller|supporting)[\W_]?(characters|cast)\b": "npcs",
     r"\bnon[\W_]?player([\W_]?character)?\b": "npc",
@@ -57,4 +58,4 @@ def role_in(cell: str) -> Role | None:
 
 
 def mentions_npc(cell: str) -> bool:
-    return "npc" in _words(cell)
+    return bool(_NPC.search(cell))

@@ -93,7 +93,7 @@ def _separator(text: str) -> str:
 
 
 def _fields(row: Row) -> set[str]:
-    return set(filter(None, map(field_of, row.cells)))
+    return set(filter(None, map(field_of, set(row.cells))))
 
 
 def _is_header(row: Row, above: Row | None) -> bool:

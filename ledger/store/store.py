@@ -47,7 +47,7 @@ def connect(location: Location, create: bool = False, read_only: bool = False) -
     except ImportError:
         raise Unavailable(
             "PostgreSQL support is not installed.",
-            "Install Woundbook with its extra: `pipx install --force '.[postgres]'` in the clone.",
+            "Install Woundbook with its extra: `uv tool install --force '.[postgres]'` in a clone.",
         ) from None
     database = PostgresSchema.open(str(location), create)
     database.writable = database.writable and not read_only

@@ -30,6 +30,7 @@ from ledger.store.database import (
     without_password,
 )
 
+SYNCHRONOUS = "EXTRA"  # FULL, and the journal's deletion is synced too
 _CONNECTION_STRING = re.compile(
     r"(?i)^postgres[\w+]*:|(^|\s)(host|hostaddr|port|dbname|user|password|service|sslmode)\s*="
 )
@@ -65,11 +66,10 @@ class SQLiteFile(Database):
     def __init__(self, path: Path, label: str, writable: bool) -> None:
         self.path, self.label, self.writable = path, label, writable
         self._connected_to: tuple[int, int, int] | None = None  # the file's inode, size and time
-        self.factory = SQLiteFactory(
-            {**LIBRARY_SETTINGS, "SQLITE_DBNAME": "unset", "SQLITE_LOCK_TIMEOUT": str(LOCK_SECONDS)}
-        )
+        self.factory = SQLiteFactory({**LIBRARY_SETTINGS, "SQLITE_DBNAME": "unset"})
         self._datastore = self.factory.datastore
         self._pool = self._datastore.pool
+        self._pool.lock_timeout = LOCK_SECONDS
         self._pool.is_journal_mode_wal = True  # or else the library turns the write-ahead log on
 
     @classmethod
@@ -142,7 +142,7 @@ class SQLiteFile(Database):
             return
         self._disconnect()
         self._pool.db_name = f"{file_uri(self.path)}?mode={self._mode()}"
-        self._execute("PRAGMA synchronous = EXTRA")  # FULL, and the journal's deletion is synced
+        self._execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
         self._execute("PRAGMA fullfsync = ON")  # on macOS a plain sync stops at the drive's cache
         self._connected_to = now
 

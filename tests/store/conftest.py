@@ -1,7 +1,32 @@
 import pytest
 
+from ledger.application import caching
+from ledger.store import postgres as postgres_store
+from ledger.store import sqlite
 from tests import postgres
 from tests.table import Table
+
+
+@pytest.fixture(autouse=True)
+def unsynced(monkeypatch):
+    """Waiting for the disk is most of a write's time, and matters only if the power fails."""
+    monkeypatch.setattr(sqlite, "SYNCHRONOUS", "OFF")
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    """For a test in which a lock is never released."""
+    for module in (sqlite, postgres_store):
+        monkeypatch.setattr(module, "LOCK_SECONDS", 0.1)
+    monkeypatch.setattr("eventsourcing.utils.sleep", lambda seconds: None)
+
+
+@pytest.fixture
+def frequent_caches(monkeypatch):
+    """So that a few entries make snapshots and checkpoints, and every reader wants to save one."""
+    monkeypatch.setattr(caching, "SNAPSHOT_EVERY", 5)
+    monkeypatch.setattr(caching, "CHECKPOINT_EVERY", 7)
+    monkeypatch.setattr(caching, "LARGE", 1500)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

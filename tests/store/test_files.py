@@ -125,9 +125,10 @@ def open_folder():
 
 
 @pytest.mark.parametrize("crashed", [False, True])
-def test_a_campaign_in_a_read_only_folder_is_read_verified_and_copied(table, open_folder, crashed):
-    table.play("add Bo\ninjure Bo 2 lethal")
-    table.ok("run -", input="roll Bo 3\n" * 110)
+def test_a_campaign_in_a_read_only_folder_is_read_verified_and_copied(
+    table, open_folder, crashed, frequent_caches
+):
+    table.play("add Bo\ninjure Bo 2 lethal\nroll Bo 3")
     with closing(sqlite3.connect(table.location)) as file:
         file.executescript("DELETE FROM checkpoints")  # a reader would like to save one
     shelf = open_folder / "shelf"
@@ -188,11 +189,11 @@ def run_elsewhere(*words):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("touch", [Woundbook.verify_file, lambda path: shutil.copy(path, "copy")])
-def test_reading_the_file_of_an_open_book_loses_no_entry(table, touch):
+def test_reading_the_file_of_an_open_book_loses_no_entry(table):
     with Woundbook.open(table.location) as book:
         receipts = [book.record(Note(text="One.")).receipt]
-        touch(table.location)
+        Woundbook.verify_file(table.location)
+        shutil.copy(table.location, "copy")
         run_elsewhere("status")
         receipts.append(book.record(Note(text="Two.")).receipt)
         receipts.append(run_elsewhere("note", "Three.")["receipt"])
@@ -252,8 +253,8 @@ def test_a_book_goes_on_in_an_exact_copy_that_took_its_files_place(table):
 
 
 @pytest.mark.parametrize("mode", ["delete", "wal"])
-def test_a_campaign_that_is_opened_read_only_keeps_every_byte(table, mode):
-    table.ok("run -", input=f"note {'x' * 2000}\n" * 30)
+def test_a_campaign_that_is_opened_read_only_keeps_every_byte(table, mode, frequent_caches):
+    table.play("add Bo\ninjure Bo 2 lethal\nroll Bo 3")
     with closing(sqlite3.connect(table.location)) as file:
         # A reader would like to save a checkpoint.
         file.executescript(f"DELETE FROM checkpoints; PRAGMA journal_mode = {mode}")
@@ -262,7 +263,7 @@ def test_a_campaign_that_is_opened_read_only_keeps_every_byte(table, mode):
         head, state = repository.load()
         with pytest.raises(Unavailable, match="read-only"):
             repository.commit([PendingEntry(Note(text="No."), [], 0)], state, after=head)
-    assert (head.entry, everything_in(".")) == (31, before)
+    assert (head.entry, everything_in(".")) == (4, before)
 
 
 def test_a_crashed_campaign_is_not_opened_read_only_without_its_last_entries(table):
@@ -284,8 +285,7 @@ def test_nothing_is_added_to_an_older_copy_that_overwrote_the_file_after_loading
     assert table.json("verify")["entries"] == 2
 
 
-def test_a_file_that_release_1_has_open_is_read_but_not_written(table, monkeypatch):
-    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 1)
+def test_a_file_that_release_1_has_open_is_read_but_not_written(table, short_waits):
     with Woundbook.open(table.location) as book:
         with closing(in_write_ahead_mode(table.location)):
             table.play("status\nverify")
@@ -295,7 +295,8 @@ def test_a_file_that_release_1_has_open_is_read_but_not_written(table, monkeypat
         assert list(everything_in(".")) == ["campaign.woundbook"]
 
 
-def test_every_write_is_fully_synced(table):
+def test_every_write_is_fully_synced(table, monkeypatch):
+    monkeypatch.undo()
     with closing(connect(table.location)) as database:
         database.prepare_to_write()
         found = [database.query(f"PRAGMA {name}") for name in ("synchronous", "fullfsync")]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.application import caching, repository
+from ledger.application import repository
 from ledger.application.repository import CampaignRepository
 from ledger.domain.campaign import FORMAT
 from ledger.errors import Raced, Unavailable
@@ -81,14 +81,13 @@ def test_only_init_creates_a_campaign(nowhere):
         assert (result.exit_code, result.stderr[:18]) == (3, "Error: There is no")
 
 
-def test_deleting_the_caches_loses_nothing(anywhere, monkeypatch):
-    monkeypatch.setattr(caching, "SNAPSHOT_EVERY", 50)
+def test_deleting_the_caches_loses_nothing(anywhere, frequent_caches):
     anywhere.play("add Bo\ninjure Bo 2 lethal\nrebuild")
     with closing(connect(anywhere.location)) as database:
         database.query("DROP TABLE {schema}.checkpoints")
         database.query("DROP TABLE {schema}.stored_snapshots")
     anywhere.play("= Bo 0/2/0\nverify\ninjure Bo 1 lethal")
-    anywhere.ok("run -", input="roll Bo 3\n" * 70)
+    anywhere.ok("run -", input="roll Bo 3\n" * 4)
     with closing(CampaignRepository.open(anywhere.location).store) as store:
         assert store.database.query("SELECT count(*) FROM {schema}.stored_snapshots") == [(1,)]
         assert store.database.query("SELECT count(*) FROM {schema}.checkpoints") == [

@@ -9,7 +9,7 @@ import pytest
 from ledger.api import FreeRoll, Note, Unavailable, Woundbook
 from ledger.cli.play_prompt import POLL_SECONDS
 from ledger.store import postgres
-from ledger.store.store import connect
+from ledger.store.store import Store, connect
 from tests.play.conftest import Terminal
 from tests.postgres import PASSWORD, free_port
 from tests.postgres import server as shared_server
@@ -181,7 +181,7 @@ def test_another_storyteller_needs_only_the_documented_grants(hosted, server):
 def drop_connections(server, name):
     with server.connect() as owner:
         end = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s"
-        assert owner.execute(end, [name]).fetchall() == [(True,)]
+        return len(owner.execute(end, [name]).fetchall())
 
 
 @pytest.fixture
@@ -194,13 +194,21 @@ def visiting(hosted, server):
         yield book, role
 
 
-def test_a_connection_that_drops_before_or_during_a_command_is_made_again(hosted, server, visiting):
+def test_a_connection_that_drops_before_or_during_a_command_is_made_again(
+    hosted, server, visiting, monkeypatch
+):
     book, role = visiting
-    drop_connections(server, role)
+    assert drop_connections(server, role) == 1
     assert book.record(Note(text="One.")).entry == 2
-    book.on_progress(lambda *_: drop_connections(server, role))
+    dropped, save = [], Store.save
+
+    def drop_and_save(*arguments):
+        dropped.append(drop_connections(server, role))
+        return save(*arguments)
+
+    monkeypatch.setattr(Store, "save", drop_and_save)
     assert book.record(Note(text="Two.")).entry == 3
-    assert hosted.json("verify")["entries"] == 3
+    assert (dropped, hosted.json("verify")["entries"]) == ([1], 3)
 
 
 def test_a_server_that_is_away_is_a_clear_error_until_it_is_back(hosted, server, visiting):
@@ -243,10 +251,10 @@ def test_a_url_in_the_wrong_place_does_not_show_its_password(table, line):
 
 
 @pytest.mark.parametrize("connections", [1, 3])
-def test_two_campaigns_behind_a_transaction_pooler_stay_apart(server, connections):
+def test_two_campaigns_behind_a_transaction_pooler_stay_apart(server, connections, frequent_caches):
     def write(tell, location, name):
         with Woundbook.open(location) as book:
-            for _ in range(40):  # enough for snapshots, checkpoints and prepared statements
+            for _ in range(12):  # enough for snapshots, checkpoints and prepared statements
                 tell(book.record(FreeRoll(character=name, pool=1)).receipt)
 
     with server.pooler(connections) as url, ExitStack() as stack:
@@ -260,17 +268,16 @@ def test_two_campaigns_behind_a_transaction_pooler_stay_apart(server, connection
         }
         for name, table in tables.items():
             kept = [f"--receipt={receipt}" for receipt in writers[name]]
-            assert len(kept) == 40
+            assert len(kept) == 12
             table.play("rebuild\nundo").ok(["verify", "--rules", *kept])
             assert [each["name"] for each in table.json("status")["characters"]] == [name]
-        assert [table.json("status")["entry"] for table in tables.values()] == [43, 48]
+        assert [table.json("status")["entry"] for table in tables.values()] == [15, 20]
         with psycopg.connect(url, autocommit=True) as next_client:
             left = "SELECT name FROM pg_settings WHERE source = 'session' AND name ~ 'path|timeout'"
             assert next_client.execute(left).fetchall() == []
 
 
-def test_a_reader_gives_up_on_a_table_that_stays_locked(hosted, monkeypatch):
-    monkeypatch.setattr(postgres, "LOCK_SECONDS", 1)
+def test_a_reader_gives_up_on_a_table_that_stays_locked(hosted, short_waits):
     with closing(connect(hosted.location)) as other:
         other.query("BEGIN")
         other.query("LOCK {schema}.stored_events")

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from ledger.api import Note, Order, Unavailable, Woundbook
-from ledger.store import postgres, sqlite, store
+from ledger.store import sqlite, store
 from ledger.store.store import connect
 from tests.postgres import server
 from tests.store.processes import child, results
@@ -41,18 +41,17 @@ def test_eight_processes_can_all_be_the_first_to_open_a_file_of_release_1(table)
     assert (len(set(receipts)), verifies(table, receipts)) == (8, True)
 
 
-def test_eight_processes_at_once_lose_and_double_nothing(anywhere):
+def test_eight_processes_at_once_lose_and_double_nothing(anywhere, frequent_caches):
     def write(tell, writer):
-        for turn in range(6):
+        for turn in range(3):
             tell(anywhere.json(f"roll Bo 3 --note {writer}-{turn}")["receipt"])
 
     anywhere.ok("add Bo")
-    anywhere.ok("run -", input="roll Bo 3\n" * 30)  # so that caches fall due during the race
     with ExitStack() as stack:
         writers = [stack.enter_context(child(write, writer)) for writer in range(8)]
         receipts = [receipt for _, told in writers for receipt in told]
-    assert len(set(receipts)) == 48
-    assert sorted(notes(anywhere)) == [f"{w}-{turn}" for w in range(8) for turn in range(6)]
+    assert len(set(receipts)) == 24
+    assert sorted(notes(anywhere)) == [f"{w}-{turn}" for w in range(8) for turn in range(3)]
     assert verifies(anywhere, receipts)
 
 
@@ -103,9 +102,7 @@ def test_backup_export_and_verify_are_safe_while_others_write(anywhere):
         assert writer.is_alive()
 
 
-def test_a_held_lock_gives_a_clear_message_and_does_not_stop_readers(anywhere, monkeypatch):
-    for module in (sqlite, postgres):
-        monkeypatch.setattr(module, "LOCK_SECONDS", 1)
+def test_a_held_lock_gives_a_clear_message_and_does_not_stop_readers(anywhere, short_waits):
     with closing(connect(anywhere.location)) as other:
         on_file = isinstance(other, sqlite.SQLiteFile)
         other.query("BEGIN IMMEDIATE" if on_file else "BEGIN")
@@ -147,9 +144,8 @@ def test_a_copy_that_fills_the_disk_leaves_no_file(table, line):
     assert set(Path().iterdir()) == before
 
 
-def test_a_full_disk_stops_neither_reading_nor_a_backup_to_another(table):
-    table.ok("add Bo")
-    table.ok("run -", input="roll Bo 3\n" * 110)
+def test_a_full_disk_stops_neither_reading_nor_a_backup_to_another(table, frequent_caches):
+    table.play("add Bo\ninjure Bo 2 lethal\nroll Bo 3")
     with closing(connect(table.location)) as database:
         database.query("DELETE FROM checkpoints")  # a reader would like to save one
     elsewhere = server().new_campaign()
@@ -168,8 +164,7 @@ def test_a_reader_that_is_part_way_through_holds_no_lock(anywhere, monkeypatch):
         assert read + [entry.entry for entry in history] == list(range(1, 12))
 
 
-def test_a_commit_that_a_reader_blocks_leaves_the_book_usable(table, monkeypatch):
-    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 1)
+def test_a_commit_that_a_reader_blocks_leaves_the_book_usable(table, short_waits):
     with Woundbook.open(table.location) as book:
         with closing(sqlite3.connect(table.location, isolation_level=None)) as reader:
             reader.executescript("BEGIN; SELECT * FROM stored_events")

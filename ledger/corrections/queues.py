@@ -154,8 +154,6 @@ class DiceQueue:
         return [roll for roll in self.rolls if roll.holder == slot]
 
     def _mark_changed(self, roll: QueuedRoll, slot: int) -> None:
-        if roll.waiting:
-            raise WindowTooSmall
         involved = (self.positions[number] for number in (slot, roll.holder, roll.dice.home))
         self.changed_through = max(self.changed_through, *involved)
 

@@ -55,6 +55,12 @@ def test_the_preview_stops_at_a_die_not_yet_thrown(table, ledger_dice):
     assert "Stamina 2 + bed rest 1 = 3 dice" in message
 
 
+def test_a_new_die_needs_no_confirmation_if_no_entry_comes_after_it(table, ledger_dice):
+    table.play("add Bo\ninjure Bo 2 lethal\nadvance 1h")
+    ledger_dice(8, 1)
+    table.play("amend 4 --reason longer -- advance 1d\n= Bo 0/1/0")
+
+
 def test_a_new_chance_die_and_unused_dice_are_called_out(table):
     table.play("add Bo\ninjure Bo 2 lethal\nrecover Bo --dice 8,1")
     insert = "insert --before 4 --reason forgot --dry-run --"

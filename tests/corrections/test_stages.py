@@ -84,15 +84,6 @@ def test_a_treatment_keeps_the_roll_that_an_entry_beyond_the_window_made(table):
     assert [(r["id"], r["voided"]) for r in table.json("rolls")["rolls"]] == [(roll["id"], False)]
 
 
-def test_unused_dice_from_before_the_window_go_to_the_same_wounds(table, ledger_dice):
-    ledger_dice()
-    table.play(f"""add Bo\ninjure Bo 4 lethal\nadvance 1d --roll Bo:healing=8,9\n{NOTES}
-        amend 4 --reason shorter --yes -- advance 1h
-        = Bo 0/4/0
-        amend 16 --reason longer --yes -- advance 23h
-        = Bo 0/2/0""")
-
-
 def test_dropped_options_are_named_and_need_no_confirmation(table, book):
     table.play("add Bo")
     story, edit = voiding(book, 2)

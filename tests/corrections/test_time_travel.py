@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import unwrapped
+from tests.table import Table, unwrapped
 
 
 @pytest.fixture
@@ -55,3 +55,19 @@ def test_a_replaced_roll_keeps_its_id_and_counts_as_voided(table):
     assert (old["id"], old["voided"], old["replaced_by"]) == ("4.1", True, "8.1")
     assert (new["id"], new["voided"], new["replaces"]) == ("8.1", False, "4.1")
     assert "replaced with 8.1 by #8 (storyteller: forgot)" in table.ok("rolls")
+
+
+@pytest.mark.parametrize(
+    ("correction", "hour"),
+    [
+        ("amend 3 {} -- advance 2h", 3),
+        ("insert --before 5 {} -- advance 4h\nmove 5 --before 4 {}", 1),
+        ("insert --before 5 {} -- advance 4h\ninsert --before 5 {} -- kill Cy", 6),
+        ("insert --at 30m {} -- note inside\nundo", 2),
+        ("insert --before 4 {} -- advance 4h\nundo", 2),
+    ],
+)
+def test_a_death_has_its_time_on_the_corrected_clock(correction, hour):
+    table = Table("deaths.woundbook").play("init\nadd Cy\nadvance 1h\nadvance 1h\nkill Cy")
+    table.play(correction.replace("{}", "--reason test --yes"))
+    assert table.character("Cy")["death"]["clock"] == hour * 3600

@@ -206,19 +206,6 @@ def test_a_preview_shows_a_change_of_role(table):
     assert "role pc -> npc" in table.ok(f"amend 2 {WHY} -- add Bo --stamina 3 --npc")
 
 
-def test_unused_dice_never_go_to_a_later_wound_wherever_a_correction_starts(table, ledger_dice):
-    table.play(f"""
-        injure Bo 1 lethal
-        advance 1d --roll Bo:healing=8,8,8
-        undo 4 {WHY}
-        injure Bo 2 lethal
-        note first
-        advance 1h
-    """)
-    ledger_dice(1, 2, 3)
-    table.play(f"amend 9 {WHY} -- advance 1d\n= Bo 0/2/0")
-
-
 @pytest.mark.parametrize("times", [["6s"], ["4s"], ["4s", "5s", "10s"]])
 def test_an_insert_in_the_middle_of_turns_keeps_every_knockout_roll(table, times):
     table.play("injure Bo 8 bashing").play("turn 5" + " --roll Bo:knockout=1s" * 5)

@@ -75,7 +75,7 @@ HINTS = {
 _USAGE_HINTS = {
     r"No such option.*\s'?(-f|--file)\b": "It goes first: woundbook -f FILE COMMAND.",
     r"^(insert|move): .*--after": "Give --before, with the entry that it goes before.",
-    r"^insert: No such option": "Put -- before the command, and its options after that.",
+    r"^(amend|insert): No such option": "Put -- before the command, and its options after that.",
     r"^(amend|insert): Missing option '--reason": "Put --reason TEXT before the --.",
     r"^activity: Missing argument": "Give names, and then the activity: activity Bo bed-rest.",
     r"No such command 'next'": "Use `turn`, or `advance next` to go to the next timer.",

@@ -53,8 +53,9 @@ class RootGroup(Group):
         session = ctx.ensure_object(Session)
         with reporting_failures(session):
             rest = super().parse_args(ctx, args)
-        session.location = ctx.params["file"]
-        ctx.call_on_close(session.close)
+        if not ctx.resilient_parsing:  # completion must leave an open session as it is
+            session.location = ctx.params["file"]
+            ctx.call_on_close(session.close)
         return rest
 
     def resolve_command(

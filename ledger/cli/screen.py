@@ -68,7 +68,7 @@ class Screen:
         try:
             if self.coloured:
                 click.echo(text, self.out, nl=False, color=True)
-            else:
+            elif text:
                 self.out.write(text)
             if flush:
                 self.out.flush()

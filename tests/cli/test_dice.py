@@ -59,8 +59,12 @@ def test_on_a_terminal_a_wrong_answer_is_asked_again(table, monkeypatch):
     assert only_roll(table.json("recover Bo --ask", input="8,8\nhm\n8,8,1\n"))[2] == 2
 
 
-def test_answers_that_run_out_record_nothing(table):
-    assert "input ended" in table.refused("advance 1w --ask", input="1s\n")
+def test_answers_that_run_out_are_kept_for_the_next_try(table):
+    assert "input ended" in table.refused("advance 1w --ask", input="")
+    assert table.run("advance 1w --ask", input="1s\n").exit_code == 1
+    table.play("= clock 0s")
+    rolls = table.json("advance 1d --ask", input="")["rolls"]
+    assert [roll["successes"] for roll in rolls] == [1]
 
 
 def test_a_pool_may_be_typed_as_a_negative_number(table):

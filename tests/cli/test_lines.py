@@ -108,7 +108,7 @@ def test_the_commands_that_a_chat_refuses_are_known(book):
     ("line", "found"),
     [
         ("inj", ["injure"]),
-        ("an", ["Ana"]),
+        ("an", ["answer", "Ana"]),
         ("ana kow", ["Bo Kowalski"]),
         ("treat dy", ["dying"]),
         ("treat dying ana --by b", ["Bo Kowalski"]),

@@ -64,7 +64,7 @@ def test_what_comes_next_is_shown(table):
     table.play("add Bo\ninjure Bo 7 lethal")
     shown = table.ok("treat dying Bo --staff doctor --successes 0")
     assert "dies in 6m without help" in shown and "0 of 7 successes" in shown
-    assert "press on (Frustrated), or `treat stop Bo dying`" in shown
+    assert "`again` presses on" in shown
 
 
 def test_nothing_is_wider_than_80_columns(table):

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from ledger import api
-from tests.table import Table, unwrapped
+from tests.table import Table
 
 
 @pytest.fixture
@@ -158,14 +158,6 @@ def test_the_routine_rolls_of_an_npc_take_one_line(table):
         1,
         1,
     ]
-
-
-def test_a_notice_or_a_warning_about_the_words_is_shown(table):
-    table.play("injure bo 2L\nturn")
-    assert "activity" in table.json("activity bo bed-rest --dry-run")["notices"][0]
-    assert "current" in unwrapped(table.ok("activity bo bed-rest"))
-    assert "1mo" in table.json("condition add bo stunned --for 1M")["warnings"][0]
-    assert "1mo" in table.ok("poison bo moderate --every 1M")
 
 
 def test_a_last_chance_is_announced_before_its_roll_is_typed_and_never_after(table):

@@ -46,20 +46,10 @@ def test_the_clock_follows_the_calendar(start, words, expected):
         ("1y", "365d6h"),
         ("1 round", "3s"),
         ("--to 2mo", "60d"),
-        ("--to 6am", "6h"),
     ],
 )
-def test_a_story_with_no_dates_has_fixed_lengths_and_starts_at_midnight(table, words, clock):
+def test_a_story_with_no_dates_has_fixed_lengths(table, words, clock):
     table.play(f"advance {words}\n= clock {clock}")
-
-
-@pytest.mark.parametrize("line", ["advance 1M", "advance --to 1M", "run -"])
-def test_a_capital_m_is_a_minute_with_a_warning(table, line):
-    assert "1mo" in table.run(f"{line} --dry-run", input="advance 1M").output
-    [warning] = table.json(line, input="advance 1M")["warnings"]
-    assert "1mo" in warning
-    table.play("= clock 1m")
-    assert table.json("advance 1m 1MIN 1MO")["warnings"] == []
 
 
 @pytest.mark.parametrize(

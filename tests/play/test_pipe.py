@@ -1,6 +1,8 @@
 """`play` with a pipe for input."""
 
+import resource
 import subprocess
+from pathlib import Path
 
 from tests.table import PROGRAM, Table
 
@@ -60,3 +62,33 @@ def test_an_entry_may_be_typed_with_its_hash_sign(table):
     table.play("add Bo\ninjure Bo 1L\ninjure Bo 2b")
     table.ok("play", input="# a comment\nundo #3 --reason missed --yes\nnote in room #4 now")
     assert table.play("= Bo 2/0/0").json("log")["entries"][-1]["command"] == 'note "in room #4 now"'
+
+
+def test_play_takes_the_campaigns_file(table):
+    Table("other.woundbook").play("init\nadd Zed")
+    assert "Zed" in table.ok("play other.woundbook", "status\n")
+
+
+def test_help_fits_a_terminal(table):
+    lines = table.ok("play", "help\n").splitlines()
+    assert len(lines) < 20
+    assert max(map(len, lines)) <= 80
+    assert {"answer", "scene", "verify"} <= set(" ".join(lines).split())
+
+
+def test_lines_that_could_not_be_written_end_with_code_3(table):
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    command = [*PROGRAM, "-f", table.location, "play"]
+    done = subprocess.run(command, input=b"add Zed\n", capture_output=True, preexec_fn=no_room)
+    assert done.returncode == 3
+    table.play("! status Zed")
+
+
+def test_an_entry_whose_result_cannot_be_printed_gives_its_receipt(table):
+    with Path("/dev/full").open("w") as full:
+        command = [*PROGRAM, "-f", table.location, "add", "Zed"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert table.json("log")["entries"][-1]["receipt"] in done.stderr
+    assert "was recorded" in done.stderr

@@ -33,7 +33,7 @@ def test_a_line_has_the_track_penalty_willpower_conditions_and_the_most_urgent_t
     assert board["Ana"] == "Ana [X][X][X][X][X][X][ ][ ] -1 WP 3/4 Blinded, healing in 1d"
     assert board["Tess"].endswith("-3 WP 4/4 DYING: dies in 8m")
     assert board["Luka"].endswith("WP 4/4 Poisoned, dose in 10m")
-    assert board["Deacon"].endswith("WP 4/4 Stunned for 6s")
+    assert board["Deacon"].endswith("WP 4/4 Stunned for 6s, healing in 15m")
 
 
 def test_the_retired_and_dead_npcs_are_listed_only_on_request(fight):
@@ -87,5 +87,5 @@ def test_a_fitted_board_never_overflows_and_drops_player_characters_last(fight):
                 if columns >= 79 and height >= 7:
                     assert sum("WP" in line and "Thug" not in line for line in lines) == 6
     lines = [line.text for line in fitted_board(status, 79, 9, 0)]
-    assert lines[5].endswith("DYING: dies in 8m +3")
+    assert lines[5].endswith("DYING: dies in 8m, Blinded, Knocked Down +1")
     assert [line.split()[0] for line in lines[7:]] == ["Thug7", "+11:"]

@@ -24,7 +24,7 @@ def test_npcs_give_way_to_the_players_and_the_last_result(terminal):
     assert all(terminal.row(name) for name in PLAYERS)
     assert "DYING" in terminal.row("Tess")
     assert "Thug1," in terminal.board[-1]
-    terminal.enter("help", "verify")
+    terminal.enter("help roll", "--wait")
     assert len(terminal.board) == 1 + 5 + 1
     terminal.enter("", "Thug8  ")
     assert len(terminal.board) == 1 + 5 + 12
@@ -138,3 +138,11 @@ def test_a_dumb_terminal_gets_a_plain_prompt(fight, start_play):
     terminal.until(lambda: terminal.typed == ">").press("bo 2L\r").until("Receipt")
     assert "Thug" not in terminal.text
     assert terminal.press("quit\r").exit_code() == 0
+
+
+def test_one_key_says_what_kind_of_attack_a_bare_hit_was(terminal):
+    terminal.enter("edit ana --armor kevlar", "armor 1/3")
+    terminal.press("ana 4L\r")
+    terminal.until(lambda: "[g]un, [m]elee, [d]irect?" in terminal.text)
+    terminal.press("g")
+    terminal.at_prompt("injure Ana 4 lethal gun")

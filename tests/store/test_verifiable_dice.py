@@ -62,7 +62,7 @@ def test_revealed_dice_can_be_checked_with_only_hashlib(anywhere):
         roll Ana 3
         injure Bo 2 lethal
         treat first-aid Bo --by Ana
-        dice seed "a: b"
+        dice seed Ab2
         roll Bo 0
     """)
     assert [roll["proofs"] for roll in rolls(anywhere).values()] == [[]] * 7
@@ -74,7 +74,7 @@ def test_revealed_dice_can_be_checked_with_only_hashlib(anywhere):
         "8.1": f"{secret}:zubr:2:free:2",
         "11.1": f"{secret}:zubr:3:free:1",
         "13.1": f"{secret}:zubr:2:first-aid:1",
-        "15.1": f"{secret}:a: b:2:free:3",
+        "15.1": f"{secret}:ab2:2:free:3",
     }
     found = rolls(anywhere)
     assert {id: roll["proofs"] for id, roll in found.items() if roll["proofs"]} == {

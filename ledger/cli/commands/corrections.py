@@ -113,7 +113,15 @@ def _with_options(ctx: click.Context, entry: int, words: Sequence[str]) -> Order
     return Order(command=options.with_fields(old, options.fields_given(kind, given)), dice=dice)
 
 
-@command("Correcting", context_settings={"ignore_unknown_options": True})
+class _Amend(click.Command):
+    """With no --, an option that is not its own belongs to the entry's command."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.ignore_unknown_options = "--" not in args
+        return super().parse_args(ctx, args)
+
+
+@command("Correcting", cls=_Amend)
 @click.argument("subject", metavar="ENTRY|ROLL")
 @options.own_roll()
 @_correcting()
@@ -147,6 +155,9 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
             f"To change only a roll, name the roll: amend {entry}.1 --dice 8,3,9.",
         )
     only_options = command[0].startswith("-")
+    has_options = given["public"] or any(word.startswith("--") for word in command)
+    if ctx.ignore_unknown_options and has_options and not only_options:
+        raise Invalid("An option could be for either command.", "Put -- before the command.")
     order = (
         _with_options(ctx, entry, command) if only_options else _inner_order(ctx, command, given)
     )

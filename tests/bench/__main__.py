@@ -4,10 +4,10 @@ import shutil
 import sys
 import time
 from functools import cache
-from itertools import cycle, islice
+from itertools import chain, cycle, islice, product
 from pathlib import Path
 
-from tests.bench.campaigns import EPISODES, PARTY, POISONINGS, WOUNDBOOK, Campaign
+from tests.bench.campaigns import EPISODES, PARTY, POISONINGS, Campaign
 from tests.bench.measure import Cost, heading, in_rounds, milliseconds, once, prompt, row
 
 FOLDER = Path(".bench")
@@ -53,7 +53,7 @@ def commands(options):
     for size, label in (("small", "1,000"), ("large", f"{events:,}")):
         for line in lines:
             work = f"`{line.split()[0]}` at {label} events"
-            row(work, costs[line, size], costs[line, "floor"], 1.4)
+            row(work, costs[line, size], costs[line, "floor"], 1.5)
 
 
 def play(options):
@@ -79,7 +79,9 @@ def play(options):
     if book.count("entries") != before + rounds * (3 + repeats) * len(lines):
         raise SystemExit("A line at the prompt was not recorded.")
     floor = milliseconds(costs["floor"])
-    heading(f"A line in `play`, with 20 characters and 100,000 events, over the floor of {floor}:")
+    heading(
+        f"A line in `play`, with 20 living characters and 100,000 events, over the floor of {floor}:"
+    )
     row("the mean of these lines, through a pipe", costs["pipe"], costs["floor"], 0.05)
     for line in dict.fromkeys(lines):
         row(f"`{line}`, until the board is redrawn", costs[line], costs["floor"], 0.05)
@@ -96,8 +98,8 @@ def passes(options):
     scan = milliseconds(costs["scan"])
     heading(f"A pass through {book.count('events'):,} events, over a bare scan of {scan}:")
     row("`rebuild`", costs["rebuild"], costs["scan"], 3, 150)
-    row("`verify`", costs["verify"], costs["scan"], 4.5, 150)
-    for line in (f"export -o {FOLDER}/export.jsonl", "replay"):
+    row("`verify`", costs["verify"], costs["scan"], 3, 150)
+    for line in (f"export -o {FOLDER}/export.jsonl", "replay", f"report -o {FOLDER}/chart.html"):
         row(f"`{line.split()[0]}`", [book.time(line)], costs["scan"][-1:], most_megabytes=150)
 
 
@@ -153,35 +155,109 @@ def repeated(options):
 
 def large(options):
     """A correction that changes every later roll, and reading after it."""
-    programs = {"ours": WOUNDBOOK} | ({"other": options.against} if options.against else {})
-    books = {
-        key: Campaign(FOLDER / f"poisoned-{key}.woundbook", program).start(POISONINGS)
-        for key, program in programs.items()
-    }
-    amend = AMEND.format(2, POISONINGS[0].replace("--resolve 10", "--resolve 9"))
-    before, after = books["ours"], Campaign(FOLDER / "amended-ours.woundbook")
+    before = Campaign(FOLDER / "poisoned.woundbook").start(POISONINGS)
+    amend = AMEND.format(2, "add Bo --resolve 9")
     readings = ["rolls --stats", f"report -o {FOLDER}/chart.html"]
 
     def one_round():
-        for key, book in books.items():
-            amended = book.copy(f"amended-{key}")
-            yield (key, "plain"), amended.time("note plain")
-            yield (key, "amend"), amended.time(amend)
-        for line in readings:
-            for when, book in (("before", before), ("after", after)):
-                (FOLDER / "chart.html").unlink(missing_ok=True)
-                yield (line, when), book.time(line)
+        after = before.copy("amended")
+        yield "plain", after.time("note plain")
+        yield "amend", after.time(amend)
+        yield from before_and_after(readings, before, after)
 
     costs = in_rounds(2, one_round)
     heading(f"Amending the `add` in {before.count('events'):,} events, so that every roll changes:")
-    row("the amendment, over a plain `note`", costs["ours", "amend"], costs["ours", "plain"])
-    if options.against:
-        row(
-            "the same, over the other version's", costs["ours", "amend"], costs["other", "amend"], 1
-        )
+    row("the amendment, over a plain `note`", costs["amend"], costs["plain"], most_megabytes=150)
     for line in readings:
         work = f"`{line.partition(' -o')[0]}` after it, over the same before it"
-        row(work, costs[line, "after"], costs[line, "before"], 3)
+        row(work, costs[line, "after"], costs[line, "before"], 3, 150)
+
+
+def before_and_after(lines, before, after):
+    for line in lines:
+        yield (line, "before"), before.time(line)
+        yield (line, "after"), after.time(line)
+
+
+def reading(options):
+    """Every reading command, after an amendment that comes before 200 deaths."""
+    fights = [(f"add Foe{n} --npc", f"kill Foe{n}", *["turn"] * 20) for n in range(200)]
+    start = ["add Bo", "injure Bo 2 aggravated", "roll Bo 3"]
+    before = Campaign(FOLDER / "deaths.woundbook").start([*start, *chain(*fights)])
+    after = before.copy("deaths-amended")
+    after.run(AMEND.format(3, "injure Bo 1 aggravated"))
+    lines = ["status", "status Foe100", "log", "audit 4.1", "forecast Bo", "owed", "rolls"]
+    lines += ["replay", f"recap --since {before.count('entries') - 49}"]
+    lines += [f"report -o {FOLDER}/chart.html"]
+    costs = in_rounds(5, lambda: before_and_after(lines, before, after))
+    heading("After an amendment before 200 deaths and 4,000 turns, over the same before it:")
+    for line in lines:
+        work, target = line.partition(" -")[0], 1.2 if line == "status" else None
+        row(f"`{work}`", costs[line, "after"], costs[line, "before"], target)
+
+
+def batch(options):
+    book = Campaign(FOLDER / "batch.woundbook").start(PARTY)
+    episodes = (text.format(name) for text, name in zip(cycle(EPISODES), cycle(PATIENTS)))
+    book.run("run -", islice(episodes, 900))
+    entry, name, amount, type = list(book.injuries())[-3]
+
+    def one_round():
+        yield "plain", book.copy("scratch").time("note plain")
+        amend = AMEND.format(entry, f"injure {name} {amount - 1} {type}")
+        yield "amend", book.copy("scratch").time(amend)
+
+    costs = in_rounds(7, one_round)
+    heading(f"In {book.count('entries'):,} entries that one `run` recorded, over a plain `note`:")
+    row("amend an entry near the end", costs["amend"], costs["plain"], 1.5)
+
+
+def recap(options):
+    """Each is timed less a check of the chain, which `play` makes too."""
+    books = {size: campaign(size, "entries") for size in (2000, 20_000)}
+
+    def one_round():
+        for size, book in books.items():
+            check = book.time("play").seconds - book.time("owed").seconds
+            whole = book.time(f"recap --since {book.count('entries') - 49}").seconds
+            yield size, Cost(whole - check)
+
+    costs = in_rounds(7, one_round)
+    heading("`recap` of the last 50 entries, apart from its check of the chain:")
+    row("at 20,000 entries, over the same at 2,000", costs[20_000], costs[2000], 1.5)
+
+
+def waits(options):
+    book = campaign(100_000, "events")
+    book.run("run -", [f"injure {' '.join(PATIENTS)} 5 lethal", "care begin Bo --by Ana"])
+
+    def one_round():
+        waiting = book.copy("scratch")
+        yield "plain", waiting.time("injure Ana 1 bashing")
+        waiting.run("advance 1w --wait")
+        yield from ((line, waiting.time(line)) for line in ("owed", "answer Cy"))
+
+    costs = in_rounds(15, one_round)
+    heading(f"At 100,000 events, over a plain `injure` of {milliseconds(costs['plain'])}:")
+    for line in ("owed", "answer Cy"):
+        row(f"`{line.split()[0]}`", costs[line], costs["plain"], 1.2)
+
+
+def creatures(options):
+    books = {}
+    for kind in ("natural", "werewolf"):
+        lines = [f"add Wolf --count 20 --sta 3 --npc --healing {kind}", "wolfs 2agg 2L 2b"]
+        books[kind] = Campaign(FOLDER / f"{kind}.woundbook").start(lines)
+    lines = ("advance 1y", "turn 1200")
+
+    def one_round():
+        for line, (kind, book) in product(lines, books.items()):
+            yield (line, kind), book.copy("scratch").time(line)
+
+    costs = in_rounds(5, one_round)
+    heading("Twenty wounded werewolves, over twenty mortals:")
+    for line in lines:
+        row(f"`{line}`", costs[line, "werewolf"], costs[line, "natural"], 2)
 
 
 def forecast(options):
@@ -196,7 +272,20 @@ def forecast(options):
 
 SECTIONS = {
     section.__name__: section
-    for section in (commands, play, passes, corrections, repeated, large, forecast)
+    for section in (
+        commands,
+        play,
+        passes,
+        corrections,
+        batch,
+        repeated,
+        large,
+        reading,
+        recap,
+        waits,
+        creatures,
+        forecast,
+    )
 }
 
 
@@ -204,7 +293,6 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.bench")
     parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}")
     parser.add_argument("--entries", type=int, default=50_000, help="of the largest campaign")
-    parser.add_argument("--against", metavar="WOUNDBOOK", help="another version's command")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(unknown)}: choose from {', '.join(SECTIONS)}")

@@ -20,6 +20,7 @@ PARTY = [
     *(f"add {name} --stamina 3" for name in PATIENTS),
     "injure Bo 2 lethal",  # entry 7, which the benchmark amends
     "recover Bo --fully",
+    *["add Extra --count 100 --npc", "kill extras"] * 2,
 ]
 # Each ends with the patient healed, whatever the ledger throws, so that no line is ever refused.
 EPISODES = [
@@ -62,10 +63,9 @@ POISONINGS = [
 @dataclass
 class Campaign:
     path: Path
-    program: str = WOUNDBOOK
 
     def command(self, line):
-        return [self.program, "-f", str(self.path), *shlex.split(line)]
+        return [WOUNDBOOK, "-f", str(self.path), *shlex.split(line)]
 
     def run(self, line, lines=()):
         """The output is dropped: a child's peak memory includes this process's."""
@@ -81,7 +81,7 @@ class Campaign:
         return self
 
     def copy(self, name):
-        return Campaign(shutil.copy(self.path, self.path.with_stem(name)), self.program)
+        return Campaign(shutil.copy(self.path, self.path.with_stem(name)))
 
     def count(self, what):
         only = "WHERE originator_id = 'seals'" if what == "entries" else ""

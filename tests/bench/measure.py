@@ -22,7 +22,9 @@ class Cost(NamedTuple):
 def once(command):
     """Runs a process. Its output goes down a pipe, as it would to a pager."""
     start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        list(map(str, command)), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+    ) as process:
         while process.stdout.read(2**16):
             pass
         _, status, usage = os.wait4(process.pid, 0)

@@ -70,6 +70,10 @@ class Database(ABC):
         with self.translating_errors():
             recorder.create_table()  # type: ignore[attr-defined]  # both back ends have it
 
+    def first_problem(self) -> str | None:
+        """What the database finds wrong with its own pages and indexes, if it can check them."""
+        return None
+
     def busy(self) -> bool:
         """Whether a write would have to wait now."""
         return False

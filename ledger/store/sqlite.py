@@ -185,6 +185,10 @@ class SQLiteFile(Database):
         for trigger in _TRIGGERS:
             self.query(trigger)
 
+    def first_problem(self) -> str | None:
+        [(found,)] = self.query("PRAGMA integrity_check(1)")
+        return None if found == "ok" else " ".join(found.split())
+
     def busy(self) -> bool:
         try:
             with self.translating_errors():

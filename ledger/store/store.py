@@ -175,8 +175,10 @@ class Store(Application[str], Generic[E]):
 
     def check_chain(self) -> None:
         """Hashes every event, and decodes none."""
-        deque(checked(self.unchecked_rows(None, self.end()), 0, NO_HASH), maxlen=0)
-        self.last_seal()
+        seal = self.last_seal()
+        rows = checked(self.unchecked_rows(None, self.position_of(seal[1])), 0, NO_HASH)
+        if seal not in deque(rows, maxlen=1):  # a damaged page can end the reading early
+            raise Damaged(f"Some entries of {self.label} cannot be found.")
 
     def last_seal(self) -> EventRow:
         # The table and its index are both asked, since a damaged page can hide the last rows.

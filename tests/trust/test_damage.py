@@ -86,6 +86,16 @@ def test_a_corrected_entry_is_checked_when_it_is_read_by_itself(played, old, new
             story.slot(4)
 
 
+def test_a_page_that_ends_the_reading_early_fails_the_check_of_the_chain(played):
+    with closing(sqlite3.connect(played.location)) as file:
+        [(payload,)] = file.execute("SELECT state FROM stored_events WHERE rowid = 3")
+    content = bytearray(Path(played.location).read_bytes())
+    # The row's number is stored just before its header, as one byte. Now it is past the last.
+    content[content.rindex(3, 0, content.index(payload) - 25)] = 127
+    Path(played.location).write_bytes(content)
+    assert "cannot be found" in played.refused("export -o copy.jsonl", 3)
+
+
 def test_an_entry_too_long_to_hold_is_read_whole(played, rows, monkeypatch):
     monkeypatch.setattr(store, "PAGE", 2)
     with closing(CampaignRepository.open(played.location)) as repository:

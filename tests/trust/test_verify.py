@@ -91,7 +91,7 @@ def test_an_index_that_hides_an_event_from_commands_is_found(played):
         PRAGMA writable_schema = ON;
         UPDATE sqlite_master SET sql = substr(sql, 1, instr(sql, ')')) WHERE name = 'partial'""",
     )
-    assert checks(faults(played)) == {(12, "fold")}
+    assert checks(faults(played)) == {(None, "database")}
 
 
 def test_only_a_receipt_shows_a_cut_tail(played, forge, rows, receipts):

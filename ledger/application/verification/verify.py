@@ -15,11 +15,11 @@ from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import STORY, Sealed
 from ledger.domain.verifiable_dice import DICE, DiceThrown
-from ledger.errors import Damaged, Unavailable
+from ledger.errors import Unavailable
 from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
 from ledger.store.mapper import TableMapper
-from ledger.store.store import Progress, Store
+from ledger.store.store import Progress
 from projections.corrections import CorrectionIndex
 from projections.projection import registered
 from projections.story import Story
@@ -48,20 +48,10 @@ def verify_campaign(
     for seal in _check(verdict, row_check, replay, rules, ahead, store.unchecked_rows(None, end)):
         caches.check(seal)
     caches.finish()
-    if verdict.ok:
-        _check_index(verdict, store, row_check.versions, end)
+    # Commands find entries through the database's index, which the pass did not use.
+    if problem := store.database.first_problem():
+        verdict.fault(None, "database", "the file's own structure is damaged", "ok", problem)
     return verdict
-
-
-def _check_index(verdict: Verdict, store: Store[Event], versions: dict[str, int], end: int) -> None:
-    """Commands find versions through the database's index, which the pass did not use."""
-    what = "the database's index differs from the events"
-    indexed = {id: store.version_at(id, end) for id in versions}
-    verdict.compare(verdict.entries, "fold", what, versions, indexed)
-    try:
-        store.last_seal()
-    except Damaged as error:
-        verdict.fault(verdict.entries, "fold", what, "the same last entry", error)
 
 
 def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool = False) -> Verdict:

@@ -167,7 +167,9 @@ PROMISES = [
 
 
 def as_typed(slot):
-    return Order(command=slot.revision.command, dice=slot.revision.dice)
+    """With every option given, since an amended `add` or `edit` keeps those that are left out."""
+    command = slot.revision.command
+    return Order(command=command.replace(**dict(command)), dice=slot.revision.dice)
 
 
 def allowed(method, *arguments, **options):

@@ -19,6 +19,7 @@ from ledger.errors import NeedsConfirmation, Refused
 from ledger.text.times import duration
 from tests.rules.lines import read
 
+NO_TIME = Span()
 # The events that the rules page speaks of, and the fields that matter. The rest set timers.
 EFFECTS = {
     character.Injured: ("amount", "type"),
@@ -82,11 +83,11 @@ class Game:
         """The effects of one command, in order."""
         return self.play(line).effects
 
-    def again(self, line, seconds=0):
-        """Decides a line as an old command, in a corrected history."""
+    def again(self, line, span=NO_TIME):
+        """Decides a line as an old command, in a corrected history. It first took `span`."""
         command, dice = self.stored(line)
         table = self._table(dice)
-        return self._keep(decide_again(self.state, self.entry + 1, command, Span(seconds), table))
+        return self._keep(decide_again(self.state, self.entry + 1, command, span, table))
 
     def refused(self, line):
         with pytest.raises(Refused) as refusal:

@@ -4,6 +4,8 @@ from itertools import repeat
 import pytest
 
 from ledger.api import AdvanceTo, Refused, SetDate
+from ledger.domain.procedures.time import AdvanceByCalendar
+from ledger.domain.slot import Span
 from ledger.rules.time import DAY, HOUR
 
 
@@ -225,3 +227,36 @@ def test_the_date_can_be_set_later_and_dates_what_came_before(play):
     game.do(SetDate(date=datetime(2014, 3, 4, 21)))
     assert (game.state.campaign.start, game.clock) == (datetime(2014, 3, 3, 21), DAY)
     assert AdvanceTo(time_of_day=0).in_state(game.state).seconds == 3 * HOUR
+
+
+@pytest.mark.parametrize(
+    ("start", "length", "days"),
+    [
+        (None, {"months": 1}, 30),
+        (None, {"years": 4, "seconds": DAY}, 1462),
+        (datetime(2015, 2, 1), {"months": 1}, 28),
+        (datetime(2016, 2, 1), {"years": 1, "seconds": DAY}, 367),
+    ],
+)
+def test_months_and_years_follow_the_calendar_if_the_story_has_dates(game, start, length, days):
+    if start:
+        game.do(SetDate(date=start))
+    assert AdvanceByCalendar(**length).in_state(game.state).seconds == days * DAY
+
+
+def test_the_clock_never_runs_back(play):
+    state = play("advance 1m").state
+    assert [AdvanceTo(clock=time).in_state(state).seconds for time in (60, 61)] == [0, 1]
+    with pytest.raises(Refused):
+        AdvanceTo(clock=59).in_state(state)
+
+
+@pytest.mark.parametrize(("landed", "clock"), [(True, 180), (False, 60)])
+def test_an_old_treatment_waits_until_it_lands_only_if_it_did_so_at_first(play, landed, clock):
+    game = play("injure Bo 3L").again("treat first-aid Bo --by Ana", Span(60, landed))
+    assert game.clock == clock
+
+
+def test_an_old_command_that_is_now_impossible_still_takes_its_time(play):
+    game = play("").again("treat first-aid Bo --by Ana", Span(60, landed=True))
+    assert (bool(game.last.refusal), game.clock) == (True, 60)

@@ -1,5 +1,7 @@
 import pytest
 
+from ledger.rules.dice import Pool
+
 
 @pytest.mark.parametrize(
     ("roll", "successes", "outcome"),
@@ -110,3 +112,12 @@ def test_the_dying_can_still_make_a_reflexive_roll(play):
         roll Bo 3 --reflexive
         = pool 3
     """)
+
+
+def test_a_pool_uses_only_the_rethrows_that_it_allows():
+    assert [Pool(1, again).used((10, 9, 8, 3)) for again in (11, 10, 9, 8)] == [
+        (10,),
+        (10, 9),
+        (10, 9, 8),
+        (10, 9, 8, 3),
+    ]

@@ -209,3 +209,19 @@ def test_recover_fully_goes_on_until_the_patient_is_well_or_cannot_heal(play):
         = Bo 0/1/0 health-crisis
         = clock 6d
     """)
+
+
+def test_recover_goes_past_the_rolls_of_others(play):
+    game = play("injure Ana 1b\ninjure Bo 1L\nrecover Bo --roll Ana:healing=1s\n= clock 1d")
+    assert game.rolled("patient") == [("Ana",), ("Bo",)]
+
+
+@pytest.mark.parametrize(("wounds", "stopped"), [("1L", False), ("2L", True)])
+def test_recover_fully_is_cut_short_only_if_wounds_are_left(play, wounds, stopped):
+    rolls = "--roll Bo:healing=1s --roll Ana:healing=dramatic"
+    game = play(f"injure Bo Ana {wounds}\nrecover Bo --fully {rolls}\n= clock 1d")
+    assert bool(game.last.stopped) == stopped
+
+
+def test_a_change_that_leaves_the_timer_as_it_is_stores_no_event_for_it(play):
+    assert len(play("injure Bo 1L\nadvance 1h\ninjure Bo 1L").last.events) == 1

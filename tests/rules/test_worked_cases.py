@@ -32,3 +32,8 @@ def test_a_dry_run_of_recover_shows_that_characters_pool(table):
 def test_one_piece_of_equipment_counts(table):
     table.play("add Bo\ninjure Bo 1L")
     table.refused("treat first-aid Bo --staff doctor --with field-kit --with facility", code=2)
+
+
+def test_the_status_gives_final_death_as_a_vampires_cause(table):
+    death = table.play("add Vic --healing vampire\ninjure Vic 7a").character("Vic")["death"]
+    assert (death["cause"], death["text"]) == ("final-death", "Final Death")

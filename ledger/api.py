@@ -1,9 +1,18 @@
 """The public Python API. Only these names are promised to last: see docs/api.md."""
 
-from ledger.application.orders import Order
-from ledger.cli.chat import Reply, reply
-from ledger.domain.commands import Dice
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ledger.application.importing.handler import Imported
+from ledger.application.orders import CorrectionOptions, Order
+from ledger.application.queries.audit import Audit, RollAudit
+from ledger.application.results import Outcome
+from ledger.application.verifiable_dice import DiceOutcome
+from ledger.application.verification.verdict import Fault, Verdict
+from ledger.corrections.changes import Changes
+from ledger.domain.commands import Command, Dice
 from ledger.domain.medic import Medic
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Note, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
@@ -20,9 +29,18 @@ from ledger.domain.procedures.time import Advance, AdvanceTo, SetDate, Turn
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
+from ledger.forecast.results import Forecast, Plan
 from ledger.rules.armor import Armor
 from ledger.rules.sheet import Sheet
+from ledger.rules.track import Track
+from ledger.text.history import HistoryEntry, HistoryEvent, LogEntry
+from ledger.text.rolls import RollRecord
 from ledger.woundbook import Woundbook
+from projections.luck import Luck
+from projections.status import CharacterStatus, Status
+
+if TYPE_CHECKING:
+    from ledger.cli.chat import Reply, reply
 
 __all__ = [
     "Add",
@@ -30,23 +48,39 @@ __all__ = [
     "Advance",
     "AdvanceTo",
     "Armor",
+    "Audit",
     "BeginCare",
     "ChangeForm",
+    "Changes",
+    "CharacterStatus",
+    "Command",
+    "CorrectionOptions",
     "Dice",
+    "DiceOutcome",
     "Edit",
     "EndCare",
+    "Fault",
+    "Forecast",
     "FreeRoll",
     "GainWillpower",
     "Heal",
     "HealAll",
+    "HistoryEntry",
+    "HistoryEvent",
+    "Imported",
     "Injure",
     "Invalid",
     "Kill",
     "KnockOut",
+    "LogEntry",
+    "Luck",
     "Medic",
     "NeedsConfirmation",
     "Note",
     "Order",
+    "Outcome",
+    "PendingRoll",
+    "Plan",
     "Poison",
     "Raced",
     "Recover",
@@ -54,6 +88,8 @@ __all__ = [
     "Reply",
     "ResolveCondition",
     "Retire",
+    "RollAudit",
+    "RollRecord",
     "Scene",
     "SetActivity",
     "SetDate",
@@ -61,11 +97,25 @@ __all__ = [
     "Several",
     "Sheet",
     "SpendWillpower",
+    "Status",
     "StopTreatment",
+    "Track",
     "Treat",
     "Turn",
     "Unavailable",
+    "Verdict",
     "Woundbook",
     "WoundbookError",
     "reply",
 ]
+
+
+def _load_reply(name: str) -> object:
+    """A reply needs the command line, which is loaded only for a program that asks for it."""
+    if name not in ("reply", "Reply"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("ledger.cli.chat"), name)
+
+
+if not TYPE_CHECKING:  # so that a type checker still finds a misspelt name
+    __getattr__ = _load_reply

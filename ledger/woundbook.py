@@ -8,9 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from ledger.application import handlers, verifiable_dice
+from ledger.application.arguments import checking_arguments
 from ledger.application.names import identify, names_in
 from ledger.application.orders import (
-    CorrectionArguments,
     CorrectionOptions,
     Entries,
     Order,
@@ -24,7 +24,6 @@ from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import current_status, status_of
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
-from ledger.application.validation_errors import checking_arguments
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.domain.campaign import FORMAT
 from ledger.domain.character import Role
@@ -35,9 +34,9 @@ from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.table_dice import Ask
 from ledger.errors import Invalid, WoundbookError
+from ledger.locations import Location, as_path
 from ledger.rules.dice import Again
 from ledger.rules.tables import Activity
-from ledger.store.database import Location, as_path
 from ledger.store.store import Progress, no_progress
 from ledger.text.history import HistoryEntry, LogEntry
 from ledger.text.rolls import RollRecord
@@ -282,14 +281,14 @@ class Woundbook:
         return import_files(self._repository, paths, options, note, dry_run)
 
     @checking_arguments
-    def undo(self, entry: Entries | None = None, **options: Unpack[CorrectionArguments]) -> Outcome:
+    def undo(self, entry: Entries | None = None, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Takes back the newest entry or, given numbers or ranges and a reason, old ones."""
-        return self._undo_or_redo(entry, True, CorrectionOptions(**options))
+        return self._undo_or_redo(entry, True, options)
 
     @checking_arguments
-    def redo(self, entry: Entries | None = None, **options: Unpack[CorrectionArguments]) -> Outcome:
+    def redo(self, entry: Entries | None = None, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Restores what `undo` just took back or, given numbers and a reason, voided entries."""
-        return self._undo_or_redo(entry, False, CorrectionOptions(**options))
+        return self._undo_or_redo(entry, False, options)
 
     def _undo_or_redo(
         self, entries: Entries | None, undo: bool, options: CorrectionOptions
@@ -306,14 +305,12 @@ class Woundbook:
 
     @checking_arguments
     def amend(
-        self, entry: int, order: Order | Command, **options: Unpack[CorrectionArguments]
+        self, entry: int, order: Order | Command, **options: Unpack[CorrectionOptions]
     ) -> Outcome:
         """Replaces an entry's command, and decides the later entries again with their dice."""
         from ledger.application.correction_handlers import amend
 
-        return self._with_owed(
-            amend(self._repository, entry, self._order(order), CorrectionOptions(**options))
-        )
+        return self._with_owed(amend(self._repository, entry, self._order(order), options))
 
     @checking_arguments
     def command(self, entry: int) -> GameCommand:
@@ -323,42 +320,36 @@ class Woundbook:
         return command_of(self._repository, entry)
 
     @checking_arguments
-    def amend_roll(self, roll: str, dice: Dice, **options: Unpack[CorrectionArguments]) -> Outcome:
+    def amend_roll(self, roll: str, dice: Dice, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Replaces the dice of one roll, such as "89.9", and of no other."""
         from ledger.application.correction_handlers import amend_roll
 
-        return self._with_owed(
-            amend_roll(self._repository, checked_roll_id(roll), dice, CorrectionOptions(**options))
-        )
+        return self._with_owed(amend_roll(self._repository, checked_roll_id(roll), dice, options))
 
     @checking_arguments
     def insert(
-        self, before: int, order: Order | Command, **options: Unpack[CorrectionArguments]
+        self, before: int, order: Order | Command, **options: Unpack[CorrectionOptions]
     ) -> Outcome:
         """Records what was forgotten, just before an entry."""
         from ledger.application.correction_handlers import insert
 
-        return self._with_owed(
-            insert(self._repository, before, self._order(order), CorrectionOptions(**options))
-        )
+        return self._with_owed(insert(self._repository, before, self._order(order), options))
 
     @checking_arguments
     def insert_at(
-        self, time: int, order: Order | Command, **options: Unpack[CorrectionArguments]
+        self, time: int, order: Order | Command, **options: Unpack[CorrectionOptions]
     ) -> Outcome:
         """Records what was forgotten, at a time on the clock. No later entry moves in time."""
         from ledger.application.correction_handlers import insert_at
 
-        return self._with_owed(
-            insert_at(self._repository, time, self._order(order), CorrectionOptions(**options))
-        )
+        return self._with_owed(insert_at(self._repository, time, self._order(order), options))
 
     @checking_arguments
-    def move(self, entry: int, before: int, **options: Unpack[CorrectionArguments]) -> Outcome:
+    def move(self, entry: int, before: int, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Moves an entry, with its dice, to just before another."""
         from ledger.application.correction_handlers import move
 
-        return self._with_owed(move(self._repository, entry, before, CorrectionOptions(**options)))
+        return self._with_owed(move(self._repository, entry, before, options))
 
     @checking_arguments
     def commit_dice(self, *, note: str = "") -> DiceOutcome:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ledger.application import handlers
+from ledger.store import sqlite
 
 pytest.register_assert_rewrite("tests.table")
 from tests.table import Table  # noqa: E402
@@ -45,3 +46,9 @@ def ledger_dice(monkeypatch):
 def table(tmp_path):
     """A new campaign in an SQLite file."""
     return Table(tmp_path / "campaign.woundbook").play("init")
+
+
+@pytest.fixture(autouse=True)
+def unsynced(monkeypatch):
+    """Waiting for the disk is most of a write's time, and matters only if the power fails."""
+    monkeypatch.setattr(sqlite, "SYNCHRONOUS", "OFF")

@@ -1,5 +1,7 @@
 """The Python API, as a chat bot would use it. docs/api.md has the plain cases."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Barrier
@@ -7,6 +9,7 @@ from threading import Barrier
 import pytest
 from pydantic import ValidationError
 
+from ledger import api
 from ledger.api import (
     Add,
     Advance,
@@ -131,3 +134,18 @@ def test_nobody_is_asked_for_an_npcs_roll(book):
     asked = []
     outcome = book.record(Advance(seconds=86400), ask=lambda roll: asked.append(roll.roller))
     assert (asked, len(outcome.rolls)) == (["Bo"], 2)
+
+
+def test_a_program_that_makes_no_reply_does_not_load_click():
+    script = "import sys, ledger.api as api; print('click' in sys.modules, api.reply.__name__)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False reply\n"
+
+
+def test_every_result_has_a_public_name(table):
+    table.play("add Bo\ninjure Bo 1L\nroll Bo 2")
+    with api.Woundbook.open(table.location) as book:
+        status, preview = book.status(), book.undo(dry_run=True)
+        results = [status, *status.characters, preview, preview.changes, book.verify()]
+        results += [book.audit("4.1"), book.forecast("Bo"), book.commit_dice(), *book.luck()]
+        results += [*book.log(), *book.replay(), *book.rolls()]
+    assert {type(result).__name__ for result in results} <= set(api.__all__)

@@ -5,7 +5,7 @@ from ledger.application.repository import CampaignRepository
 from ledger.application.verification.verify import verify_export
 from ledger.domain.text import counted
 from ledger.errors import Refused
-from ledger.store.database import Location
+from ledger.locations import Location
 from ledger.store.store import Progress
 
 

@@ -21,12 +21,12 @@ def correct(
     options: CorrectionOptions,
 ) -> Outcome:
     """The part that every numbered correction shares. No die is thrown until it is confirmed."""
-    confirmed = options.yes and not options.dry_run
+    confirmed = options.get("yes") and not options.get("dry_run", False)
     dice = LedgerDice(repository, head, handlers.random_faces)
-    thrower, ask = (dice.faces, options.ask) if confirmed else (None, None)
+    thrower, ask = (dice.faces, options.get("ask")) if confirmed else (None, None)
     names = repository.project(StatusProjection, head).names
     proposal = run_stages(story, edit, names, thrower, ask)
-    state, note = proposal.state, checked_note(options.note)
+    state, note = proposal.state, checked_note(options.get("note"))
     entry = PendingEntry(
         edit.command, proposal.events, state.campaign.clock, (), note, proposal.stopped
     )
@@ -43,11 +43,11 @@ def correct(
         pending=proposal.pending,
         changes=proposal.changes,
     )
-    if options.dry_run:
+    if options.get("dry_run"):
         return outcome
     if proposal.questions and not confirmed:
         raise NeedsConfirmation(" ".join(outcome.warnings), head.entry, outcome)
     if proposal.pending:  # it needs no confirmation after all, so this time the dice are thrown
-        return correct(repository, head, story, edit, options._replace(yes=True))
+        return correct(repository, head, story, edit, options | {"yes": True})
     seal = repository.commit(dice.with_throws([entry]), state, after=head)
     return outcome.with_receipt(seal)

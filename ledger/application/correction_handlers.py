@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ledger.application import handlers, wait_corrections, wait_handlers
 from ledger.application.correcting import correct
 from ledger.application.names import names_in
-from ledger.application.orders import CorrectionOptions, Order, as_stored
+from ledger.application.orders import CorrectionOptions, Order, as_stored, reason_in
 from ledger.application.queries.owed import open_wait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
@@ -39,8 +39,7 @@ def void_or_reinstate(
         ):
             return outcome
     head, story = _load(repository, options)
-    edit = edits.void_or_reinstate(story, named, options.reason, void)
-    edit.command = edit.command.replace(public=options.public)
+    edit = edits.void_or_reinstate(story, named, reason_in(options), void)
     return correct(repository, head, story, edit, options)
 
 
@@ -50,11 +49,12 @@ def amend(
     entry, wait = wait_corrections.standing_entry(repository, entry), open_wait(repository)
     if wait and wait.entry == entry:
         order = order.replace(
-            command=carried_over(wait.command, order.command), yes=order.yes or options.yes
+            command=carried_over(wait.command, order.command),
+            yes=order.yes or options.get("yes", False),
         )
         order = order.replace(note=wait.note if order.note is None else order.note)
         return wait_handlers.begin(
-            repository, order, options.dry_run, options.after, replacing=True
+            repository, order, options.get("dry_run", False), options.get("after"), replacing=True
         )
     head, story = _load(repository, options)
     slot = edits.standing_slot(story, entry)
@@ -62,9 +62,8 @@ def amend(
     retyped = order.replace(command=carried_over(old, order.command))
     command, dice = _as_stored(retyped, story, story.state_before(entry))
     patch = Amend(
-        public=options.public,
         entry=entry,
-        reason=options.reason,
+        **reason_in(options),
         command=command,
         dice=dice,
         note=order.note,
@@ -72,7 +71,7 @@ def amend(
     try:
         edit = edits.amend(story, slot, patch)
         edit.dropped = dropped(old, command, repository.project(StatusProjection, head).name)
-        return correct(repository, head, story, edit, options.confirmed_by(order))
+        return correct(repository, head, story, edit, _confirmed_by(order, options))
     except WrongFaces as error:
         error.hint += " Or leave the faces out, to keep the dice that were thrown."
         raise
@@ -83,7 +82,7 @@ def command_of(repository: CampaignRepository, entry: int) -> GameCommand:
     entry, wait = wait_corrections.standing_entry(repository, entry), open_wait(repository)
     if wait and wait.entry == entry:
         return wait.command
-    _, story = _load(repository, CorrectionOptions())
+    _, story = _load(repository, {})
     return edits.standing_slot(story, entry).revision.command
 
 
@@ -98,8 +97,7 @@ def amend_roll(
     if isinstance(amended := wait_corrections.amend_roll(repository, roll, dice, options), Outcome):
         return amended
     roll, (head, story) = amended, _load(repository, options)
-    if edit := edits.amend_roll(story, roll, dice, options.reason):
-        edit.command = edit.command.replace(public=options.public)
+    if edit := edits.amend_roll(story, roll, dice, reason_in(options)):
         return correct(repository, head, story, edit, options)
     reader = CampaignReader(repository, head)
     standing = reader.corrections.last_replacement(reader.find_roll(roll).roll.id)
@@ -115,15 +113,14 @@ def insert(
     slot = edits.slot_named(story, before)
     command, dice = _as_stored(order, story, story.state_before(before))
     patch = Insert(
-        public=options.public,
         entry=before,
-        reason=options.reason,
+        **reason_in(options),
         command=command,
         dice=dice,
         note=order.note,
     )
     edit = edits.insert(story, slot, patch)
-    return correct(repository, head, story, edit, options.confirmed_by(order))
+    return correct(repository, head, story, edit, _confirmed_by(order, options))
 
 
 def insert_at(
@@ -137,30 +134,27 @@ def insert_at(
     entry = running.slot.number if running else head.entry
     command, dice = _as_stored(order, story, story.state_before(entry) if running else story.state)
     patch = InsertAt(
-        public=options.public,
         entry=entry,
         clock=time,
-        reason=options.reason,
+        **reason_in(options),
         command=command,
         dice=dice,
         note=order.note,
     )
     edit = edits.insert_at(story, running, patch)
-    return correct(repository, head, story, edit, options.confirmed_by(order))
+    return correct(repository, head, story, edit, _confirmed_by(order, options))
 
 
 def move(
     repository: CampaignRepository, entry: int, before: int, options: CorrectionOptions
 ) -> Outcome:
     head, story = _load(repository, options)
-    edit = edits.move(
-        story, Move(public=options.public, entry=entry, before=before, reason=options.reason)
-    )
+    edit = edits.move(story, Move(entry=entry, before=before, **reason_in(options)))
     return correct(repository, head, story, edit, options)
 
 
 def _load(repository: CampaignRepository, options: CorrectionOptions) -> tuple[Sealed, StoryReader]:
-    head, state = handlers.load_unchanged(repository, options.after)
+    head, state = handlers.load_unchanged(repository, options.get("after"))
     return head, StoryReader(repository, repository.story(head), head.entry, state)
 
 
@@ -169,3 +163,7 @@ def _as_stored(
 ) -> tuple[GameCommand, tuple[Dice, ...]]:
     """A character may be given by the present name, or by the one in use then."""
     return as_stored(order, then, [*names_in(then), *names_in(story.state)])
+
+
+def _confirmed_by(order: Order, options: CorrectionOptions) -> CorrectionOptions:
+    return options | {"yes": True} if order.yes else options

@@ -10,13 +10,13 @@ from typing import Self
 from pydantic import BaseModel, StrictInt, ValidationError
 
 from ledger.application.repository import CampaignRepository, checked_format
-from ledger.application.text_files import new_file
 from ledger.errors import Refused, Unavailable
+from ledger.locations import Location, as_path
 from ledger.rules.model import Frozen
-from ledger.store.database import Location, as_path
 from ledger.store.hash_chain import EventRow
 from ledger.store.sqlite import is_sqlite_file
 from ledger.store.store import Progress
+from ledger.text_files import new_file
 
 LONGEST_LINE = 64 * 2**20
 

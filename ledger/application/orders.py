@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 from functools import partial
-from itertools import islice
-from typing import Any, NamedTuple, Self, TypedDict
+from typing import TypedDict
 
 from ledger.application.names import Names, group_named, identify, matching
 from ledger.domain.commands import CombinableCommand, Command, Dice, GameCommand
+from ledger.domain.corrections import Reason
 from ledger.domain.medic import Identify
 from ledger.domain.procedures.conditions import AddCondition
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
-from ledger.domain.procedures.several import MOST_COMMANDS, Several
+from ledger.domain.procedures.several import Several, one_entry
 from ledger.domain.procedures.sheet import Retire
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask
@@ -38,22 +38,25 @@ class Order(Frozen):
     short_names: bool = False
 
 
-class CorrectionOptions(NamedTuple):
-    """What every correction takes.
+class CorrectionOptions(TypedDict, total=False):
+    """What every correction takes. The rest are as for recording a command.
 
+    reason: why. Only a bare undo or redo can do without.
+    public: the players may see the reason.
     after: the entry that must still be the last.
     """
 
-    reason: str = ""
-    note: str = ""
-    yes: bool = False
-    dry_run: bool = False
-    ask: Ask | None = None
-    after: int | None = None
-    public: bool = False
+    reason: str
+    public: bool
+    note: str
+    yes: bool
+    dry_run: bool
+    ask: Ask | None
+    after: int | None
 
-    def confirmed_by(self, order: Order) -> Self:
-        return self._replace(yes=self.yes or order.yes)
+
+def reason_in(options: CorrectionOptions) -> Reason:
+    return {"reason": options.get("reason", ""), "public": options.get("public", False)}
 
 
 def checked_note(note: str | None) -> str:
@@ -123,25 +126,9 @@ def _for_groups(command: GameCommand, state: CampaignState) -> GameCommand:
     return one_entry(part.replace(character=who) for who in whom for part in each)
 
 
-def one_entry(commands: Iterable[Any]) -> GameCommand:
-    """The one command, or a Several. Past the limit, no more of `commands` are made."""
-    parts: list[CombinableCommand] = list(islice(commands, MOST_COMMANDS + 1))
-    return Several(commands=tuple(parts)) if parts[1:] else parts[0]
-
-
 def _dice_as_stored(dice: Dice, command: Command, find: Identify) -> Dice:
     if dice.character is not None:
         return dice.replace(character=find(dice.character))
     if isinstance(command, Recover):
         return dice.replace(character=command.character, purpose="healing")
     return dice
-
-
-class CorrectionArguments(TypedDict, total=False):
-    reason: str
-    note: str
-    yes: bool
-    dry_run: bool
-    ask: Ask | None
-    after: int | None
-    public: bool

@@ -20,7 +20,8 @@ from ledger.domain.events.record import STORY, Entry, Sealed
 from ledger.domain.state import CampaignState
 from ledger.domain.text import CONTROL
 from ledger.errors import Damaged, Refused, Unavailable
-from ledger.store.database import Database, Location
+from ledger.locations import Location
+from ledger.store.database import Database
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, hash_in
 from ledger.store.mapper import UnknownEvent
 from ledger.store.store import Progress, Store, connect

@@ -2,10 +2,10 @@
 
 from typing import TypeVar
 
-from ledger.application.shorthands import RollTraits
 from ledger.domain.commands import Command, GameCommand
 from ledger.domain.procedures.several import Several
 from ledger.domain.procedures.sheet import Add, Edit
+from ledger.domain.procedures.shorthands import RollTraits
 from ledger.domain.rolls import NameLookup
 from ledger.rules.model import Frozen
 from ledger.rules.sheet import Sheet

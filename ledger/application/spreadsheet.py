@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ledger.application.queries.history import replay
 from ledger.application.queries.reader import CampaignReader
-from ledger.application.text_files import new_file
 from ledger.rules.time import format_time
 from ledger.text.history import HistoryEntry, HistoryEvent
+from ledger.text_files import new_file
 
 _COLUMNS = (
     *("entry", "seconds", "time", "command", "character", "event", "text"),

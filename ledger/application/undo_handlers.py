@@ -2,7 +2,7 @@
 
 from ledger.application import handlers
 from ledger.application.names import names_in
-from ledger.application.orders import CorrectionOptions, checked_note
+from ledger.application.orders import CorrectionOptions, checked_note, reason_in
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome, describe
 from ledger.corrections.changes import Changes
@@ -19,7 +19,7 @@ from projections.status import StatusProjection
 
 
 def undo_last(repository: CampaignRepository, options: CorrectionOptions) -> Outcome:
-    head, state = handlers.load_unchanged(repository, options.after)
+    head, state = handlers.load_unchanged(repository, options.get("after"))
     top = _next_to_undo(repository, head.entry)
     if top is None:
         raise Refused("There is nothing to undo.", "`init` itself cannot be taken back.")
@@ -32,13 +32,13 @@ def undo_last(repository: CampaignRepository, options: CorrectionOptions) -> Out
     reopens = any(type(event) is WaitEnded for event in events)
     rolls = [rolled.roll for rolled in rolls_in(events, number)]
     voided = tuple(RollRef.to(r) for r in rolls if not (r.source if reopens else r.replaces))
-    command = Undo(entry=number, reason=options.reason, reverses=top, beneath=beneath)
+    command = Undo(entry=number, **reason_in(options), reverses=top, beneath=beneath)
     event = EntryUndone(entry=head.entry + 1, undone=number, rolls_voided=voided)
     return _reverse(repository, head, state, command, event, options)
 
 
 def redo_last(repository: CampaignRepository, options: CorrectionOptions) -> Outcome:
-    head, state = handlers.load_unchanged(repository, options.after)
+    head, state = handlers.load_unchanged(repository, options.get("after"))
     top = _next_to_redo(repository, head.entry)
     undone = repository.seal(top).command if top else None
     if top is None or not isinstance(undone, Undo):
@@ -47,7 +47,7 @@ def redo_last(repository: CampaignRepository, options: CorrectionOptions) -> Out
             "To bring back an older voided entry N, use redo N with a reason.",
         )
     beneath = _next_to_redo(repository, top - 1)
-    command = Redo(entry=undone.entry, reason=options.reason, reverses=top, beneath=beneath)
+    command = Redo(entry=undone.entry, **reason_in(options), reverses=top, beneath=beneath)
     event = EntryRedone(entry=head.entry + 1, redone=undone.entry)
     return _reverse(repository, head, state, command, event, options)
 
@@ -83,8 +83,9 @@ def _reverse(
     """Restores the state from before the entry that is reversed. Later ones have cancelled out."""
     restored = repository.state_at(command.reverses - 1)
     events = [event, *state.compensation(restored, event.entry)]
-    command = command.replace(public=options.public)
-    entry = PendingEntry(command, events, restored.campaign.clock, note=checked_note(options.note))
+    entry = PendingEntry(
+        command, events, restored.campaign.clock, note=checked_note(options.get("note"))
+    )
     seal, names = repository.seal(command.entry), dict(names_in(state))
     if isinstance(seal.command, Rewrite):  # it may name someone who is in neither state
         names = repository.project(StatusProjection, head).names | names
@@ -92,6 +93,6 @@ def _reverse(
     verb = "Takes back" if isinstance(command, Undo) else "Brings back"
     changes = Changes.between(state, restored, f"{verb} #{command.entry}: {typed}")
     outcome = describe(repository, head, [entry], restored, names=names, changes=changes)
-    if options.dry_run:
+    if options.get("dry_run"):
         return outcome
     return outcome.with_receipt(repository.commit([entry], restored, after=head))

@@ -2,7 +2,7 @@
 
 from ledger.application import handlers, wait_handlers
 from ledger.application.kept_dice import kept_rolls
-from ledger.application.orders import CorrectionOptions, checked_note
+from ledger.application.orders import CorrectionOptions, checked_note, reason_in
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome
 from ledger.domain.commands import Dice
@@ -22,13 +22,13 @@ def standing_entry(repository: CampaignRepository, entry: int) -> int:
 
 def void(repository: CampaignRepository, entry: int, options: CorrectionOptions) -> Outcome | None:
     """None unless the entry is the open wait, or holds kept rolls that are not used yet."""
-    head, state = handlers.load_unchanged(repository, options.after)
+    head, state = handlers.load_unchanged(repository, options.get("after"))
     waits = repository.project(Waits, head)
     kept = [rolled.roll for rolled in kept_rolls(repository, waits)]
     own = [roll for roll in kept if entry_of(roll.id) == entry]
     if not own and entry != waits.open:
         return None
-    command = VoidAnswer(entry=entry, reason=options.reason, public=options.public)
+    command = VoidAnswer(entry=entry, **reason_in(options))
     number, events = head.entry + 1, list[Event]()
     if entry == waits.open:  # as a cancel does, it leaves the dice kept
         own, events = [], [WaitEnded(entry=number, begun=entry, cancelled=True)]
@@ -40,15 +40,17 @@ def void(repository: CampaignRepository, entry: int, options: CorrectionOptions)
         )
     voided = tuple(map(RollRef.to, own))
     events.append(KeptRollsVoided(entry=number, voided=entry, rolls_voided=voided))
-    pending = PendingEntry(command, events, head.clock, note=checked_note(options.note))
-    return wait_handlers.commit_alone(repository, head, state, pending, options.dry_run)
+    pending = PendingEntry(command, events, head.clock, note=checked_note(options.get("note")))
+    return wait_handlers.commit_alone(
+        repository, head, state, pending, options.get("dry_run", False)
+    )
 
 
 def amend_roll(
     repository: CampaignRepository, id: str, dice: Dice, options: CorrectionOptions
 ) -> Outcome | str:
     """Gives other dice to a kept roll. For any other, it gives the id of the roll to amend."""
-    head, state = handlers.load_unchanged(repository, options.after)
+    head, state = handlers.load_unchanged(repository, options.get("after"))
     waits = repository.project(Waits, head)
     rolled = next((each for each in kept_rolls(repository, waits) if each.roll.id == id), None)
     if rolled is None:
@@ -61,6 +63,8 @@ def amend_roll(
         )
     roll = Roll.of(f"{number}.1", old.check, throw, replaces=id)
     event = RollKept(entry=number, rolled=rolled.replace(entry=number, roll=roll))
-    command = AmendAnswer(roll=id, reason=options.reason, public=options.public)
-    pending = PendingEntry(command, [event], head.clock, (dice,), checked_note(options.note))
-    return wait_handlers.commit_alone(repository, head, state, pending, options.dry_run)
+    command = AmendAnswer(roll=id, **reason_in(options))
+    pending = PendingEntry(command, [event], head.clock, (dice,), checked_note(options.get("note")))
+    return wait_handlers.commit_alone(
+        repository, head, state, pending, options.get("dry_run", False)
+    )

@@ -7,12 +7,12 @@ from typing import NoReturn
 from click.exceptions import Exit, NoArgsIsHelpError, UsageError
 from pydantic import ValidationError
 
-from ledger.application.validation_errors import as_invalid
 from ledger.cli import screen
 from ledger.cli.hints import usage_error
 from ledger.cli.session import Session
 from ledger.errors import Damaged, Invalid, Refused, Unavailable, WoundbookError
-from ledger.store.database import without_password
+from ledger.locations import without_password
+from ledger.text.errors import as_invalid
 
 DONE, REFUSED, BAD_USAGE, UNAVAILABLE = range(4)
 

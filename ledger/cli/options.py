@@ -5,11 +5,10 @@ from typing import Any, TypeVar
 
 import click
 
-from ledger.application.orders import one_entry
 from ledger.cli.completion import complete_name
 from ledger.domain.commands import CombinableCommand, Command, Dice
 from ledger.domain.medic import Medic, medic_parameters
-from ledger.domain.procedures.several import Several
+from ledger.domain.procedures.several import Several, one_entry
 from ledger.domain.syntax import Parameter, parameters
 from ledger.domain.text import hyphenated
 from ledger.rules.armor import Armor

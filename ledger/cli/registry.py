@@ -11,7 +11,6 @@ from typing import Any, Literal
 
 import click
 
-from ledger.cli import commands
 from ledger.domain.text import hyphenated
 
 Section = Literal["Starting", "Recording", "Correcting", "Reading", "Sharing", "Maintenance"]
@@ -46,6 +45,7 @@ _ALL = Group()
 
 @cache
 def all_commands() -> Group:
+    commands = import_module("ledger.cli.commands")
     for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
         import_module(module.name)
     return _ALL

@@ -16,8 +16,8 @@ from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.table_dice import Ask
 from ledger.domain.text import casefolded, counted
 from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable
+from ledger.locations import is_url
 from ledger.rules.time import format_time
-from ledger.store.database import is_url
 from ledger.text import times
 from ledger.text.dice import read_dice
 from ledger.woundbook import Woundbook

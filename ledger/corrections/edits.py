@@ -7,6 +7,7 @@ from ledger import rules
 from ledger.corrections.story_reader import Running, StoryReader
 from ledger.domain import corrections
 from ledger.domain.commands import Dice, GameCommand
+from ledger.domain.corrections import Reason
 from ledger.domain.events.record import Action
 from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.time import Advance, Turn
@@ -80,7 +81,7 @@ def standing_slot(story: StoryReader, entry: int) -> Slot:
 
 
 def void_or_reinstate(
-    story: StoryReader, named: Iterable[int | range], reason: str, void: bool
+    story: StoryReader, named: Iterable[int | range], reason: Reason, void: bool
 ) -> StoryEdit:
     """A range skips the entries that it cannot apply to. A single number must apply."""
     slots: dict[int, Slot] = {}
@@ -105,10 +106,10 @@ def void_or_reinstate(
     command: corrections.Patch
     if len(numbers) == 1:
         one = corrections.Void if void else corrections.Reinstate
-        command = one(entry=numbers[0], reason=reason)
+        command = one(entry=numbers[0], **reason)
     else:
         several = corrections.VoidEntries if void else corrections.ReinstateEntries
-        command = several(entry=numbers[0], entries=numbers, reason=reason)
+        command = several(entry=numbers[0], entries=numbers, **reason)
     return StoryEdit(
         command,
         "voided" if void else "reinstated",
@@ -170,13 +171,13 @@ def _revision(
     return CommandRevision(command=command, dice=dice, span=span, lineage=lineage)
 
 
-def amend_roll(story: StoryReader, id: str, dice: Dice, reason: str) -> StoryEdit | None:
+def amend_roll(story: StoryReader, id: str, dice: Dice, reason: Reason) -> StoryEdit | None:
     """None if no such roll stands. Its entry takes as long as it did."""
     if not (found := story.find_roll(id)):
         return None
     holder, rolled = found
     slot = standing_slot(story, rolled.roll.check.begun or rolled.entry)
-    command = corrections.AmendRoll(entry=slot.number, reason=reason, roll=id, dice=dice)
+    command = corrections.AmendRoll(entry=slot.number, **reason, roll=id, dice=dice)
     if rolled.roll.successes and dice == Dice(dramatic=True):
         dice = dice.replace(successes=0)  # faces that succeed cannot be a dramatic failure
     revision = _revision(story, slot, slot.revision.command, ())

@@ -1,6 +1,6 @@
 """The commands that correct other entries."""
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from ledger.domain.commands import Command, Dice, Seconds, StoredCommand
 from ledger.domain.medic import Who
@@ -125,3 +125,10 @@ def entries_corrected_by(command: Command) -> tuple[int, ...]:
     if not isinstance(command, Correction) or isinstance(command, Insert | InsertAt):
         return ()
     return command.entries if isinstance(command, PatchOfEntries) else (command.entry,)
+
+
+class Reason(TypedDict):
+    """The fields that every correction has."""
+
+    reason: str
+    public: bool

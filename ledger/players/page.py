@@ -15,7 +15,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ledger.application.queries.reader import CampaignReader
-from ledger.application.text_files import new_file
 from ledger.domain.text import counted, titled
 from ledger.errors import Refused
 from ledger.forecast.results import percent, roughly
@@ -26,6 +25,7 @@ from ledger.players.visibility import Selection
 from ledger.rules.dice import SUCCESS, format_pool
 from ledger.rules.settings import Settings
 from ledger.text.dice import format_faces
+from ledger.text_files import new_file
 
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"
 # So many of the newest moments are plain HTML, shared among the characters. The rest are

@@ -1,21 +1,15 @@
 """What the store needs from a database, and how a campaign's location is read."""
 
-import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import AggregateRecorder, InfrastructureFactory
 
-from ledger.errors import Invalid, Unavailable
-
-Location = str | os.PathLike[str]
+from ledger.errors import Unavailable
 
 LOCK_SECONDS = 5  # how long to wait for another program's lock
-OWNER_ONLY = 0o600  # the mode of a file that holds the Storyteller's secrets
 LIBRARY_SETTINGS = {
     "CREATE_TABLE": "n",  # only a new campaign gets tables
     "ORIGINATOR_ID_TYPE": "text",
@@ -84,20 +78,3 @@ def replaced(label: str) -> Unavailable:
         f"{label} was moved, replaced or deleted while it was open.",
         "Nothing was recorded. Open the campaign again.",
     )
-
-
-def is_url(location: Location) -> bool:
-    return isinstance(location, str) and bool(re.match(r"[A-Za-z][\w+]+://", location))
-
-
-def as_path(name: Location) -> Path:
-    """Refuses what no system takes as the name of a file."""
-    if not isinstance(name, str | os.PathLike) or "\0" in str(name):
-        shown = without_password(repr(name))[:100]
-        raise Invalid(f"{shown} cannot be the name of a file.", "Give a path with no NUL in it.")
-    return Path(name)
-
-
-def without_password(text: str) -> str:
-    """For a message that quotes what was typed, which may be a URL in the wrong place."""
-    return re.sub(r"(?is)(postgres[\w+]*:/+|password=)[^\s'\"]*(?:[^\n]*@\S*)?", r"\1...", text)

@@ -16,7 +16,8 @@ from psycopg.rows import DictRow, RowMaker, dict_row, tuple_row
 from psycopg.sql import SQL
 
 from ledger.errors import Refused, Unavailable
-from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database, without_password
+from ledger.locations import without_password
+from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database
 from ledger.store.postgres_url import parse_url
 
 CONNECT_SECONDS = 4

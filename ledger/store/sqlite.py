@@ -19,16 +19,8 @@ from eventsourcing.persistence import PersistenceError
 from eventsourcing.sqlite import SQLiteFactory
 
 from ledger.errors import Refused, Unavailable
-from ledger.store.database import (
-    LIBRARY_SETTINGS,
-    LOCK_SECONDS,
-    OWNER_ONLY,
-    Database,
-    Location,
-    as_path,
-    replaced,
-    without_password,
-)
+from ledger.locations import OWNER_ONLY, Location, as_path, without_password
+from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database, replaced
 
 SYNCHRONOUS = "EXTRA"  # FULL, and the journal's deletion is synced too
 _CONNECTION_STRING = re.compile(

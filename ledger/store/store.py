@@ -11,8 +11,9 @@ from eventsourcing.persistence import InfrastructureFactory, IntegrityError, Sto
 from eventsourcing.utils import Environment, EnvType
 
 from ledger.errors import Damaged, Invalid, Raced, Unavailable
+from ledger.locations import Location, is_url
 from ledger.store.caches import Caches
-from ledger.store.database import Database, Location, is_url, replaced
+from ledger.store.database import Database, replaced
 from ledger.store.hash_chain import (
     NO_HASH,
     SEALS,

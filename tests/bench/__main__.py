@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, cycle, islice, product
 from pathlib import Path
 
-from tests.bench.campaigns import EPISODES, PARTY, POISONINGS, Campaign
+from tests.bench.campaigns import EPISODES, PARTY, PATIENTS, POISONINGS, Campaign
 from tests.bench.measure import Cost, heading, in_rounds, milliseconds, once, prompt, row
 
 FOLDER = Path(".bench")
@@ -79,9 +79,7 @@ def play(options):
     if book.count("entries") != before + rounds * (3 + repeats) * len(lines):
         raise SystemExit("A line at the prompt was not recorded.")
     floor = milliseconds(costs["floor"])
-    heading(
-        f"A line in `play`, with 20 living characters and 100,000 events, over the floor of {floor}:"
-    )
+    heading(f"A line in `play`, with 20 alive and 100,000 events, over the floor of {floor}:")
     row("the mean of these lines, through a pipe", costs["pipe"], costs["floor"], 0.05)
     for line in dict.fromkeys(lines):
         row(f"`{line}`, until the board is redrawn", costs[line], costs["floor"], 0.05)

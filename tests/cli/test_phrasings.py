@@ -1,5 +1,7 @@
 """What a Storyteller types in a fight, and what is printed back."""
 
+import re
+
 import pytest
 
 from tests.table import Table
@@ -137,3 +139,11 @@ def test_hard_activity_is_on_the_board_and_a_waiting_dose_has_no_time(table):
 def test_the_advice_after_a_failed_roll_is_given_once(table):
     assert "It failed" in table.play("pip 7L").ok("stabilize pip --by mara --successes 0")
     assert "It failed" not in table.ok("tilt pip blinded") + table.ok("status pip")
+
+
+def test_a_backup_with_no_name_is_a_new_dated_file_beside_the_campaign(table):
+    files = [table.json("backup")["file"] for _ in range(2)]
+    assert [re.sub(r"\d{4}-\d\d-\d\d", "DATE", file) for file in files] == [
+        table.location.replace(".woundbook", f"-DATE{end}.woundbook") for end in ("", "-2")
+    ]
+    assert Table(files[1]).json("status") == table.json("status")

@@ -7,12 +7,6 @@ from tests import postgres
 from tests.table import Table
 
 
-@pytest.fixture(autouse=True)
-def unsynced(monkeypatch):
-    """Waiting for the disk is most of a write's time, and matters only if the power fails."""
-    monkeypatch.setattr(sqlite, "SYNCHRONOUS", "OFF")
-
-
 @pytest.fixture
 def short_waits(monkeypatch):
     """For a test in which a lock is never released."""

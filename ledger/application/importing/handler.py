@@ -16,11 +16,11 @@ from ledger.application.importing.values import label_key
 from ledger.application.orders import Order
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome, describe
-from ledger.application.text_files import read_text
 from ledger.domain.character import HealingMode, Role
 from ledger.errors import Invalid, Refused
+from ledger.locations import as_path, without_password
 from ledger.rules.model import Frozen
-from ledger.store.database import as_path, without_password
+from ledger.text_files import read_text
 
 
 class ImportOptions(Frozen):

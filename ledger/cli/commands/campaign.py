@@ -6,7 +6,6 @@ from typing import Any, cast
 import click
 
 from ledger.application.results import Outcome
-from ledger.application.shorthands import RollTraits
 from ledger.cli import options, screen
 from ledger.cli.recorder import Recorder, recorder
 from ledger.cli.registry import command
@@ -15,6 +14,7 @@ from ledger.cli.views.outcome import outcome_fields
 from ledger.domain.commands import Command
 from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Init, Note, SetRule
+from ledger.domain.procedures.shorthands import RollTraits
 from ledger.domain.syntax import NAME, parameters
 from ledger.domain.text import hyphenated
 from ledger.errors import Invalid

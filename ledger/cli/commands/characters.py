@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from ledger.application.orders import one_entry
 from ledger.cli import options, screen
 from ledger.cli.recorder import recorder, records
 from ledger.cli.registry import group
@@ -17,6 +16,7 @@ from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.damage import HITS, Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.poison import Poison
+from ledger.domain.procedures.several import one_entry
 from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.syntax import NAME, NAMES, parameters

@@ -11,7 +11,7 @@ from ledger.cli.commands.run import orders_in
 from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.errors import WoundbookError
-from ledger.store.database import is_url
+from ledger.locations import is_url
 from ledger.text.lines import quoted, split
 from ledger.woundbook import Woundbook, reader_of
 

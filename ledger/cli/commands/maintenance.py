@@ -11,7 +11,7 @@ from ledger.cli.screen import say
 from ledger.cli.session import Session
 from ledger.domain.text import counted
 from ledger.errors import Refused
-from ledger.store.database import is_url
+from ledger.locations import is_url
 from ledger.woundbook import Woundbook
 
 if TYPE_CHECKING:
@@ -134,14 +134,17 @@ def restore(session: Session, file: str, as_json: bool) -> None:
 
 
 @command("Maintenance")
-@click.argument("file", type=_path)
+@click.argument("file", type=_path, required=False)
 @options.as_json()
 @click.pass_obj
-def backup(session: Session, file: str, as_json: bool) -> None:
+def backup(session: Session, file: str | None, as_json: bool) -> None:
     """Copy the campaign to a new file. Others can keep writing.
+
+    With no FILE, it is beside the campaign, and has today's date in its name.
 
     woundbook backup before-the-finale.woundbook
     """
+    file = file or session.dated_file(".woundbook")
     receipt = session.book.backup(file)
     shown = "PostgreSQL" if is_url(file) else file
     _report(as_json, f"Backed up to {shown}.", file=shown, receipt=receipt)

@@ -5,15 +5,16 @@ import sys
 import click
 from pydantic import ValidationError
 
-from ledger.application.orders import Order, checked_note
-from ledger.application.text_files import read_text
-from ledger.application.validation_errors import as_invalid
+from ledger.application.orders import Order
 from ledger.cli import options, screen
 from ledger.cli.recorder import parse_order
 from ledger.cli.registry import command
 from ledger.cli.session import Session
+from ledger.domain.commands import Command
 from ledger.errors import Invalid
+from ledger.text.errors import as_invalid
 from ledger.text.lines import split
+from ledger.text_files import read_text
 
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The file's encoding, such as cp1252. The default is UTF-8."
@@ -49,7 +50,7 @@ def run(
     session: Session = ctx.obj
     source, label = (sys.stdin.buffer, "The input") if file == "-" else (file, file)
     text = read_text(source, label, encoding)
-    note = checked_note(note)
+    note = Order(command=Command(), note=note).note  # checked once for all lines
     orders = [order.replace(note=order.note or note) for order in orders_in(ctx, text)]
     if not orders:
         raise Invalid("That file holds no command.", "Write one on each line: injure Bo 2 lethal")

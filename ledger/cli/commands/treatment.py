@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from ledger.application.shorthands import TreatAsNeeded
 from ledger.cli import options
 from ledger.cli.recorder import recorder, records
 from ledger.cli.registry import group
@@ -12,6 +11,7 @@ from ledger.cli.session import Session
 from ledger.domain.commands import Command
 from ledger.domain.medic import Medic, medic_parameters
 from ledger.domain.procedures.care import BeginCare, EndCare
+from ledger.domain.procedures.shorthands import TreatAsNeeded
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.syntax import PATIENT, parameters
 from ledger.errors import Refused

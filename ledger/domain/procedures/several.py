@@ -1,6 +1,8 @@
 """One entry for several characters, or for several hits."""
 
-from typing import Annotated, Self
+from collections.abc import Iterable
+from itertools import islice
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -71,3 +73,9 @@ class Several(GameCommand, topic="several.v1"):
         if len(refusals) == len(self.commands):
             raise refusals[0]
         say_costs(context)
+
+
+def one_entry(commands: Iterable[Any]) -> GameCommand:
+    """The one command, or a Several. Past the limit, no more of `commands` are made."""
+    parts: list[CombinableCommand] = list(islice(commands, MOST_COMMANDS + 1))
+    return Several(commands=tuple(parts)) if parts[1:] else parts[0]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from ledger.errors import Invalid, Refused, Unavailable
-from ledger.store.database import OWNER_ONLY
+from ledger.locations import OWNER_ONLY
 
 MOST_BYTES = 20_000_000
 MOST_LINES = 100_000

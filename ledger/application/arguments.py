@@ -1,7 +1,6 @@
-"""Turns a malformed value or argument into an Invalid that a Storyteller can read."""
+"""Checks the arguments that a program gives to a public method."""
 
 import inspect
-import re
 from collections.abc import Callable
 from functools import wraps
 from types import NoneType, UnionType
@@ -10,27 +9,12 @@ from typing import ParamSpec, TypeVar, get_args
 from pydantic import ValidationError
 
 from ledger.errors import Invalid
+from ledger.text.errors import as_invalid
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 _PLAIN_TYPES = {int: "a whole number", str: "text", NoneType: "None"}
-_FIELDS = {"about": "the purpose of a roll", "every": "the time between doses, in seconds,"}
-
-
-def as_invalid(error: ValidationError) -> Invalid:
-    """Names the first fault. Its pydantic type, such as `one-medic`, is the error's code."""
-    fault = error.errors()[0]
-    names = [part for part in fault["loc"] if isinstance(part, str) and part not in ("int", "str")]
-    field = _FIELDS.get(names[-1], names[-1].replace("_", " ")) if names else ""
-    words = re.sub(r"^(Input|String|Value|Tuple) should", "must", fault["msg"])
-    words = words.removeprefix("Value error, ")
-    words = words.replace("greater than or equal to", "at least")
-    words = words.replace("less than or equal to", "at most")
-    if isinstance(fault["input"], int) and fault["input"].bit_length() <= 64:
-        words += f", not {fault['input']}"
-    cause = f"{field} {words}".strip()
-    return Invalid(f"{cause[0].upper()}{cause[1:]}.", "Correct that, and try again.", fault["type"])
 
 
 def checking_arguments(method: Callable[P, R]) -> Callable[P, R]:
@@ -41,6 +25,8 @@ def checking_arguments(method: Callable[P, R]) -> Callable[P, R]:
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         for name, value in signature.bind(*args, **kwargs).arguments.items():
             parameter = signature.parameters[name]
+            if parameter.kind is parameter.VAR_KEYWORD:
+                _check_options(parameter, value)
             for one in value if parameter.kind is parameter.VAR_POSITIONAL else (value,):
                 _check_type(parameter, one)
         try:
@@ -49,6 +35,18 @@ def checking_arguments(method: Callable[P, R]) -> Callable[P, R]:
             raise as_invalid(error) from None
 
     return checked
+
+
+def _check_options(parameter: inspect.Parameter, given: dict[str, object]) -> None:
+    """For `**options: Unpack[...]`."""
+    known = get_args(parameter.annotation)[0].__annotations__
+    for name, value in given.items():
+        if name not in known:
+            raise TypeError(f"got an unexpected keyword argument {name!r}")
+        option = inspect.Parameter(
+            name, parameter.KEYWORD_ONLY, default=None, annotation=known[name]
+        )
+        _check_type(option, value)
 
 
 def _check_type(parameter: inspect.Parameter, value: object) -> None:

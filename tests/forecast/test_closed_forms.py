@@ -238,3 +238,11 @@ def test_self_care_stops_while_unconscious_unless_regeneration_ends_that():
     care, wolf = "care begin Bo --by Bo", "--healing werewolf"
     assert mean("0/2/0", "", f"{care}\nko Bo") == mean("0/2/0", "", "") > mean("0/2/0", "", care)
     assert mean("5/2/0", wolf, f"{care}\nko Bo") == mean("5/2/0", wolf, care)
+
+
+def test_under_a_roll_limit_staff_begin_each_test_with_no_frustration():
+    # Each test is one roll of one die, and two are made before the bleeding that would kill.
+    bo = patient("0/1/0", "--stamina 1 --size 1", "roll-limit pool")
+    medic = Medic(staff="nurses", pool=1)
+    bo.play("condition add Bo dying")
+    assert bo.forecast(medic=medic, again=11).dying.save_chance == exactly(1 - 0.7**2)

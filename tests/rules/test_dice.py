@@ -121,3 +121,14 @@ def test_a_pool_uses_only_the_rethrows_that_it_allows():
         (10, 9, 8),
         (10, 9, 8, 3),
     ]
+
+
+def test_a_pool_in_words():
+    pools = Pool(1), Pool(6, 9, rote=True), Pool(2, 11), Pool(-1)
+    words = ["1 die", "6 dice, 9-again, rote", "2 dice, no 10-again", "-1, a chance die"]
+    assert [pool.describe() for pool in pools] == words
+
+
+def test_the_arithmetic_of_an_unhindered_roll_has_no_penalty_in_it(play):
+    [(terms,)] = play("roll Bo 3").rolled("terms")
+    assert [term.name for term in terms] == ["pool"]

@@ -246,3 +246,9 @@ def test_under_a_roll_limit_staff_begin_each_test_with_no_frustration():
     medic = Medic(staff="nurses", pool=1)
     bo.play("condition add Bo dying")
     assert bo.forecast(medic=medic, again=11).dying.save_chance == exactly(1 - 0.7**2)
+
+
+def test_care_that_has_been_given_counts_toward_the_half_interval():
+    bo = patient("0/1/0").play("care begin Bo --staff nurses")
+    at_first = bo.forecast().mean_seconds
+    assert bo.play("advance 23h").forecast().mean_seconds == exactly(at_first - 23 * HOUR)

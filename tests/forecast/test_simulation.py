@@ -6,6 +6,8 @@ from statistics import fmean, stdev
 
 import pytest
 
+from ledger.api import Dice
+from ledger.forecast.rolls import result_chances
 from tests.forecast.patient import patient
 
 PLAYS = int(os.environ.get("FORECAST_PLAYS", "250"))
@@ -142,3 +144,35 @@ def test_the_patient_is_saved_as_often_as_forecast(case):
     chance = start.forecast(medic=aid.medic).dying.save_chance
     assert 0.01 < chance < 0.99, "a foregone case would test nothing"
     assert_as_often([saved() for _ in range(PLAYS)], chance)
+
+
+FAILS = "treat dying Bo --by Ana --modifier 4 --successes 0"
+NEXT_ROLLS = {name: case for name, case in RESCUES.items() if "--begin" not in case[-1]} | {
+    "replacing a medic": ["--staff doctor", "0/7/0", MEDIC, FAILS],
+    "frustration that outlasts a roll limit": [
+        "--by Ana --modifier 4",
+        "0/7/0",
+        "rules roll-limit pool",
+        "add Ana --dexterity 2 --medicine 1",
+        FAILS,
+        FAILS,
+    ],
+}
+
+
+@pytest.mark.parametrize("case", NEXT_ROLLS)
+def test_the_chance_of_rescue_is_the_mean_of_those_after_each_result_of_the_next_roll(case):
+    """This is exact, so it finds errors that are too small for a simulation."""
+    medic, wounds, *lines = NEXT_ROLLS[case]
+    start = patient(wounds).play("\n".join(lines))
+    aid, _ = start.stored(f"treat dying Bo {medic}")
+    pool = start.fork().do(aid.replace(begin=True))["Bo"].treatments["dying"].check.pool
+
+    def after(count):
+        play = start.fork().do(aid, Dice(successes=count or 0, dramatic=count is None))
+        if not play["Bo"].dying:
+            return not play["Bo"].dead
+        return play.forecast(medic=aid.medic).dying.save_chance
+
+    mean = sum(chance * after(count) for count, chance in result_chances(pool, 7).items())
+    assert start.forecast(medic=aid.medic).dying.save_chance == pytest.approx(mean, rel=1e-9)

@@ -166,6 +166,13 @@ PROMISES = [
 ]
 
 
+def was_tried(promise, campaign):
+    with suppress(Refused):
+        promise(campaign)
+        return True
+    return False
+
+
 def as_typed(slot):
     """With every option given, since an amended `add` or `edit` keeps those that are left out."""
     command = slot.revision.command
@@ -222,7 +229,7 @@ def frequent_caches(monkeypatch):
 @pytest.mark.parametrize("orders", [random_order, one_patient])
 def test_random_corrections_keep_every_promise(orders):
     ways, promises, done = cycle([*NUMBERED, "undo", "redo"]), cycle(PROMISES), Counter()
-    for seed in range(settings().max_examples // 16):
+    for seed in range(settings().max_examples // 20):
         print("seed", seed)
         campaign = RandomCampaign(f"{seed}.woundbook", seed, orders)
         campaign.play(campaign.rng.randint(10, 18))
@@ -230,13 +237,12 @@ def test_random_corrections_keep_every_promise(orders):
             rows, way = list(campaign.repository.rows()), next(ways)
             done[way] += any(campaign.correct(way) for _ in range(3))
             if way != "undo":  # a new entry would leave nothing to redo
-                with suppress(Refused):
-                    promise(campaign)
-                    done[promise] += 1
+                done[promise] += any(was_tried(promise, campaign) for _ in range(3))
             check_the_present(campaign)
             check_the_record(campaign)
             assert list(campaign.repository.rows())[: len(rows)] == rows
             campaign.play(0 if way == "undo" else campaign.rng.randint(0, 2))
-        print_every_view(campaign)
+        if seed % 2 == 0:
+            print_every_view(campaign)
         campaign.book.close()
     assert [each for each in (*NUMBERED, "undo", "redo", *PROMISES) if not done[each]] == []

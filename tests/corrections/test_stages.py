@@ -30,7 +30,7 @@ def voiding(book, entry):
     repository = book._repository
     head, state = repository.load()
     story = StoryReader(repository, repository.story(head), head.entry, state)
-    return story, edits.void_or_reinstate(story, [entry], "test", True)
+    return story, edits.void_or_reinstate(story, [entry], {"reason": "test"}, True)
 
 
 def decided(window, assignment):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from ledger.application import handlers, verifiable_dice
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from ledger.application.importing.handler import Imported
     from ledger.application.verification.verdict import Verdict
     from ledger.forecast.results import Forecast
+    from ledger.players.players import Players
 
 
 class Woundbook:
@@ -119,6 +120,13 @@ class Woundbook:
     def receipt(self) -> str:
         """The receipt of the last entry."""
         return self._repository.head().receipt
+
+    @cached_property
+    def players(self) -> "Players":
+        """What players may be given: the recap, the chart, and each player's own view."""
+        from ledger.players.players import Players
+
+        return Players(self._repository, self._short_names, self._open_wait, self.answer)
 
     def on_commit(self, callback: Callable[[int], None]) -> None:
         """`callback(entry)` is called just before the entries up to `entry` are written."""
@@ -484,11 +492,6 @@ class Woundbook:
         from ledger.application.copying import backup
 
         return backup(self._repository, location)
-
-
-def reader_of(book: Woundbook) -> CampaignReader:
-    """For the chart and the recap, which read more than the public API offers."""
-    return book._reader()
 
 
 def repository_of(book: Woundbook) -> CampaignRepository:

@@ -33,7 +33,7 @@ class CorrectionIndex(RecordProjection):
     patched: whether any numbered correction was made.
     """
 
-    checkpoint = "corrections.v3"
+    checkpoint = "corrections.v4"
     reads = Rethrows.reads | {EntryUndone, EntryRedone, StoryPatched, SlotRetold}
 
     undone: dict[int, int] = {}
@@ -101,8 +101,9 @@ class CorrectionIndex(RecordProjection):
         self.rethrows.apply(event, self._is_thrown_away)
 
     def _is_thrown_away(self, roll: str) -> bool:
-        """Whether a roll is voided, and no other roll has its dice."""
-        return bool(self.voided(roll)) and not self.replacement(roll)
+        """Whether a roll is voided, and no other roll for the same thing has its dice."""
+        moved_away = roll in self.rethrows.withdrawn
+        return bool(self.voided(roll)) and (moved_away or not self.replacement(roll))
 
     def _patched(self, patch: StoryPatched) -> None:
         def mark(

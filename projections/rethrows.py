@@ -2,7 +2,8 @@
 
 The two must be for the same thing and the same patient, whoever rolls. They must also be for the
 same wounds: no injury or poisoning of the patient stands since, or the track and the time are the
-same. A free roll has no wounds, so it must have the same roller, description and time.
+same. A free roll has no wounds, so it must have the same roller, description and time. A secret
+roll is paired only with a secret one, so that it cannot use up the mark that players would see.
 """
 
 from collections.abc import Callable, Iterable
@@ -26,8 +27,9 @@ IsVoided = Callable[[str], bool]  # of an entry, or of a roll whose dice no othe
 
 
 class Situation(NamedTuple):
-    """When a roll was made, the patient's track then, and a free roll's description."""
+    """What a roll was for, when, the patient's track then, and a free roll's description."""
 
+    subject: str
     at: int
     track: Track | None
     about: str
@@ -40,6 +42,8 @@ class Rethrows(BaseModel):
     waiting: the voided rolls that have no rethrow yet, by what they were for.
     injured_in: for each character, the last few entries with an injury or a poisoning.
     recent: the situations of the last rolls, by id.
+    secret: the ids of the secret rolls.
+    withdrawn: the rolls whose dice a correction gave to a secret roll, or to another subject.
     """
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
@@ -61,6 +65,8 @@ class Rethrows(BaseModel):
     waiting: dict[str, list[str]] = {}
     injured_in: dict[int, list[int]] = {}
     recent: dict[str, Situation] = {}
+    secret: set[str] = set()
+    withdrawn: set[str] = set()
 
     def apply(self, event: Event, is_voided: IsVoided) -> None:
         match event:
@@ -72,17 +78,18 @@ class Rethrows(BaseModel):
             case RollKept():
                 self._rolled(event.rolled, is_voided, inserted=False)
             case EntryUndone() | StoryPatched() | KeptRollsVoided():
-                self._wait_for(event.rolls_voided)
+                self._wait_for((roll.id, self._subject(roll)) for roll in event.rolls_voided)
             case SlotRetold(slot=slot):
                 inserted = slot.number == event.entry
                 for fact in slot.facts:
                     if type(fact) is Rolled and entry_of(fact.roll.id) == event.entry:
                         self._rolled(fact, is_voided, inserted)
 
-    def _wait_for(self, voided: Iterable[RollRef]) -> None:
+    def _wait_for(self, voided: Iterable[tuple[str, str]]) -> None:
+        """Takes the id and the subject of each roll."""
         ids: dict[str, list[str]] = {}
-        for roll in voided:
-            ids.setdefault(_subject(roll), []).append(roll.id)
+        for id, subject in voided:
+            ids.setdefault(subject, []).append(id)
         for subject, new in ids.items():
             # One correction can leave thousands of rolls unused. The first are tried again first.
             waiting = dict.fromkeys([*new, *self.waiting.get(subject, ())])
@@ -91,14 +98,22 @@ class Rethrows(BaseModel):
     def _rolled(self, rolled: Rolled, is_voided: IsVoided, inserted: bool) -> None:
         roll, patient = rolled.roll, rolled.roll.check.patient
         track = None if patient is None else rolled.track
-        situation = Situation(rolled.at, track, roll.check.about and casefolded(roll.check.about))
+        if roll.check.secret:
+            self.secret.add(roll.id)
+        subject = self._subject(RollRef.to(roll))
+        situation = Situation(subject, rolled.at, track, casefolded(roll.check.about))
+        if old := roll.replaces:
+            known = self.recent.get(old)
+            was = known.subject if known else self._subject(RollRef.to(roll)._replace(id=old))
+            if was != subject:
+                self.withdrawn.add(old)
+                self._wait_for([(old, was)])
         if roll.source in self.found:  # a correction must not hide a rethrow
             self.found[roll.id] = self.found[roll.source]
         elif not roll.source and self.waiting:
             # An inserted entry's number does not tell which injuries came before it.
             injuries = (e for e in self.injured_in.get(patient or 0, ()) if not is_voided(str(e)))
             injured_in = None if patient is None or inserted else max(injuries, default=0)
-            subject = _subject(RollRef.to(roll))
             waiting = self.waiting.pop(subject, [])
             for id in waiting:
                 same_wounds = injured_in is not None and injured_in < min(
@@ -116,6 +131,6 @@ class Rethrows(BaseModel):
         if len(self.recent) > RECENT_ROLLS:
             del self.recent[next(iter(self.recent))]
 
-
-def _subject(roll: RollRef) -> str:
-    return f"{roll.roller if roll.patient is None else roll.patient} {roll.purpose} {roll.healing}"
+    def _subject(self, roll: RollRef) -> str:
+        character = roll.roller if roll.patient is None else roll.patient
+        return f"{character} {roll.purpose} {roll.healing} {roll.id in self.secret}"

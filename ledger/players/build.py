@@ -1,264 +1,238 @@
-"""Reads the corrected story once, and collects what may be shown of it."""
+"""Collects each character's history, for the chart and the recap."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby, islice
+from collections.abc import Sequence
+from dataclasses import replace
 
-from ledger.application.queries.reader import CampaignReader, effects_of
-from ledger.domain.commands import Command
+from ledger.application.kept_dice import kept_rolls
+from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
+from ledger.domain.events.character import (
+    Died,
+    FormChanged,
+    Healed,
+    Hit,
+    Injured,
+    Rolled,
+    WoundsConverted,
+)
 from ledger.domain.events.conditions import ConditionGained, ConditionResolved
-from ledger.domain.own_rolls import resistance_check
 from ledger.domain.procedures.campaign import Note, SetRule
-from ledger.domain.rolls import arithmetic, entry_of
-from ledger.players.corrections import RecordedCorrections, StoredChange, VoidedRoll
+from ledger.domain.procedures.scene import Scene
+from ledger.domain.rolls import entry_of
+from ledger.players.corrections import Corrections, VoidedRoll, characters_in
 from ledger.players.data import (
     CharacterReport,
     EntryChange,
-    Impossible,
     Moment,
     ReportData,
     ReportEntry,
     ReportRoll,
     Vitals,
+    Withdrawn,
 )
-from ledger.players.visibility import OWN_DICE, Selection, Visibility, choose, subjects_of
-from ledger.rules import odds
-from ledger.text.rolls import explained_term
-from projections.status import StatusProjection, character_status, status
-from projections.story import CorrectedEntry
+from ledger.players.plain_words import NEW_SCENE
+from ledger.players.rolls import Rolls
+from ledger.players.story import SeenEntry, SeenEvent, Story
+from ledger.text.characters import summarise
+from ledger.text.commands import format_command
+from projections.status import status
+from projections.verifiable_dice import DiceCommitments
 
-# Of one entry, for one character. Past that, only moments that change the character's state are
-# kept: one advance can hold 2,000 doses of a poison, nearly all of them resisted.
+# Of one entry, for one character. Past that, only moments with more than a roll are kept: one
+# advance can hold 2,000 doses of a poison, nearly all of them resisted.
 MOST_MOMENTS = 100
-_SUMMED_UP = (Injured, Healed, WoundsConverted, ConditionGained, ConditionResolved, Died)
+_SUMMED_UP = (
+    *(Hit, Injured, Healed, WoundsConverted, Died),
+    *(FormChanged, ConditionGained, ConditionResolved),
+)
 
 
-def build_report(reader: CampaignReader, selection: Selection, first_entry: int = 1) -> ReportData:
-    visibility = choose(reader, selection)
-    corrections = RecordedCorrections(reader, visibility)
-    corrections.read(first_entry)
-    histories = _Histories(reader, visibility, corrections, first_entry)
-    histories.read()
-    state = reader.repository.state_at(reader.head.entry)
-    current = StatusProjection.of(state)
-    current.names = {id: visibility.name(id) for id in state.characters}
-    characters = [
-        CharacterReport(
-            id,
-            character_status(current, id),
-            resistance_check(character).pool.size,
-            histories.entries[id],
-            visibility.forecast(state, character),
-        )
-        for id in visibility.names
-        if (character := state.characters.get(id))
+def build_report(story: Story, wait: OpenWait | None, first: int, last: int) -> ReportData:
+    reader, visibility = story.reader, story.visibility
+    histories = _Histories(story, Corrections(story, first))
+    histories.read(first, last)
+    now, characters = story.now, []
+    for id in (id for id in visibility.shown if id in now.characters):
+        present = visibility.status(now, id)
+        summary = summarise(present, now.campaign.clock, now.campaign.start)
+        characters.append(CharacterReport(id, present, summary, histories.entries[id]))
+    corrections = [
+        each
+        for each in histories.corrections.listed
+        if each.number <= last or any(first <= change.entry <= last for change in each.changes)
     ]
     return ReportData(
-        status(current, reader.head.entry, only=()),
-        reader.head.receipt,
-        visibility.whole,
-        visibility.notes,
-        first_entry,
-        characters,
-        [found for found in corrections.by_number.values() if found.changes or found.rolls],
+        campaign=status(reader.current, reader.head.entry, only=()),
+        receipt=reader.head.receipt,
+        whole=visibility.secrets,
+        first_entry=first,
+        last_entry=last,
+        characters=characters,
+        corrections=corrections,
+        scenes=histories.scenes,
+        notes=histories.notes,
+        owed=histories.rolls.owed(wait),
+        kept=histories.kept(wait),
+        commitments=reader.repository.project(DiceCommitments, reader.head).commitments,
     )
 
 
-@dataclass
 class _Histories:
-    """Reads the corrected story. `then` is the state as of the entry that is being read."""
+    def __init__(self, story: Story, corrections: Corrections) -> None:
+        self.story, self.corrections, self.rolls = story, corrections, Rolls(story)
+        self.visibility = story.visibility
+        self.entries: dict[int, list[ReportEntry]] = defaultdict(list)
+        self.scenes: list[str] = []
+        self.notes: dict[int, str] = {}
+        self._voided: dict[int, list[tuple[Rolled, ReportRoll | Withdrawn]]] = defaultdict(list)
+        self._vitals_seen: dict[Vitals, Vitals] = {}
+        self._changes: dict[int, list[EntryChange]] = defaultdict(list)
+        for correction in corrections.listed:
+            for change in correction.changes:
+                self._changes[change.entry].append(change)
 
-    reader: CampaignReader
-    visibility: Visibility
-    corrections: RecordedCorrections
-    first_entry: int
-    then: StatusProjection = field(default_factory=StatusProjection)
-    entries: dict[int, list[ReportEntry]] = field(default_factory=lambda: defaultdict(list))
-    voided_rolls: dict[int, list[tuple[Rolled, ReportRoll]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-
-    def read(self) -> None:
-        for corrected in self.reader.repository.corrected_entries(self.reader.head, voided=True):
-            self._read_entry(corrected)
+    def read(self, first: int, last: int) -> None:
+        for entry in self.story.between(first, last):
+            self._read_entry(entry)
         for id, entries in self.entries.items():
-            _place_voided_rolls(self.voided_rolls[id], entries)
+            _place_voided_rolls(self._voided[id], entries)
 
-    def _read_entry(self, corrected: CorrectedEntry) -> None:
-        number, command, visibility = corrected.entry, corrected.command, self.visibility
-        stored = self.corrections.changes.pop(number, [])
+    def kept(self, wait: OpenWait | None) -> list[ReportRoll]:
+        reader = self.story.reader
+        rolls = [
+            self.rolls.kept_roll(each, wait) for each in kept_rolls(reader.repository, reader.waits)
+        ]
+        for entry, voided in self.corrections.voided_rolls.items():
+            if self.story.stored.slot(entry) is None:
+                rolls += (
+                    self.rolls.kept_roll(old.rolled, None) for old in voided if not old.withdrawn
+                )
+        return [roll for roll in rolls if roll]
+
+    def _read_entry(self, entry: SeenEntry) -> None:
+        number, command, state = entry.number, entry.command, self.story.state
+        changes = self._changes.pop(number, [])
         voided_rolls = self.corrections.voided_rolls.pop(number, [])
-        if visibility.hides_entry(command):
-            self._apply(corrected.events)
+        if entry.voided and not (changes or voided_rolls):
             return
-        changes = [change for change in map(self._change, stored) if change]
-        text = visibility.command(number, command, self.then)
-        if number < self.first_entry:
-            self._apply(corrected.events)
-            return
-        moments, left_out = self._moments(corrected.events)
-        versions = [command, *(change.was for change in stored if change.was)]
-        concerned = self._named_in(number, versions) if text or changes else set()
-        concerned.update(moments, *(visibility.readers_of(old.rolled) for old in voided_rolls))
         for old in voided_rolls:
-            if mark := self.reader.corrections.voided(old.rolled.roll.id):
-                self.corrections.by_number[mark.by].rolls.append((old.rolled.roll.id, mark.detail))
-        heading = isinstance(command, Note) and not changes
-        note = command.text if isinstance(command, Note) and heading else corrected.note
-        for id in concerned & self.then.characters.keys():
-            own = moments.get(id) or [Moment(corrected.start, [], self._vitals(id))]
-            left_out[id] += self._keep_voided_rolls(id, voided_rolls)
+            roll = self._voided_roll(old)
+            for id in self.visibility.readers_of(old.rolled):
+                self._voided[id].append((old.rolled, _in_history_of(id, old.rolled, roll)))
+        start, heading = state.campaign.clock, self._heading(entry)
+        moments, events, left_out = self._moments(entry)
+        concerned = {*moments, *(id for change in changes for id in change.characters)}
+        concerned.update(*(old.rolled.characters for old in voided_rolls))
+        if isinstance(command, Note | Scene | SetRule):
+            concerned.update(id for id, each in state.characters.items() if not each.dead)
+        elif command:
+            concerned.update(characters_in(number, command))
+        mark = (
+            self.story.reader.corrections.impossible(number) if entry.refusal is not None else None
+        )
+        text = format_command(command, (), self.visibility.name) if command else None
+        for id in concerned & self.visibility.shown.keys() & state.characters.keys():
             self.entries[id].append(
                 ReportEntry(
                     number=number,
                     command=text,
-                    note=note if text and visibility.notes else "",
+                    note=entry.note,
                     heading=heading,
-                    voided=corrected.voided,
-                    impossible=self._impossible(corrected),
+                    voided=entry.voided,
+                    impossible=mark.by if mark else None,
+                    why=entry.refusal or "",
                     changes=changes,
-                    moments=own,
-                    events=[
-                        event
-                        for event in corrected.events
-                        if type(event) in _SUMMED_UP and id in event.characters
-                    ],
-                    rolls_left_out=left_out[id],
-                    continued=corrected.continued,
+                    moments=moments.get(id) or [Moment(start, [], self._vitals(id))],
+                    events=events[id],
+                    rolls_left_out=left_out[id] + self.corrections.more_voided.pop((number, id), 0),
+                    continued=entry.continued,
+                    scene=len(self.scenes),
                 )
             )
 
-    def _apply(self, events: Sequence[GameEvent]) -> None:
-        for event in events:
-            if type(event) in StatusProjection.reads:
-                self.then.apply(event)
+    def _heading(self, entry: SeenEntry) -> str:
+        """Also lists the entry among the scenes or the notes."""
+        command, stands = entry.command, not entry.voided and entry.refusal is None
+        heading = command.text if isinstance(command, Note) else ""
+        if stands and (note := " ".join(filter(None, (heading, entry.note)))):
+            self.notes[entry.number] = note
+        if isinstance(command, Scene):
+            heading = command.title or NEW_SCENE
+            self.scenes += [heading] * stands
+        return heading
 
-    def _change(self, stored: StoredChange) -> EntryChange | None:
-        """Also lists the change under its correction, if it may be shown."""
-        was = self.visibility.command(stored.entry, stored.was, self.then) if stored.was else None
-        now = self.visibility.command(stored.entry, stored.now, self.then)
-        if not (was or now):
-            return None
-        was = None if was == now else was
-        change = EntryChange(stored.correction, stored.entry, stored.how, was, now, stored.detail)
-        stored.correction.changes.append(change)
-        return change
-
-    def _named_in(self, entry: int, commands: Sequence[Command]) -> set[int]:
-        """Those whose histories hold an entry even if nothing came of it."""
-        if any(isinstance(command, Note | SetRule) for command in commands):
-            named = {id for id, character in self.then.characters.items() if not character.dead}
-        else:
-            named = set()
-        for command in commands:
-            everyone = (*subjects_of(entry, command), *command.characters_named)
-            named.update(who for who in everyone if isinstance(who, int))
-        return set(filter(self.visibility.shows, named))
-
-    def _impossible(self, corrected: CorrectedEntry) -> Impossible | None:
-        mark = self.reader.corrections.impossible(corrected.entry)
-        if mark is None or corrected.voided:
-            return None
-        shown = self.visibility.shows_refusal(corrected.command)
-        return Impossible(mark.by, (mark.detail or "") if shown else "")
-
-    def _moments(self, events: Sequence[GameEvent]) -> tuple[dict[int, list[Moment]], Counter[int]]:
-        """Applies an entry's events. By character: its moments, and how many rolls they omit."""
+    def _moments(
+        self, entry: SeenEntry
+    ) -> tuple[dict[int, list[Moment]], dict[int, list[GameEvent]], Counter[int]]:
+        """By character: its moments, the events to sum up, and how many rolls the moments omit."""
         moments: dict[int, list[Moment]] = {}
-        left_out: Counter[int] = Counter()
-        for clock, group in groupby(events, lambda event: event.at):
-            instant, positions = list(group), defaultdict(list)
-            self._apply(instant)
-            for position, event in enumerate(instant):
-                for id in self.visibility.readers_of(event):
-                    positions[id].append(position)
-            for id, own in positions.items():
-                earlier, vitals = moments.get(id, []), self._vitals(id)
-                if len(earlier) >= MOST_MOMENTS and vitals == earlier[-1].vitals:
-                    left_out[id] += sum(type(instant[position]) is Rolled for position in own)
-                elif lines := [line for at in own if (line := self._line(id, instant, at))]:
-                    moments.setdefault(id, []).append(Moment(clock, lines, vitals))
-        return moments, left_out
+        events: dict[int, list[GameEvent]] = defaultdict(list)
+        left_out = Counter[int]()
+        for clock, instant in entry.instants:
+            by_reader: dict[int, list[SeenEvent]] = defaultdict(list)
+            for seen in instant:
+                for id in self.visibility.readers_of(seen.event):
+                    by_reader[id].append(seen)
+            for id, own in by_reader.items():
+                events[id] += (changed := [s.event for s in own if type(s.event) in _SUMMED_UP])
+                if len(moments.get(id, ())) >= MOST_MOMENTS and not changed:
+                    left_out[id] += sum(type(seen.event) is Rolled for seen in own)
+                elif lines := [line for seen in own if (line := self._line(id, seen))]:
+                    moments.setdefault(id, []).append(Moment(clock, lines, self._vitals(id)))
+        return moments, events, left_out
 
-    def _line(self, id: int, events: Sequence[GameEvent], position: int) -> str | ReportRoll | None:
-        if type(event := events[position]) is Rolled:
-            return self._roll(id, event, events[position + 1 :])
+    def _line(self, id: int, seen: SeenEvent) -> str | ReportRoll | Withdrawn | None:
+        if type(event := seen.event) is Rolled:
+            return _in_history_of(id, event, self.rolls.report(event, seen.effects))
         return self.visibility.sentence(event)
 
-    def _keep_voided_rolls(self, id: int, rolls: list[VoidedRoll]) -> int:
-        """Returns how many are past the limit."""
-        own = [old for old in rolls if id in old.rolled.characters]
-        for rolled, events, position in own[:MOST_MOMENTS]:
-            roll = self._roll(id, rolled, islice(events, position + 1, None))
-            self.voided_rolls[id].append((rolled, roll))
-        return len(own[MOST_MOMENTS:])
-
-    def _roll(self, id: int, rolled: Rolled, later: Iterable[GameEvent]) -> ReportRoll:
-        visibility, check = self.visibility, rolled.roll.check
-        record, seal = self.reader.roll_record(rolled), self.reader.seal(entry_of(rolled.roll.id))
-        terms = visibility.terms(rolled)
-        explained = [explained_term(term, check) for term in terms]
-        if terms[0].name == OWN_DICE:
-            explained[0]["rule"] = "from a sheet that is not in this chart"
-        effects = effects_of(rolled, later) if visibility.shows(rolled.character) else []
-        tracks = [rolled.track, *(event.track_after for event in effects if event.track_after)]
-        earlier = record.rethrow_of
-        if earlier and not visibility.readers_of(self.reader.find_roll(earlier["id"])):
-            earlier = None
-        return ReportRoll(
-            id=record.id,
-            purpose=check.purpose,
-            title=visibility.title(check),
-            as_medic=id != rolled.character,
-            secret=check.secret,
-            terms=explained,
-            arithmetic=arithmetic(terms, check.pool),
-            pool=record.pool,
-            dice=record.dice,
-            typed=record.typed,
-            source=record.source,
-            proofs=record.proofs,
-            result=record.result,
-            outcome=rolled.roll.outcome,
-            odds=odds.outcomes(check.pool),
-            tracks=(tracks[0], tracks[-1]) if visibility.shows(rolled.character) else None,
-            effects=[words for event in effects if (words := visibility.sentence(event))],
-            rethrow_of=earlier,
-            replaces=record.replaces,
-            replaced_by=record.replaced_by,
-            voided_by=self.corrections.by_number[record.voided_by] if record.voided_by else None,
-            by=seal.by,
-            receipt=seal.receipt,
-        )
+    def _voided_roll(self, old: VoidedRoll) -> ReportRoll | Withdrawn:
+        roll, patient = old.rolled.roll, self.story.state.characters.get(old.rolled.character)
+        if old.withdrawn or (
+            patient and self.visibility.hides_purpose(patient, roll.check.purpose)
+        ):
+            return Withdrawn(roll.id, old.by)
+        report = self.rolls.report(old.rolled, ())
+        return replace(report, tracks=report.tracks and (report.tracks[0], old.track))
 
     def _vitals(self, id: int) -> Vitals:
-        character = self.then.characters[id]
-        if character.dead:  # so that every band of the timeline ends at death
-            return Vitals(character.track, character.willpower, "light", True, (), None, ())
-        return Vitals(
-            character.track,
-            character.willpower,
-            character.exertion.activity,
-            False,
-            tuple((name, len(stacks)) for name, stacks in character.conditions.items()),
-            self.visibility.name(character.care.medic.roller) if character.care else None,
-            tuple(character.treatments),
+        state = self.story.state
+        present = self.visibility.status(state, id)
+        summary, alive = summarise(present, state.campaign.clock), not present.dead
+        vitals = Vitals(  # every band of the timeline ends at death
+            present.track,
+            present.willpower,
+            state.characters[id].exertion.activity if alive else "light",
+            present.dead,
+            tuple(present.conditions),
+            present.care["medic"] if present.care and alive else None,
+            tuple(aid["kind"] for aid in present.treatments if alive),
+            summary.wounds,
+            tuple(summary.conditions),
+            " · ".join(phrase.text for phrase in summary.circumstances),
         )
+        return self._vitals_seen.setdefault(vitals, vitals)  # equal ones share their memory
 
 
-def _place_voided_rolls(rolls: list[tuple[Rolled, ReportRoll]], entries: list[ReportEntry]) -> None:
+def _in_history_of(id: int, rolled: Rolled, roll: ReportRoll | Withdrawn) -> ReportRoll | Withdrawn:
+    as_medic = id != rolled.character
+    return replace(roll, as_medic=True) if as_medic and isinstance(roll, ReportRoll) else roll
+
+
+def _place_voided_rolls(
+    rolls: Sequence[tuple[Rolled, ReportRoll | Withdrawn]], entries: list[ReportEntry]
+) -> None:
     """Each goes after the roll that replaced it, or else at its time in its own entry."""
     of_entry: dict[int, list[Moment]] = defaultdict(list)
-    of_roll: dict[str, Moment] = {}
+    of_roll: dict[str | None, Moment] = {}
     for entry in entries:
         of_entry[entry.number] += entry.moments
         of_roll.update({roll.id: moment for moment in entry.moments for roll in moment.rolls})
     for rolled, roll in sorted(rolls, key=lambda pair: -entry_of(pair[1].id)):
-        moments = of_entry[rolled.entry]
-        index = max(0, bisect_right(moments, rolled.at, key=lambda moment: moment.clock) - 1)
-        of_roll[roll.id] = of_roll.get(roll.replaced_by or "", moments[index])
-        of_roll[roll.id].lines.append(roll)
+        if moments := of_entry[rolled.entry]:
+            index = max(0, bisect_right(moments, rolled.at, key=lambda moment: moment.clock) - 1)
+            replacement = roll.record.replaced_by if isinstance(roll, ReportRoll) else None
+            of_roll[roll.id] = of_roll.get(replacement, moments[index])
+            of_roll[roll.id].lines.append(roll)

@@ -1,15 +1,166 @@
-"""What the chart and the recap are made from. It holds only what their readers may see."""
+"""What the live view, the chart and the recap are made from. All of it has passed the filter."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from datetime import datetime
+from typing import Literal, NamedTuple
 
 from ledger.domain.events.base import GameEvent
 from ledger.forecast.results import Forecast
 from ledger.rules.dice import Die, RollOutcome
 from ledger.rules.tables import Activity
 from ledger.rules.track import Track
-from ledger.text.rolls import BriefRoll, ExplainedTerm
+from ledger.text.characters import Phrase, Summary
+from ledger.text.rolls import ExplainedTerm, RollRecord
 from projections.status import CharacterStatus, Status
+from projections.verifiable_dice import Commitment
+
+
+class Proof(NamedTuple):
+    """The `text` whose hash gave the dice that the ledger threw for `roll`.
+
+    places: for each digit that was used, the index of its die and of the face in that die.
+    dice: all the dice after that throw.
+    """
+
+    text: str
+    roll: str
+    places: list[tuple[int, int]]
+    dice: list[Die]
+
+
+@dataclass(slots=True)
+class ReportRoll:
+    """A roll and its audit.
+
+    tracks: before and after, or None for a patient who is left out.
+    effects: in sentences.
+    by, receipt: of the entry that recorded its dice.
+    as_medic: it is in the history of the one who made it for another patient.
+    """
+
+    record: RollRecord
+    terms: list[ExplainedTerm]
+    odds: dict[RollOutcome, float]
+    tracks: tuple[Track, Track] | None
+    effects: list[str]
+    proofs: list[Proof]
+    by: str
+    receipt: str
+    as_medic: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+
+class Withdrawn(NamedTuple):
+    """A roll that was public, until the correction `by` made it secret or someone else's."""
+
+    id: str
+    by: int
+
+
+@dataclass(frozen=True)
+class OwedRoll:
+    """A roll that a player can make now.
+
+    id: give it with the answer, so that no other roll is made.
+    character, roller: the id and the name of the one who owes it.
+    what: such as "healing, day 1" or "care for Luka".
+    dice: how many to pick up.
+    """
+
+    id: str
+    character: int
+    roller: str
+    what: str
+    arithmetic: str
+    dice: int
+    warning: str | None
+
+
+@dataclass(frozen=True)
+class Happening:
+    """One thing that happened. `text` says it in full, and a `roll` has the dice and arithmetic."""
+
+    entry: int
+    clock: int
+    kind: Literal["event", "roll", "note", "scene", "correction"]
+    text: str
+    roll: ReportRoll | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """The table as it stands.
+
+    player: the id of the character whose player is looking, or None for the whole table.
+    characters: by id. The player's own is first, then anyone Dying, then the rest of the party.
+    waiting: a command is waiting for rolls.
+    owed: everyone's.
+    kept: the rolls made for that command so far. Their effects come if the clock gets there.
+    happened: the last few things, oldest first.
+    """
+
+    entry: int
+    receipt: str
+    title: str
+    clock: int
+    start: datetime | None
+    player: int | None
+    characters: dict[int, Summary]
+    waiting: bool
+    owed: list[OwedRoll]
+    kept: list[ReportRoll]
+    happened: list[Happening]
+
+    @property
+    def own_rolls(self) -> list[OwedRoll]:
+        """Those that the player owes."""
+        return [roll for roll in self.owed if roll.character == self.player]
+
+
+@dataclass(frozen=True)
+class Answered:
+    """An answer that was recorded.
+
+    roll: None only if it could not be read back.
+    finished: it was the last roll, so the wait is over.
+    owed: the rolls that the same player owes next.
+    """
+
+    entry: int
+    receipt: str
+    roll: ReportRoll | None = None
+    finished: bool = False
+    owed: list[OwedRoll] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Recap:
+    """`messages` is Markdown about these `characters`, from entry `since` on."""
+
+    messages: list[str]
+    since: int
+    receipt: str
+    characters: list[str]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`html` is one web page about these `characters`, from entry `since` on."""
+
+    html: str
+    since: int
+    receipt: str
+    characters: list[str]
+
+
+class Wording(NamedTuple):
+    """A command as it is `typed`, and in `plain` words."""
+
+    typed: str
+    plain: str
 
 
 @dataclass(slots=True)
@@ -19,6 +170,8 @@ class ReportCorrection:
     reason: empty if none was given, or if it may not be shown.
     undone_by: the bare undo that took it back.
     rolls: each roll that it voided, and the roll that replaced it, if any.
+    withdrawn: the rolls that it made secret, or someone else's.
+    wounds: in sentences, what it did to the tracks, if nothing else of it may be shown.
     """
 
     number: int
@@ -27,70 +180,43 @@ class ReportCorrection:
     undone_by: int | None
     changes: list["EntryChange"] = field(default_factory=list)
     rolls: list[tuple[str, str | None]] = field(default_factory=list)
+    withdrawn: list[str] = field(default_factory=list)
+    wounds: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class EntryChange:
-    """What a correction did to one entry.
+    """What the `correction` did to one entry.
 
     how: one word, such as amended.
-    was: the command that an amendment replaced.
+    was: the command that an amendment replaced, if it differs and may be shown.
     now: the command after the correction, or None if it may not be shown.
     detail: such as where the entry was moved to.
+    characters: those whom it is about.
     """
 
-    correction: ReportCorrection = field(repr=False, compare=False)
+    correction: int
     entry: int
     how: str
-    was: str | None = None
-    now: str | None = None
-    detail: str = ""
-
-
-@dataclass(slots=True)
-class ReportRoll:
-    """A roll and its audit, in one character's history. Most fields are as in RollRecord.
-
-    as_medic: the character made it for another patient.
-    tracks: before and after, or None for a patient who is left out.
-    by, receipt: of the entry that recorded it.
-    """
-
-    id: str
-    purpose: str
-    title: str
-    as_medic: bool
-    secret: bool
-    terms: list[ExplainedTerm]
-    arithmetic: str
-    pool: int
-    dice: list[Die]
-    typed: list[int]
-    source: str
-    proofs: list[str]
-    result: str
-    outcome: RollOutcome
-    odds: dict[RollOutcome, float]
-    tracks: tuple[Track, Track] | None
-    effects: list[str]
-    rethrow_of: BriefRoll | None
-    replaces: str | None
-    replaced_by: str | None
-    voided_by: ReportCorrection | None
-    by: str
-    receipt: str
+    was: Wording | None
+    now: Wording | None
+    detail: str
+    characters: set[int]
 
 
 class Vitals(NamedTuple):
-    """A character's state at one moment."""
+    """A character's state at one moment. The last three fields are from its Summary."""
 
     track: Track
     willpower: int
     activity: Activity
     dead: bool
-    conditions: tuple[tuple[str, int], ...]  # with their stacks
+    conditions: tuple[str, ...]
     carer: str | None
     treatments: tuple[str, ...]  # the kinds under way
+    wounds: str
+    chips: tuple[Phrase, ...]
+    circumstances: str
 
 
 @dataclass(slots=True)
@@ -98,80 +224,89 @@ class Moment:
     """What happened to a character at one instant of one entry, and the state after it."""
 
     clock: int
-    lines: list[str | ReportRoll]
+    lines: list[str | ReportRoll | Withdrawn]
     vitals: Vitals
 
     @property
     def rolls(self) -> list[ReportRoll]:
         """Those that count. `lines` also has the voided ones."""
-        return [line for line in self.lines if isinstance(line, ReportRoll) and not line.voided_by]
-
-
-class Impossible(NamedTuple):
-    """The rules refuse an entry `since` a correction. `why` is empty if it may not be shown."""
-
-    since: int
-    why: str
+        rolls = (line for line in self.lines if isinstance(line, ReportRoll))
+        return [roll for roll in rolls if not roll.record.voided]
 
 
 @dataclass(slots=True)
 class ReportEntry:
     """One entry of a character's history, at its place in the corrected story.
 
-    command: None if it is about someone who is left out.
-    heading: it is a `note` entry, and `note` is its text.
+    command: None if it may not be shown.
+    heading: the text of a note, or the title of a scene.
+    impossible: the correction since which the rules refuse it. `why` may be empty.
     moments: at least one.
     events: the character's own wounds, healing, Conditions and death, for the recap to sum up.
     rolls_left_out: how many rolls of a very long entry are not in `moments`.
     continued: it is the rest of an entry that another was inserted into.
+    scene: how many scenes have begun, since the report's first entry.
     """
 
     number: int
     command: str | None
     note: str
-    heading: bool
+    heading: str
     voided: bool
-    impossible: Impossible | None
+    impossible: int | None
+    why: str
     changes: list[EntryChange]
     moments: list[Moment]
     events: list[GameEvent]
     rolls_left_out: int
     continued: bool
+    scene: int
 
     @property
     def struck(self) -> bool:
         return self.voided or self.impossible is not None
 
     @property
-    def rolls(self) -> list[ReportRoll]:
+    def rolls(self) -> list[ReportRoll | Withdrawn]:
         """The voided ones too."""
-        lines = (line for moment in self.moments for line in moment.lines)
-        return [line for line in lines if isinstance(line, ReportRoll)]
+        return [line for each in self.moments for line in each.lines if not isinstance(line, str)]
+
+    @property
+    def corrected(self) -> bool:
+        voided_rolls = len(self.rolls) > sum(len(moment.rolls) for moment in self.moments)
+        return bool(self.changes) or self.struck or voided_rolls
 
 
 @dataclass(slots=True)
 class CharacterReport:
-    """One character's present state, history and forecast. `resistance_pool` is against poison."""
+    """One character's present state and history. Only the chart has the `forecast`."""
 
     id: int
     status: CharacterStatus
-    resistance_pool: int
+    summary: Summary
     entries: list[ReportEntry]
-    forecast: Forecast
+    forecast: Forecast | None = None
 
 
 @dataclass(slots=True)
 class ReportData:
-    """The campaign, from `first_entry` to the entry of `receipt`.
+    """The story from `first_entry` to `last_entry`, and the campaign as it stands at `receipt`.
 
-    whole: nobody is left out.
-    notes: notes are included.
+    whole: it is the Storyteller's own, with nothing left out.
+    scenes: the title of each scene that begins in it.
+    notes: those that may be shown, by entry.
+    kept: the rolls that were made ahead of their time and are not in the story, the voided too.
     """
 
     campaign: Status
     receipt: str
     whole: bool
-    notes: bool
     first_entry: int
+    last_entry: int
     characters: list[CharacterReport]
     corrections: list[ReportCorrection]
+    scenes: list[str]
+    notes: dict[int, str]
+    owed: list[OwedRoll]
+    kept: list[ReportRoll]
+    commitments: list[Commitment]

@@ -13,9 +13,10 @@ from typing import NamedTuple, TypeVar
 
 from ledger.domain.text import titled
 from ledger.players.data import CharacterReport, Moment, ReportEntry, ReportRoll, Vitals
-from ledger.rules.tables import DYING, GLOWING_HEALTH, HEALTH_CRISIS, POISONED, TREATMENTS
+from ledger.rules.tables import TREATMENTS
 from ledger.rules.time import MINUTE
 from ledger.rules.track import WORST_FIRST, Track
+from ledger.text.characters import TONES
 from ledger.text.events import treatment_title
 
 T = TypeVar("T", bound=Hashable)
@@ -25,7 +26,6 @@ WIDE_LABEL, NARROW_LABEL = 11, 25
 CLOSEST_MARKS = 0.8  # a mark that would hide another is shown only in the history
 # In moments. Past the first length a part ends where the track is empty; at the second, anywhere.
 LONG_ENOUGH, TOO_LONG = 32, 56
-TONES = {DYING: "danger", HEALTH_CRISIS: "danger", POISONED: "poison", GLOWING_HEALTH: "good"}
 
 
 class Tick(NamedTuple):
@@ -55,6 +55,10 @@ class Axis:
         room = [1 + 0.6 * log10(1 + (then - now) / MINUTE) for now, then in pairwise(self.clocks)]
         total = sum(room)
         return [round(100 * x / total, 2) for x in accumulate(room, initial=0)]
+
+    @cached_property
+    def narrowest(self) -> float:
+        return min(then - now for now, then in pairwise(self.places))
 
     def width(self, first: int, last: int) -> float:
         return round(self.places[last] - self.places[first], 2)
@@ -155,9 +159,9 @@ class Timeline:
 
     def _bands(self) -> Iterator[tuple[str, str, Callable[[Vitals], str | None]]]:
         def having(condition: str) -> Callable[[Vitals], str | None]:
-            return lambda vitals: titled(condition) * (condition in dict(vitals.conditions))
+            return lambda vitals: titled(condition) * (condition in vitals.conditions)
 
-        for condition in dict.fromkeys(c for _, b in self.moments for c, _ in b.vitals.conditions):
+        for condition in dict.fromkeys(c for _, b in self.moments for c in b.vitals.conditions):
             yield titled(condition), TONES.get(condition, "plain"), having(condition)
         yield "Dead", "dead", lambda vitals: "Dead" * vitals.dead
         yield "Treatment", "aid", lambda vitals: ", ".join(map(treatment_title, vitals.treatments))
@@ -165,17 +169,16 @@ class Timeline:
         yield "Care", "aid", lambda vitals: vitals.carer
 
     def _marks(self) -> Iterator[tuple[str, Marker]]:
-        for (entry, moment), x in zip(self.moments, self.axis.places, strict=False):
+        for (entry, moment), start in zip(self.moments, self.axis.places, strict=False):
+            x = round(start + self.axis.narrowest / 2, 2)  # inside its moment, and not on the edge
             for roll in moment.rolls:
                 yield self._lane_of(roll), Marker(x, entry, roll)
-            if moment is entry.moments[0] and (
-                entry.changes or entry.struck or any(roll.voided_by for roll in entry.rolls)
-            ):
+            if moment is entry.moments[0] and entry.corrected:
                 yield "Corrections", Marker(x, entry, None)
 
     def _lane_of(self, roll: ReportRoll) -> str:
-        purpose = roll.purpose
-        if purpose in ("free", "resistance"):
+        purpose = roll.record.purpose
+        if purpose in ("free", "resistance", "knockout"):
             return "Other rolls"
         if roll.as_medic:
             return "As medic"
@@ -192,7 +195,7 @@ class Timeline:
 
 class Part(NamedTuple):
     number: int  # from 1
-    first: int  # how many of the character's entries come before it
+    first: int  # how many of the character's moments come before it
     timeline: Timeline
 
 
@@ -202,7 +205,8 @@ def parts_of(character: CharacterReport, now: int) -> list[Part]:
     for first, after in zip(starts, [*starts[1:], len(character.entries)], strict=False):
         end = character.entries[after].moments[0].clock if after < len(character.entries) else now
         timeline = Timeline(character.entries[first:after], end)
-        parts.append(Part(len(parts) + 1, first, timeline))
+        before = parts[-1].first + len(parts[-1].timeline.moments) if parts else 0
+        parts.append(Part(len(parts) + 1, before, timeline))
     return parts
 
 

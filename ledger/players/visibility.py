@@ -1,186 +1,327 @@
-"""The privacy rule of the chart and the recap: a list of what may be shown.
+"""The one filter: it takes a character, a command, an event or a roll, and gives the public part.
 
-A command, a pool's term or a piece of free text is left out unless this module allows it. No text
-is ever searched for names, since a character can be named in any number of ways.
+Everything that players are given is made from what this returns. No text is ever searched for
+names, since a character can be named in any number of ways.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
 
 from ledger.application.queries.reader import CampaignReader
 from ledger.domain.character import Character, character_id, entry_that_added
 from ledger.domain.commands import CharacterCommand, Command, MedicCommand
-from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Rolled
+from ledger.domain.events import conditions, treatment
+from ledger.domain.events.base import CharacterEvent, GameEvent
+from ledger.domain.events.character import (
+    CharacterAdded,
+    Died,
+    Injured,
+    Rolled,
+    SheetEdited,
+    WoundsConverted,
+)
 from ledger.domain.events.healing import CareEnded, CareFellShort
-from ledger.domain.events.treatment import TestEnded, TreatmentCalledOff
 from ledger.domain.medic import Who
-from ledger.domain.procedures.actions import FreeRoll
+from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.campaign import Note, SetRule
 from ledger.domain.procedures.conditions import ResolveCondition
 from ledger.domain.procedures.damage import Heal, HealAll, Injure
 from ledger.domain.procedures.natural_healing import SetActivity
+from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.several import Several
-from ledger.domain.procedures.sheet import Add
-from ledger.domain.procedures.time import Advance
-from ledger.domain.procedures.treatment import Treat
+from ledger.domain.procedures.sheet import Add, Edit
+from ledger.domain.procedures.time import Advance, SetDate, Turn
+from ledger.domain.procedures.treatment import PROCEDURES, StopTreatment, Treat
 from ledger.domain.procedures.willpower import SpendWillpower
 from ledger.domain.rolls import Check, Roller, Term
 from ledger.domain.state import CampaignState
 from ledger.errors import Invalid, Refused
 from ledger.forecast.forecast import forecast_in, remarks_on_patient
 from ledger.forecast.results import Forecast
-from ledger.rules.tables import FIELD, WARD
-from ledger.text.commands import format_command
+from ledger.rules.tables import DYING, FIELD, HEALTH_CRISIS, POISONED, WARD
+from ledger.rules.track import Track
+from ledger.text.commands import parts_of
 from ledger.text.events import sentence
-from projections.status import StatusProjection
+from projections.status import CharacterStatus, StatusProjection, character_status
+
+V = TypeVar("V")
 
 SOMEONE_ELSE = "someone else"
 OWN_DICE = "own-dice"
 
 # The terms of a medic's roll that the whole table can see. The others are shown as one sum.
 _CIRCUMSTANCES = {*FIELD.equipment, *FIELD.penalties, *WARD.equipment, *WARD.penalties, "modifier"}
-# The rules refuse these commands only for something about their own characters.
-_OWN_REFUSALS = (Injure, Heal, HealAll, Several, SpendWillpower, ResolveCondition)
+# The rules refuse these commands only for their own characters' wounds or Willpower.
+_OWN_REFUSALS = (Injure, Heal, HealAll, SpendWillpower)
+# The Condition that a roll's purpose, a kind of treatment or a cause gives away.
+_CONDITION_OF = {kind: rule.test.condition for kind, rule in PROCEDURES.items() if rule.test} | {
+    "resistance": POISONED,
+    "not-poisoned": POISONED,
+    "bleeding": DYING,
+    "patient-dying": DYING,
+    "patient-in-crisis": HEALTH_CRISIS,
+}
+_MEDICS_STATES = ("medic-dying", "medic-dead", "medic-unconscious")
+
+StateThen = Callable[[], CampaignState]  # just before a command. It is looked up only if needed.
 
 
 class Selection(NamedTuple):
-    """What the user asked for. With no names it is the player characters, or else `everyone`."""
+    """What the Storyteller shares. With no `names` it is the player characters.
+
+    everyone: for the Storyteller's own use. Nothing is left out.
+    notes: every note and reason is shared, and not only the public ones.
+    """
 
     names: Sequence[str] = ()
     everyone: bool = False
     notes: bool = False
 
 
-@dataclass
-class Visibility:
-    """What may be shown. It must be given each entry's commands in the order of the story.
+PLAYERS = Selection()
 
-    names: of the characters who may be shown.
-    whole: nobody is left out.
-    medics: each left-out medic's name, as of the last command that was shown with that medic.
+
+@dataclass(frozen=True)
+class Visibility:
+    """What may be shown.
+
+    shown: the characters whose sheets and histories may be shown.
+    names: of those, and of the other player characters.
+    secrets, notes: those may be shown too.
     """
 
+    shown: dict[int, str]
     names: dict[int, str]
-    whole: bool
-    notes: bool
-    secret_rolls: bool
-    medics: dict[int, str] = field(default_factory=dict)
+    secrets: bool = False
+    notes: bool = False
 
     def shows(self, who: Who) -> bool:
-        return isinstance(who, str) or who in self.names  # a string is staff
+        return isinstance(who, str) or who in self.shown  # a string is staff
 
     def name(self, who: Roller) -> str:
-        if isinstance(who, str):
-            return who
-        return self.names.get(who) or self.medics.get(who, SOMEONE_ELSE)
+        return who if isinstance(who, str) else self.names.get(who, SOMEONE_ELSE)
 
-    def hides_entry(self, command: Command) -> bool:
-        """Whether even the entry's effects and corrections are left out."""
-        if isinstance(command, Note):
-            return not self.notes
-        return isinstance(command, FreeRoll) and command.secret and not self.secret_rolls
-
-    def command(self, entry: int, command: Command, then: StatusProjection) -> str | None:
-        """What may be shown of a command. Its dice may be anyone's, so they never are."""
-        part = self._part_of(entry, command, then)
-        return format_command(part, (), self.name) if part else None
-
-    def _part_of(self, entry: int, command: Command, then: StatusProjection) -> Command | None:
-        if self.hides_entry(command):
-            return None
-        subjects = subjects_of(entry, command)
-        shown = [who for who in subjects if self.shows(who)]
-        if subjects and not shown:
-            return None
-        match command:
-            case Add() if shown != subjects:
-                return command.replace(name=self.name(shown[0]), count=None, first_number=None)
-            case SetActivity():
-                return command.replace(characters=tuple(shown))
-            case Several():
-                parts = (part for part in command.commands if part.character in shown)
-                return command.replace(commands=tuple(parts))
-            case MedicCommand(medic=medic) if not self.shows(medic.roller):
-                if isinstance(medic.by, int) and medic.by in then.characters:
-                    self.medics[medic.by] = then.name(medic.by)
-                command = command.replace(medic=medic.replace(specialty=False))
-                return command.replace(willpower=False) if type(command) is Treat else command
-            case Add() | CharacterCommand() | Advance() | SetRule() | Note():
-                return command
-        return command if self.whole else None
-
-    def shows_reason(self, entry: int, command: Command) -> bool:
-        """A correction's reason is about the entry, so it goes with the entry's characters."""
-        if self.hides_entry(command):
-            return False
-        shown = [self.shows(who) for who in subjects_of(entry, command)]
-        return all(shown) or (self.notes and any(shown))
-
-    def shows_refusal(self, command: Command) -> bool:
-        own = isinstance(command, _OWN_REFUSALS) and all(map(self.shows, command.characters_named))
-        return own or self.whole
-
-    def readers_of(self, event: GameEvent) -> list[int]:
-        """The characters in whose histories an event may be shown."""
-        if type(event) is Rolled and event.roll.check.secret and not self.secret_rolls:
-            return []
-        return [id for id in event.characters if id in self.names]
-
-    def sentence(self, event: GameEvent) -> str | None:
-        """For an event of a character who is shown."""
-        if not self.whole:
-            match event:
-                case TreatmentCalledOff() | CareEnded() | CareFellShort():
-                    event = event.replace(cause=_without_medics_state(event.cause))
-                case TestEnded(short=str(cause)):
-                    event = event.replace(short=_without_medics_state(cause))
-        return sentence(event, self.name)
-
-    def title(self, check: Check) -> str:
-        # A patient who is left out has no name here, even one who was a medic earlier.
-        return check.title(
-            lambda who: self.name(who) if who == check.roller or self.shows(who) else SOMEONE_ELSE
+    def _knows(self, character: Character | None, condition: str | None) -> bool:
+        """Whether a Condition may be mentioned. One that is absent may have been a secret."""
+        if self.secrets or condition is None:
+            return True
+        return bool(
+            character and condition in character.conditions and not character.hides(condition)
         )
 
-    def terms(self, rolled: Rolled) -> Sequence[Term]:
-        """The table saw how many dice a left-out medic rolled, but not where they came from."""
-        check = rolled.roll.check
-        if self.shows(check.roller):
-            return check.terms
-        seen = [term for term in check.terms if term.name in _CIRCUMSTANCES]
-        own = check.pool.size - sum(term.dice for term in seen)
-        return [Term(name=OWN_DICE, dice=own, entry=check.begun or rolled.entry), *seen]
+    def hides_purpose(self, character: Character, purpose: str) -> bool:
+        """Whether rolls for this purpose are secret now."""
+        return not self.secrets and character.hides(_CONDITION_OF.get(purpose, ""))
 
-    def forecast(self, state: CampaignState, character: Character) -> Forecast:
-        """Without others' chances of a rescue, or a left-out carer's new name, pool and state."""
-        forecast = forecast_in(state, character.id)
-        if forecast.dying:
-            forecast.dying.rescuers = []
-        if character.care and not self.shows(carer := character.care.medic.roller):
-            forecast.remarks = list(remarks_on_patient(character))
+    # Characters
+
+    def character(self, character: Character) -> Character:
+        """As if it had none of its secret Conditions."""
+        if self.secrets or not (hidden := character.tagged("secret")):
+            return character
+        kinds = [kind for kind, condition in _CONDITION_OF.items() if condition in hidden]
+        return character.replace(
+            conditions=_without(character.conditions, hidden),
+            condition_ends=_without(character.condition_ends, hidden),
+            condition_tags=_without(character.condition_tags, hidden),
+            gave_up=_without(character.gave_up, hidden),
+            tests=_without(character.tests, kinds),
+            treatments=_without(character.treatments, kinds),
+            poison=None if POISONED in hidden else character.poison,
+            bleeds_at=None if DYING in hidden else character.bleeds_at,
+        )
+
+    def status(self, state: CampaignState, id: int) -> CharacterStatus:
+        character = self.character(state.characters[id]).replace(name=self.name(id))
+        medics = [
+            *(test.medic for test in character.tests.values()),
+            *(aid.check.roller for aid in character.treatments.values()),
+            *([character.care.medic.roller] if character.care else []),
+        ]
+        names = {medic: self.name(medic) for medic in medics if isinstance(medic, int)}
+        alone = StatusProjection.of(CampaignState(state.campaign, [character]), names)
+        return character_status(alone, id)
+
+    def forecast(self, state: CampaignState, id: int) -> Forecast:
+        """Of a carer who is left out, it uses the traits, and says nothing."""
+        everyone = [
+            self.character(each) if each.id in self.shown else _unhurt_stranger(each)
+            for each in state.everyone()
+        ]
+        state = CampaignState(state.campaign, everyone)
+        forecast, patient = forecast_in(state, id), state.characters[id]
+        if patient.care and not self.shows(carer := patient.care.medic.roller):
+            forecast.remarks = list(remarks_on_patient(patient))
             for present in forecast.plans[:1]:
                 activity = present.assumes.partition(",")[0]
                 present.assumes = f"{activity}, care by {self.name(carer)}"
         return forecast
 
+    # Commands
+
+    def is_private(self, command: Command) -> bool:
+        """Whether the Storyteller keeps it, or its text, from the players."""
+        match command:
+            case Note():
+                return not (command.public or self.notes)
+            case Scene():
+                return bool(command.title) and not (command.public or self.secrets)
+        return not self.secrets and getattr(parts_of(command)[0], "secret", False)
+
+    def command(self, entry: int, command: Command, then: StateThen) -> Command | None:
+        """The part of a command that may be shown. A kind that is not listed has none."""
+        if self.secrets:
+            return command
+        if isinstance(command, Scene):
+            return Scene(title=None if self.is_private(command) else command.title)
+        subjects = subjects_of(entry, command)
+        shown = [who for who in subjects if self.shows(who)]
+        if self.is_private(command) or (subjects and not shown):
+            return None
+        match command:
+            case Add() if shown != subjects or command.role != "pc":
+                return command.replace(name=self.name(shown[0]), count=None, first_number=None)
+            case Edit() if command.name and not _is_pc(then(), command.character):
+                return command.replace(name=None)
+            case SetActivity():
+                return command.replace(characters=tuple(shown))
+            case Several():
+                parts = tuple(part for part in command.commands if self.command(entry, part, then))
+                return command.replace(commands=parts) if parts else None
+            case CharacterCommand() if (condition := _condition_in(command)) and not self._knows(
+                then().characters.get(int(command.character)), condition
+            ):
+                return None
+            case MedicCommand(medic=medic) if not self.shows(medic.roller):
+                command = command.replace(medic=medic.replace(specialty=False))
+                return command.replace(willpower=False) if type(command) is Treat else command
+            case Add() | CharacterCommand() | Advance() | Turn() | SetDate() | SetRule() | Note():
+                return command
+        return None
+
+    def earlier_command(
+        self, entry: int, command: Command, then: StateThen, versions: Iterable[Command]
+    ) -> Command | None:
+        """For one of an entry's `versions`. One that a private version replaced is private too."""
+        kind = type(parts_of(command)[0])
+        if any(type(parts_of(each)[0]) is kind and self.is_private(each) for each in versions):
+            return None
+        return self.command(entry, command, then)
+
+    def note(self, note: str) -> str:
+        return note if self.notes else ""
+
+    def reason(self, correction: Command) -> str:
+        shared = self.notes or getattr(correction, "public", False)
+        return getattr(correction, "reason", "") if shared else ""
+
+    def refusal(self, command: Command, why: str) -> str:
+        own = isinstance(parts_of(command)[0], _OWN_REFUSALS)
+        return (
+            why if self.secrets or (own and all(map(self.shows, command.characters_named))) else ""
+        )
+
+    # Events
+
+    def readers_of(self, event: GameEvent) -> list[int]:
+        """The characters in whose histories an event may be shown."""
+        if type(event) is Rolled and event.roll.check.secret and not self.secrets:
+            return []
+        return [id for id in event.characters if id in self.shown]
+
+    def event(self, event: GameEvent, before: Character | None) -> CharacterEvent | None:
+        """The part of an event that may be shown. `before` is the character it happened to."""
+        if not (isinstance(event, CharacterEvent) and self.readers_of(event)):
+            return None
+        if self.secrets:
+            return event
+        match event:
+            case Rolled():
+                return self.rolled(event)
+            case CharacterAdded() | SheetEdited():
+                return event.replace(name=self.name(event.character))
+            case conditions.ConditionGained():
+                return None if "secret" in event.tags else event
+            case treatment.TreatmentBegun():
+                return None if event.check.secret else event
+            case treatment.TreatmentCalledOff() if before and _is_secret(before, event.kind):
+                return None
+            case treatment.TreatmentCalledOff() | CareEnded() | CareFellShort():
+                return event.replace(cause=self._why_it_ended(event.cause, before))
+            case Died(cause="botched-aid") if before and before.tagged("secret"):
+                return event.replace(cause="")
+            case Injured() | WoundsConverted() | Died():
+                known = self._knows(before, _CONDITION_OF.get(event.cause))
+                return event if known else event.replace(cause="")
+        if not self._knows(before, _condition_in(event)):
+            return None
+        if type(event) is treatment.TestEnded and event.short:
+            return event.replace(short=self._why_it_ended(event.short, before))
+        return event
+
+    def _why_it_ended(self, cause: str, patient: Character | None) -> str:
+        hidden = patient and patient.hides(_CONDITION_OF.get(cause, ""))
+        return "medic-unable" if hidden or cause in _MEDICS_STATES else cause
+
+    def sentence(self, event: GameEvent) -> str | None:
+        """For an event that `event` gave."""
+        words = sentence(event, self.name)
+        return f"S{words[1:]}" if words and words.startswith(SOMEONE_ELSE) else words
+
+    # Rolls
+
+    def rolled(self, rolled: Rolled) -> Rolled:
+        """For a roll that has readers."""
+        check = self._check(rolled.roll.check, rolled.entry)
+        track = rolled.track if self.shows(rolled.character) else Track(0)
+        if check is rolled.roll.check and track is rolled.track:
+            return rolled
+        return rolled.replace(roll=rolled.roll.replace(check=check), track=track)
+
+    def owed(self, roll: PendingRoll, entry: int) -> PendingRoll | None:
+        """`entry` began the wait."""
+        check = self._check(roll.check, entry)
+        if not self.shows(check.roller):
+            return None
+        return replace(
+            roll,
+            title=check.title(self.name),
+            check=check,
+            patient=None if check.patient is None else self.name(check.patient),
+            track=roll.track if self.shows(check.character) else None,
+        )
+
+    def _check(self, check: Check, entry: int) -> Check:
+        """The table sees how many dice are thrown, but not always where they came from."""
+        if not self.shows(check.roller):
+            seen = [term for term in check.terms if term.name in _CIRCUMSTANCES]
+            own = check.pool.size - sum(term.dice for term in seen)
+            terms = (Term(name=OWN_DICE, dice=own, entry=check.begun or entry), *seen)
+        elif not self.secrets and any(term.secret for term in check.terms):
+            seen = [term for term in check.terms if not term.secret]
+            rest = check.pool.size - sum(term.dice for term in seen)
+            terms = (*seen, Term(name="modifier", dice=rest, entry=check.begun or entry))
+        else:
+            return check
+        return check.replace(terms=terms)
+
 
 def choose(reader: CampaignReader, selection: Selection) -> Visibility:
-    present, characters = reader.current.present(), reader.current.characters
+    current = reader.current
     if selection.names and selection.everyone:
         raise Invalid("Names and --all ask for different characters.", "Give one or the other.")
-    if selection.names:
-        ids = [_in_the_story(reader, name) for name in selection.names]
-    elif selection.everyone:
-        ids = list(reader.current.names)
-    else:
-        ids = [id for id in present if characters[id].role == "pc"]
-    # Notes may be about an NPC whose `add` is voided, but a mistyped player character is no secret.
-    others = (id for id in reader.current.names if id not in ids)
-    whole = all(id not in present and _was_pc(reader, id) for id in others)
-    names = {id: reader.name(id) for id in ids}
-    return Visibility(names, whole, whole or selection.notes, selection.everyone)
+    if selection.everyone:
+        return Visibility(current.names, current.names, secrets=True, notes=True)
+    party = party_in(current.characters[id] for id in current.present())
+    named = [_in_the_story(reader, name) for name in selection.names]
+    shown = {id: reader.name(id) for id in named} or party
+    return Visibility(shown, party | shown, notes=selection.notes)
+
+
+def party_in(characters: Iterable[Character]) -> dict[int, str]:
+    """The names of the player characters, by id."""
+    return {each.id: each.name for each in characters if each.role == "pc"}
 
 
 def subjects_of(entry: int, command: Command) -> list[Who]:
@@ -202,12 +343,42 @@ def _in_the_story(reader: CampaignReader, name: str) -> int:
     return id
 
 
-def _was_pc(reader: CampaignReader, id: int) -> bool:
-    """Whether a character whose `add` is voided was a player character until then."""
-    voided = reader.corrections.voided(entry_that_added(id))
-    character = reader.repository.state_at(voided.by - 1).characters.get(id) if voided else None
-    return character is not None and character.role == "pc"
+def _condition_in(about: CharacterCommand | CharacterEvent) -> str | None:
+    """The Condition that a character must have already, for this command or event."""
+    match about:
+        case ResolveCondition():
+            return about.condition
+        case Treat() | StopTreatment():
+            return _CONDITION_OF.get(about.kind)
+        case CharacterCommand():
+            return None
+        case conditions.PoisonTaken() | conditions.DoseSpared() | conditions.DosePassed():
+            return POISONED
+        case conditions.BleedingScheduled():
+            return DYING
+    return getattr(about, "condition", None) or _CONDITION_OF.get(getattr(about, "kind", ""))
 
 
-def _without_medics_state(cause: str) -> str:
-    return "medic-unable" if cause in ("medic-dying", "medic-dead") else cause
+def _is_secret(patient: Character, kind: str) -> bool:
+    return kind in patient.treatments and patient.treatments[kind].check.secret
+
+
+def _is_pc(state: CampaignState, who: Who) -> bool:
+    return who in party_in(state.characters.values())
+
+
+def _unhurt_stranger(character: Character) -> Character:
+    """An NPC, so that it is never offered as a rescuer."""
+    return character.replace(
+        name=SOMEONE_ELSE,
+        role="npc",
+        track=Track(character.track.boxes),
+        conditions={},
+        condition_tags={},
+        treatments={},
+        tests={},
+    )
+
+
+def _without(mapping: dict[str, V], keys: Sequence[str]) -> dict[str, V]:
+    return {key: value for key, value in mapping.items() if key not in keys}

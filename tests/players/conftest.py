@@ -1,14 +1,22 @@
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from ledger.api import Woundbook
 from tests.table import lacking
 
 QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
+
+
+@pytest.fixture
+def book(table):
+    with Woundbook.open(table.location) as book:
+        yield book
 
 
 @pytest.fixture(scope="module")
@@ -19,24 +27,34 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
-@pytest.fixture
-def visit(browser, table, tmp_path):
-    """Opens the table's report. Every visit must fetch nothing, and leave the console clean."""
-    chart, pages, requests, complaints = tmp_path / "chart.html", [], [], []
+@pytest.fixture(scope="module")
+def desktop(browser):
+    """Most tests share one tab, since a new one takes longer than the test."""
+    return browser.new_page()
 
-    def open_report(width=1200, link="", **settings):
-        table.ok(["report", "-o", chart])
-        page = browser.new_page(viewport={"width": width, "height": 900}, **settings)
-        page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error.message))
+
+@pytest.fixture
+def visit(browser, desktop, book, tmp_path):
+    """Opens the chart. Every visit must fetch nothing, and leave the console clean."""
+    chart, requests, complaints = tmp_path / "chart.html", [], []
+    listeners = {
+        "request": lambda request: requests.append(request.url.partition("#")[0]),
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(error.message),
+    }
+
+    def open_chart(width=1200, link="", edit=str, **settings):
+        chart.write_text(edit(book.players.chart(notes=True).html), "utf-8")
+        page = cleanup.enter_context(browser.new_page(**settings)) if settings else desktop
+        page.set_viewport_size({"width": width, "height": 900})
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            cleanup.callback(page.remove_listener, event, listener)
         page.goto(chart.as_uri() + link)
-        pages.append(page)
         return page
 
-    open_report.complaints = complaints
-    yield open_report
-    for page in pages:
-        page.close()
+    open_chart.complaints = complaints
+    with ExitStack() as cleanup:
+        yield open_chart
     assert set(requests) == {chart.as_uri()}
     assert complaints == []

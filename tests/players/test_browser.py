@@ -1,9 +1,13 @@
 """The page, in a real Chromium."""
 
+from hashlib import sha256
+
 import pytest
 from playwright.sync_api import expect
 
+from ledger.api import Heal, Injure, Woundbook
 from ledger.players import page as report_page
+from tests.players.chart import play
 
 FIGHT = """
     add Bo --stamina 3
@@ -12,7 +16,15 @@ FIGHT = """
     treat first-aid Bo --staff doctor --with field-kit --dice 8,1,2,3,4,5,6
     injure Bo 1 aggravated
 """
+BRUISES = [kind(character="Bo", amount=1, type="bashing") for kind in (Injure, Heal)] * 60
 MARKUP = "</script><b>"
+
+
+@pytest.fixture
+def book(tmp_path):
+    """Its title and its author test the escaping of every page."""
+    with Woundbook.create(tmp_path / "marked-up.woundbook", title=MARKUP, by=MARKUP) as book:
+        yield book
 
 
 def track(page):
@@ -21,32 +33,32 @@ def track(page):
     return boxes.evaluate_all("boxes => boxes.map(box => box.className || '.').join('')")
 
 
-def test_the_slider_replays_the_track_entry_by_entry(table, visit):
-    table.play(FIGHT)
+def test_the_slider_replays_the_track_moment_by_moment(book, visit):
+    play(book, FIGHT)
     page = visit()
     assert track(page) == "allbbb.."
     page.get_by_role("slider").press("Home")
     seen = [track(page)]
-    for _ in range(3):
+    for _ in range(4):
         page.keyboard.press("ArrowRight")
         seen.append(track(page))
-    assert seen == ["........", "lll.....", "lllbb...", "llbbb..."]
+    assert seen == ["........", "lll.....", "lllbb...", "lllbb...", "llbbb..."]
     assert "2 lethal, 3 bashing" in page.get_by_role("slider").get_attribute("aria-valuetext")
-    page.get_by_label("Earlier entry").click()
+    page.get_by_label("Earlier moment").click()
     assert track(page) == "lllbb..."
-    expect(page.locator("li.current")).to_contain_text("injure Bo 2 bashing")
+    expect(page.locator("li.current")).to_contain_text("treat first-aid")
 
 
-def test_a_click_on_the_timeline_picks_that_entry(table, visit):
-    table.play(FIGHT)
+def test_a_click_on_the_timeline_picks_that_entry(book, visit):
+    play(book, FIGHT)
     page = visit()
     page.locator(".stack .lethal").first.click(position={"x": 5, "y": 5})
     assert track(page) == "lll....."
 
 
 @pytest.mark.parametrize("way_in", [".lane a", ".roll summary"])
-def test_an_audit_is_one_click_away(table, visit, way_in):
-    table.play(FIGHT)
+def test_an_audit_is_one_click_away(book, visit, way_in):
+    play(book, FIGHT)
     page = visit()
     audit = page.locator(".audit")
     expect(audit).to_be_hidden()
@@ -56,8 +68,8 @@ def test_an_audit_is_one_click_away(table, visit, way_in):
         expect(audit).to_contain_text(words)
 
 
-def test_without_javascript_the_history_and_audits_can_be_read(table, visit):
-    table.play(FIGHT)
+def test_without_javascript_the_history_and_audits_can_be_read(book, visit):
+    play(book, FIGHT)
     page = visit(java_script_enabled=False)
     expect(page.locator("input:visible")).to_have_count(0)
     expect(page.locator(".stack .aggravated")).to_be_visible()
@@ -65,19 +77,19 @@ def test_without_javascript_the_history_and_audits_can_be_read(table, visit):
     expect(page.locator(".audit")).to_be_visible()
 
 
-def test_users_text_stays_text(table, visit, tmp_path, monkeypatch):
-    monkeypatch.setenv("WOUNDBOOK_USER", MARKUP)
-    table.location = str(tmp_path / "marked-up.woundbook")
-    table.play(f"""
-        init --title "{MARKUP}"
+def test_users_text_stays_text(book, visit, tmp_path):
+    play(
+        book,
+        f"""
         add "{MARKUP}"
         injure "{MARKUP}" 2 lethal --note "{MARKUP}"
-        condition add "{MARKUP}" "{MARKUP}"
+        condition add "{MARKUP}" "{MARKUP}" --yes
         care begin "{MARKUP}" --by "{MARKUP}"
         note "{MARKUP}"
         amend 3 --reason "{MARKUP}" --yes -- injure "{MARKUP}" 1 lethal
         roll "{MARKUP}" 3 --for "{MARKUP}"
-    """)
+    """,
+    )
     page = visit()
     assert MARKUP not in (tmp_path / "chart.html").read_text()
     assert MARKUP in page.title()
@@ -86,30 +98,33 @@ def test_users_text_stays_text(table, visit, tmp_path, monkeypatch):
     assert page.locator("script").count() == 1
 
 
-def test_the_policy_forbids_fetching(table, visit):
+def test_the_policy_forbids_fetching(book, visit):
     page = visit()
     assert page.evaluate("fetch('data:,x').then(() => 'fetched', () => 'refused')") == "refused"
     assert any("Content Security Policy" in words for words in visit.complaints)
     visit.complaints.clear()
 
 
-def test_a_phone_needs_no_sideways_scroll(table, visit):
+def test_a_phone_needs_no_sideways_scroll(book, visit):
     name = "W" * 80
-    table.play(f"""
+    play(
+        book,
+        f"""
         add {name} --stamina 10 --size 30 --extra-health 20
         injure {name} 20 lethal --note {"n" * 300}
         condition add {name} {"c" * 80}
         care begin {name} --by {name}
         roll {name} 60 --for {"f" * 200}
-    """)
+    """,
+    )
     page = visit(width=360)
     page.locator(".roll summary").click()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator(".history").evaluate("list => list.scrollWidth <= list.clientWidth")
 
 
-def test_dark_is_for_screens_and_paper_stays_white(table, visit):
-    table.play(FIGHT)
+def test_dark_is_for_screens_and_paper_stays_white(book, visit):
+    play(book, FIGHT)
     page = visit(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(18, 16, 18)")
     page.emulate_media(media="print")
@@ -118,10 +133,10 @@ def test_dark_is_for_screens_and_paper_stays_white(table, visit):
     expect(page.get_by_text("doctor 5 + field kit 2 = 7 dice")).to_be_visible()
 
 
-def test_the_slider_opens_the_packed_parts_of_a_long_history(table, visit, monkeypatch):
+def test_the_slider_opens_the_packed_parts_of_a_long_history(book, visit, monkeypatch):
     monkeypatch.setattr(report_page, "PLAIN_MOMENTS", 1)
     first = f'add Bo\ninjure Bo 2 lethal --note "{MARKUP}"\nroll Bo 1 --dice 8\nheal Bo 2 lethal\n'
-    table.ok("run -", input=first + "injure Bo 1 bashing\nheal Bo 1 bashing\n" * 60)
+    play(book, first).record_all(BRUISES)
     page = visit()
     assert page.locator(".roll").count() == 0
     page.get_by_role("slider").fill("1")
@@ -149,8 +164,8 @@ def bos_track(page):
     return track(page.locator("#c3"))
 
 
-def test_a_link_opens_its_audit_and_moves_the_track(table, visit):
-    table.play(LONG_REST)
+def test_a_link_opens_its_audit_and_moves_the_track(book, visit):
+    play(book, LONG_REST)
     page = visit(link="#6.2")
     expect(page.locator("[id='6.2'] .audit")).to_be_visible()
     expect(page.locator("[id='6.2'] summary")).to_be_in_viewport()
@@ -161,8 +176,8 @@ def test_a_link_opens_its_audit_and_moves_the_track(table, visit):
     expect(page.locator("#c3 .readout")).to_contain_text("During entry 6")
 
 
-def test_every_roll_and_entry_shows_its_id_as_a_link(table, visit):
-    table.play(LONG_REST)
+def test_every_roll_and_entry_shows_its_id_as_a_link(book, visit):
+    play(book, LONG_REST)
     page = visit()
     for id in ("2", "3", "4", "5", "5.1", "6", "6.1", "6.2", "6.3", "7"):
         page.locator(f"[id='{id}'] a[href='#{id}']").first.click()
@@ -171,10 +186,10 @@ def test_every_roll_and_entry_shows_its_id_as_a_link(table, visit):
     assert page.locator("#c3 [id='5.1']").count() == 1  # the patient's, not the medic's
 
 
-def test_an_id_can_be_typed(table, visit):
-    table.play(LONG_REST)
+def test_an_id_can_be_typed(book, visit):
+    play(book, LONG_REST)
     page = visit(width=360)
-    for typed, said in (("99", "99 is not in this chart."), ('"]', "Type a roll"), (" #6.1", "")):
+    for typed, said in (("99", "99 is not in this chart."), ('"]', "Type a roll"), (" #6,1", "")):
         page.get_by_label("Roll or entry").fill(typed)
         page.get_by_label("Roll or entry").press("Enter")
         expect(page.locator("output")).to_contain_text(said)
@@ -182,10 +197,10 @@ def test_an_id_can_be_typed(table, visit):
     assert bos_track(page) == "lll....."
 
 
-def test_links_reach_a_replaced_roll_in_a_compressed_part(table, visit, monkeypatch):
+def test_links_reach_a_replaced_roll_in_a_compressed_part(book, visit, monkeypatch):
     monkeypatch.setattr(report_page, "PLAIN_MOMENTS", 1)
-    table.play(LONG_REST + "amend 6.1 --dice 8,8,1 --reason misread --yes")
-    table.ok("run -", input="injure Bo 1 bashing\nheal Bo 1 bashing\n" * 60)
+    play(book, LONG_REST + "amend 6.1 --dice 8,8,1 --reason misread --yes")
+    book.record_all(BRUISES)
     page = visit(link="#6.1")
     expect(page.locator("[id='6.1'] .audit")).to_contain_text("Replaced with 8.1 by #8")
     assert bos_track(page) == "ll......"
@@ -196,8 +211,8 @@ def test_links_reach_a_replaced_roll_in_a_compressed_part(table, visit, monkeypa
     expect(page.locator("[id='8.1'] .audit")).to_be_visible()
 
 
-def test_a_click_on_the_drawing_picks_a_moment_inside_an_advance(table, visit):
-    table.play(LONG_REST)
+def test_a_click_on_the_drawing_picks_a_moment_inside_an_advance(book, visit):
+    play(book, LONG_REST)
     page = visit()
     seen = []
     for index in (1, 2, 3):
@@ -209,8 +224,8 @@ def test_a_click_on_the_drawing_picks_a_moment_inside_an_advance(table, visit):
 
 
 @pytest.mark.parametrize("name", ["علي", "משה כהן"])
-def test_a_number_stays_to_the_right_of_a_right_to_left_name(table, visit, name):
-    table.play(f'add "{name}"\ninjure "{name}" 3 lethal\nroll "{name}" 2 --for 7 --dice 1,2')
+def test_a_number_stays_to_the_right_of_a_right_to_left_name(book, visit, name):
+    play(book, f'add "{name}"\ninjure "{name}" 3 lethal\nroll "{name}" 2 --for 7 --dice 1,2')
     page = visit()
     for line, number in (("[id='3'] .command code", "3"), (".what", "7")):
         name_edge, number_edge = page.locator(line).evaluate(
@@ -224,3 +239,60 @@ def test_a_number_stays_to_the_right_of_a_right_to_left_name(table, visit, name)
             number,
         )
         assert name_edge <= number_edge
+
+
+def test_the_keyboard_reaches_a_moment_inside_an_entry(book, visit):
+    play(book, LONG_REST)
+    page = visit()
+    for _ in range(2):
+        page.locator("#c3").get_by_role("slider").press("ArrowLeft")
+    expect(page.locator("#c3 .readout")).to_contain_text("During entry 6 · 3d")
+
+
+def test_on_a_phone_a_tap_opens_the_roll_under_it_though_the_finger_is_off(book, visit):
+    play(book, "add Bo\ninjure Bo 3L\n" + "roll Bo 1 --dice 2\n" * 24)
+    page = visit(width=360, has_touch=True, is_mobile=True)
+    for entry, off in ((5, -7), (6, 7), (15, 7), (26, -7)):
+        mark = page.locator(f".lane a[href='#{entry}.1'] circle")
+        mark.scroll_into_view_if_needed()
+        box = mark.bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] / 2 + off, box["y"] + box["height"] / 2)
+        expect(page.locator(".readout")).to_contain_text(f"After entry {entry} ")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+VERIFIABLE = """
+    add Bo
+    roll Bo 2
+    dice commit
+    dice seed otter
+    roll Bo 30 --again 8 --rote
+    roll Bo 2 --dice 10,3,4
+    roll Bo 6
+    amend 7 --reason more --yes -- roll Bo 5
+    amend 8 --reason fewer --yes -- roll Bo 3
+    amend 8 --reason more --yes -- roll Bo 12 --again 9
+    amend 3 --reason more --yes -- roll Bo 4
+    roll Bo 3 --wait
+    answer Bo
+    dice reveal
+"""
+
+
+def test_the_chart_checks_the_dice_and_labels_each_proof(book, visit):
+    play(book, VERIFIABLE)
+    page = visit(link="#11.1")
+    expect(page.locator("#verdict")).to_have_text(
+        "Rolls that passed the check on this device: 6. These have some dice with no proof: 12.1."
+    )
+    expect(page.locator("[id='11.1'] .verdict.good")).to_be_visible()
+    expect(page.locator("[id='11.1'] .proof")).to_contain_text(["first dice", "added in 11.1"])
+    for text in ("", "é" * 28, "x" * 55, "x" * 200):
+        assert page.evaluate("text => sha256(text)", text) == sha256(text.encode()).hexdigest()
+
+
+@pytest.mark.parametrize("forged", [(":otter:", ":beaver:"), ('commitment="', 'commitment="0')])
+def test_dice_that_do_not_follow_from_the_commitment_fail_the_check(book, visit, forged):
+    play(book, "add Bo\ndice commit\ndice seed otter\nroll Bo 20\ndice reveal")
+    page = visit(edit=lambda html: html.replace(*forged))
+    expect(page.locator("#verdict")).to_contain_text("These FAILED it: 5.1.")

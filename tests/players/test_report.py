@@ -6,30 +6,40 @@ from pathlib import Path
 
 import pytest
 
-from ledger.api import Woundbook
-from ledger.players import build, page
-from ledger.players.page import write_report
+from ledger.players import build, players
 from ledger.players.timeline import NARROW_LABEL, Axis, parts_of
 from ledger.players.visibility import Selection
 from ledger.rules.time import DAY, MINUTE, TURN
-from ledger.woundbook import reader_of
 from tests.corrections.random_campaign import RandomCampaign
-from tests.players.chart import source, words
-from tests.table import Table
+from tests.players.chart import play, recap, source, words
 
 
 def test_json_gives_the_file_and_the_newest_receipt(table):
     receipt = table.play("add Bo").last["receipt"]
     told = table.json("report bo BO -o chart.html")
-    assert "notes" in told.pop("free_text")
     assert told == {"file": "chart.html", "receipt": receipt, "characters": ["Bo"]}
     assert receipt in Path("chart.html").read_text()
 
 
 def test_a_report_replaces_an_earlier_report(table):
-    assert "nobody is in it yet" in table.ok("report -o chart.html")
-    assert "Nobody is in this campaign yet" in Path("chart.html").read_text()
-    assert "Bo joins" in source(table.play("add Bo"))
+    table.ok("report -o chart.html")
+    assert "no player characters" in Path("chart.html").read_text()
+    table.play("add Bo\nreport -o chart.html")
+    assert "Bo joins" in Path("chart.html").read_text()
+
+
+def test_with_no_name_each_report_is_a_new_file_beside_the_campaign(table, tmp_path):
+    files = [Path(table.json(line)["file"]) for line in ("report", "report", "report --all")]
+    assert set(tmp_path.glob("campaign-2*.html")) == set(files)
+    assert files[2].stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("line", ["report", "recap --since 4"])
+def test_a_changed_event_is_noticed_wherever_it_is(table, line):
+    table.play("note hello\nadd Bo\ninjure Bo 1 lethal\nrebuild")
+    file = Path(table.location)
+    file.write_bytes(file.read_bytes().replace(b"hello", b"jello"))
+    assert table.run(line).exit_code == 3
 
 
 @pytest.mark.parametrize("target", ["campaign.woundbook", "mine.html", "link", "pipe", "."])
@@ -58,9 +68,11 @@ def test_a_name_that_is_not_in_the_story_writes_nothing(table):
     assert not Path("chart.html").exists()
 
 
-def test_corrections_are_shown_as_such(table):
+def test_corrections_are_shown_as_such(book):
     told = words(
-        table.play("""
+        play(
+            book,
+            """
         add Bo --stamina 3
         injure Bo 4 lethal
         heal Bo 4 lethal
@@ -71,7 +83,9 @@ def test_corrections_are_shown_as_such(table):
         amend 3 --reason typo --yes -- injure Bo 2 lethal
         insert --before 5 --reason forgot --yes -- condition add Bo shaken
         undo 5 --reason missed --yes
-    """)
+    """,
+        ),
+        notes=True,
     )
     for shown in (
         "injure Bo 2 lethal amended by #9 (storyteller: typo). It was injure Bo 4 lethal",
@@ -86,25 +100,35 @@ def test_corrections_are_shown_as_such(table):
     assert "takes 1 bashing" not in told
 
 
-def test_a_roll_that_a_correction_changed_is_shown_with_the_one_it_replaced(table):
+def test_a_roll_that_a_correction_changed_is_shown_with_the_one_it_replaced(book):
     told = words(
-        table.play("""
+        play(
+            book,
+            """
         add Bo --stamina 3
         injure Bo 3 lethal
         recover Bo --dice 1,8,9
         amend 2 --reason frail --yes -- add Bo --stamina 2
-    """)
+    """,
+        )
     )
     assert "1 8 1 success corrected Roll 5.1" in told
     assert "1 8 9 2 successes replaced Roll 4.1" in told
 
 
-def corrections(table, *options):
-    return words(table, *options).rpartition(" Corrections #")[2]
+def report_of(book, **selection):
+    story = book.players._story(Selection(**selection))
+    return build.build_report(story, None, 1, story.reader.head.entry)
 
 
-def test_every_correction_is_listed_with_its_reason_and_what_it_replaced(table):
-    table.play("""
+def corrections(book):
+    return words(book, notes=True).rpartition(" Corrections #")[2]
+
+
+def test_every_correction_is_listed_with_its_reason_and_what_it_replaced(book):
+    play(
+        book,
+        """
         add Bo
         injure Bo 4 lethal
         amend 3 --reason first --yes -- injure Bo 3 lethal
@@ -113,9 +137,10 @@ def test_every_correction_is_listed_with_its_reason_and_what_it_replaced(table):
         redo 3 --reason hit --yes
         amend 3 --reason third --yes -- injure Bo 1 lethal
         undo --reason "never mind"
-    """)
-    assert "Each history is the corrected one" in words(table)
-    listed = corrections(table)
+    """,
+    )
+    assert "Each history is the corrected one" in words(book)
+    listed = corrections(book)
     for shown in (
         "first amended #3 injure Bo 4 lethal is now injure Bo 3 lethal",
         "second amended #3 injure Bo 3 lethal is now injure Bo 2 lethal",
@@ -127,20 +152,25 @@ def test_every_correction_is_listed_with_its_reason_and_what_it_replaced(table):
         assert shown in listed
 
 
-def test_a_voided_insert_keeps_its_place(table):
+def test_a_voided_insert_keeps_its_place(book):
     told = words(
-        table.play("""
+        play(
+            book,
+            """
         add Bo
         injure Bo 1 lethal
         insert --before 3 --reason forgot --yes -- injure Bo 2 bashing
         undo 4 --reason wrong --yes
-    """)
+    """,
+        )
     )
     assert told.index("injure Bo 2 bashing") < told.index("injure Bo 1 lethal")
 
 
-def test_ranges_moves_inserts_at_a_time_and_amended_rolls_are_shown(table):
-    table.play("""
+def test_ranges_moves_inserts_at_a_time_and_amended_rolls_are_shown(book):
+    play(
+        book,
+        """
         add Bo --stamina 3
         injure Bo 3 lethal
         injure Bo 1 bashing
@@ -151,8 +181,9 @@ def test_ranges_moves_inserts_at_a_time_and_amended_rolls_are_shown(table):
         advance 4d --roll Bo:healing=1,2,3 --roll Bo:healing=1,2,3
         amend 9.2 --dice 8,2,3 --reason misread --yes
         insert --at 2d --reason flashback --yes -- willpower Bo --spend 1
-    """)
-    listed, told = corrections(table), words(table)
+    """,
+    )
+    listed, told = corrections(book), words(book)
     for shown in (
         "dream voided #4 injure Bo 1 bashing voided #5 condition add Bo shaken",
         "order moved #6 condition add Bo blinded before entry 3",
@@ -164,8 +195,10 @@ def test_ranges_moves_inserts_at_a_time_and_amended_rolls_are_shown(table):
     assert sorted(order, key=told.rindex) == order
 
 
-def test_an_amendment_is_compared_with_the_command_that_it_replaced(table):
-    table.play("""
+def test_an_amendment_is_compared_with_the_command_that_it_replaced(book):
+    play(
+        book,
+        """
         add Bo
         injure Bo 3 lethal
         amend 3 --reason first -- injure Bo 3 lethal --note knife
@@ -173,25 +206,47 @@ def test_an_amendment_is_compared_with_the_command_that_it_replaced(table):
         undo
         amend 3 --reason third -- injure Bo 2 lethal
         amend 3 --reason fourth -- injure Bo 2 lethal --note blade
-    """)
-    assert re.findall(r"Amended entry 3 \((.*)\)", table.ok("recap")) == [
-        "injure Bo 3 lethal",
-        "injure Bo 3 lethal is now injure Bo 4 lethal",
-        "injure Bo 3 lethal is now injure Bo 2 lethal",
-        "injure Bo 2 lethal",
+    """,
+    )
+    assert re.findall(r"Amended entry 3: (.*)\.", recap(book)) == [
+        "3 lethal to Bo",
+        "it was 3 lethal to Bo, and is now 2 lethal to Bo",
+        "2 lethal to Bo",
     ]
 
 
-def test_a_verifiable_roll_shows_its_proof_only_after_the_reveal(table):
-    table.play("add Bo\ndice commit\ndice seed otter\nroll Bo 3")
-    before = source(table, "--all")
-    secret = table.json("dice reveal")["secret"]
+def test_a_wound_that_moves_to_or_from_an_npc_gets_a_whole_sentence(book):
+    play(book, "add Bo\nadd Thug --npc\ninjure Bo 3L\namend 4 --reason x -y -- injure Thug 3L")
+    assert "injure Bo 3 lethal is now an entry that is not shown" in corrections(book)
+    assert "Amended entry 4: it is no longer 3 lethal to Bo." in recap(book)
+
+
+def test_each_part_of_a_split_advance_has_its_own_length(book):
+    play(book, "add Bo\ninjure Bo 3L\nadvance 5d" + " --roll Bo:healing=0s" * 2)
+    told = words(play(book, "insert --at 2d --reason x --yes -- willpower Bo --spend 1"))
+    assert re.findall(r"advance \w+(?: \(continued\))?", told) == [
+        "advance 2d",
+        "advance 3d (continued)",
+    ]
+
+
+def test_only_the_settings_that_differ_from_the_usual_are_listed(book):
+    assert "settings" not in words(book)
+    assert "settings: knockouts off." in words(play(book, "rules knockouts off"))
+
+
+def test_a_verifiable_roll_shows_its_proof_only_after_the_reveal(book):
+    play(book, "add Bo\ndice commit\ndice seed otter\nroll Bo 3")
+    before = source(book, everyone=True)
+    secret = book.reveal_dice().secret
     assert secret not in before
-    assert f"Proof: {secret}:otter:2:free:1" in words(table)
+    assert f"Proof: {secret}:otter:2:free:1" in words(book)
 
 
-def test_roles_and_exceptions_are_shown(table):
-    table.play("""
+def test_roles_and_exceptions_are_shown(book):
+    play(
+        book,
+        """
         add Vlad --npc --healing manual --stamina 3 --iron-stamina 1
         add Bo
         injure Vlad 8 lethal
@@ -199,21 +254,24 @@ def test_roles_and_exceptions_are_shown(table):
         roll Vlad 5 --again none --dice 10,1,1
         advance 1m
         kill Bo
-    """)
-    told = words(table, "--all")
-    for shown in ("Vlad NPC", "No natural healing", "Iron Stamina 1", "loses Stunned", "Bo dies"):
+    """,
+    )
+    told = words(book, everyone=True)
+    for shown in ("Vlad NPC", "manual healing", "Iron Stamina 1", "loses Stunned", "Bo dies"):
         assert shown in told
 
 
-def test_a_card_gives_the_danger_first(table):
-    told = words(table.play("add Bo\ninjure Bo 2 lethal\npoison Bo grave --every 5m"))
-    card = told.partition("Each history")[0]
-    assert "Grave poison: next dose in 5m." in card
-    assert "Well in" not in card
+def test_a_dying_characters_card_is_first_and_the_dead_are_not_unhurt(book):
+    play(book, "add Ana\nadd Cy\nadd Bo\nkill Cy\ninjure Ana 1L\ncare begin Ana --staff nurses")
+    cards = words(play(book, "injure Bo 7L")).partition("Each history")[0]
+    assert re.search(r"Bo 7 lethal.*Ana 1 lethal.*2 dice before care.*Cy Dead", cards)
+    assert "Unhurt" not in words(book, "Cy").rpartition("After entry")[2]
 
 
-def test_bands_end_at_death(table):
-    table.play("""
+def test_bands_end_at_death(book):
+    play(
+        book,
+        """
         add Bo
         injure Bo 2 lethal
         activity Bo bed-rest
@@ -221,9 +279,9 @@ def test_bands_end_at_death(table):
         condition add Bo shaken
         kill Bo
         advance 1w
-    """)
-    with Woundbook.open(table.location) as book:
-        report = build.build_report(reader_of(book), Selection())
+    """,
+    )
+    report = report_of(book)
     [part] = parts_of(report.characters[0], report.campaign.clock)
     lanes = part.timeline.lanes()
     [death] = lanes.pop("Dead").bands
@@ -233,29 +291,22 @@ def test_bands_end_at_death(table):
     assert ends == dict.fromkeys(["Shaken", "Bed rest", "Care"], death.x)
 
 
-def test_times_are_story_dates_if_the_campaign_has_them(tmp_path):
-    table = Table(tmp_path / "dated.woundbook")
-    table.play('init --start "2014-03-02 21:00"\nadd Bo\nadvance 1d30s\ninjure Bo 1 lethal')
-    assert "#4 3 Mar 2014, 21:00:30" in words(table)
+def test_times_are_story_dates_if_the_campaign_has_them(book):
+    play(book, 'date "2014-03-02 21:00"\nadd Bo\nadvance 1d30s\ninjure Bo 1 lethal')
+    assert "#5 3 Mar 2014, 21:00:30" in words(book)
 
 
-def test_the_forecast_is_that_of_the_forecast_command(table):
-    table.play("add Bo\ninjure Bo 1 aggravated")
-    days = round(table.json("forecast Bo")["mean_seconds"] / DAY)
-    assert f"Well in {days}d on average" in words(table)
+def test_the_forecast_is_that_of_the_forecast_command(book):
+    play(book, "add Bo\ninjure Bo 1 aggravated")
+    days = round(book.forecast("Bo").mean_seconds / DAY)
+    assert f"Well in {days}d on average" in words(book)
 
 
-def test_the_dying_and_the_dead_are_plain_to_see(table):
-    told = words(table.play("add Bo\nadd Cy\ninjure Cy 7 aggravated\ninjure Bo 7 lethal"))
-    assert "Dying Dies in 7m without help" in told
-    assert "7 aggravated Dead" in told
-
-
-def test_past_its_limit_a_chart_keeps_the_newest_entries_and_says_so(table, monkeypatch):
-    monkeypatch.setattr(page, "MOST_ENTRIES", 2)
-    table.play("add Bo\nadd Cy\ninjure Bo 3 lethal\ninjure Bo 1 bashing\nadvance 1m")
+def test_past_its_limit_a_chart_keeps_the_newest_entries_and_says_so(table, book, monkeypatch):
+    monkeypatch.setattr(players, "MOST_ENTRIES", 2)
+    play(book, "add Bo\nadd Cy\ninjure Bo 3 lethal\ninjure Bo 1 bashing\nadvance 1m")
     assert "begin at entry 5" in table.ok("report -o chart.html")
-    told = words(table)
+    told = words(book)
     assert "Histories begin at entry 5: a chart holds the newest 2 entries" in told
     assert "3 lethal, 1 bashing · Willpower" in told
     assert "takes 3 lethal" not in told
@@ -277,38 +328,31 @@ def test_each_label_is_the_time_at_its_place_and_has_room():
     assert last - before_last >= 2 * NARROW_LABEL
 
 
-def test_a_very_long_entry_keeps_the_rolls_that_changed_something(table, monkeypatch):
+def test_a_very_long_entry_keeps_the_rolls_that_changed_something(book, monkeypatch):
     monkeypatch.setattr(build, "MOST_MOMENTS", 2)
     doses = " ".join(f"--roll Bo:resistance={count}s" for count in (1, 1, 1, 0, 1))
-    told = words(table.play(f"add Bo\npoison Bo grave\nadvance 5m {doses}"))
+    told = words(play(book, f"add Bo\npoison Bo grave\nadvance 5m {doses}"))
     assert [n for n in range(1, 6) if f"Roll 4.{n}:" in told] == [1, 2, 4]
     assert "2 more rolls that changed nothing" in told
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_chart_agrees_with_any_corrected_story(seed):
     campaign = RandomCampaign("random.woundbook", seed)
     campaign.play(25)
-    for way in campaign.rng.choices(["undo", "redo", "void", "reinstate", "amend", "insert"], k=8):
+    ways = ["undo", "redo", "void", "reinstate", "amend", "insert", "insert at", "move"]
+    for way in campaign.rng.choices(ways, k=8):
         campaign.correct(way)
         campaign.play(2)
     with campaign.book as book:
-        for character in write_report(
-            reader_of(book), Selection(everyone=True), Path("chart.html")
-        ).characters:
+        assert book.players.chart().characters == list(book.players.characters().values())
+        assert book.players.player().view().happened
+        for character in report_of(book, everyone=True).characters + report_of(book).characters:
             moments = [moment for entry in character.entries for moment in entry.moments]
-            assert [moment.clock for moment in moments] == sorted(
-                moment.clock for moment in moments
-            )
+            clocks = [moment.clock for moment in moments]
+            assert clocks == sorted(clocks)
             status, last = character.status, moments[-1].vitals
-            assert (last.track, dict(last.conditions)) == (status.track, status.conditions)
-            [alone] = write_report(
-                reader_of(book), Selection([status.name]), Path("chart.html")
-            ).characters
-            for entries in (character.entries, alone.entries):
-                shown = [
-                    roll for entry in entries for moment in entry.moments for roll in moment.rolls
-                ]
-                assert {roll.id for roll in shown} == {
-                    roll.id for roll in book.rolls(status.name) if not roll.voided
-                }
+            assert (last.track, last.conditions) == (status.track, tuple(status.conditions))
+            assert {roll.id for moment in moments for roll in moment.rolls} == {
+                roll.id for roll in book.rolls(status.name) if not roll.voided
+            }

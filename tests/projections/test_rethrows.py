@@ -23,6 +23,7 @@ def rethrows(table, script):
         f"advance 1m\nundo 6 --reason oops --yes\n{AGAIN}",
         f"undo\nundo\nundo\ninjure Bo 3 lethal\n{AGAIN}",
         f"undo\ninjure Bo 1 bashing\nundo\n{AGAIN}",
+        f"undo\ninjure Bo 1 bashing\nundo\nturn\n{AGAIN}",
         f"undo\nrebuild\n{AGAIN}",
         f"undo 6 --reason x --yes\nredo 6 --reason y --yes\nundo\n{AGAIN}",
         f"note later\nundo 6 --reason x --yes\ninsert --before 7 --reason y --yes -- {AGAIN}",
@@ -90,3 +91,23 @@ def test_each_roll_of_an_undone_advance_is_paired_in_order(table):
 )
 def test_a_free_roll_is_marked_for_the_same_action_at_the_same_time(table, script, expected):
     assert rethrows(table, f"add Bo\nroll Bo 3 --for climb\nundo\n{script}") == expected
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("undo\nroll Bo 3 --secret\nroll Bo 3", {"7.1": "4.1"}),
+        ("undo\nroll Bo 3 --secret\nundo\nroll Bo 3", {"8.1": "4.1"}),
+        ("amend 4 --reason x --yes -- roll Bo 3 --secret\nroll Bo 3", {"6.1": "4.1"}),
+        ("amend 4 --reason x --yes -- roll Thug 3\nroll Bo 3", {"6.1": "4.1"}),
+        ("amend 4 --reason x --yes -- roll Bo 3 --secret\nundo\nroll Bo 3", {}),
+        ("amend 4 --reason x --yes -- roll Bo 4\nroll Bo 3", {}),
+    ],
+)
+def test_a_secret_or_an_npc_does_not_hide_another_try(table, script, expected):
+    assert rethrows(table, f"add Bo\nadd Thug --npc\nroll Bo 3\n{script}") == expected
+
+
+def test_the_mark_outlasts_a_new_wound_that_is_undone(table):
+    script = f"{HURT}\n{FAILS}\nundo\ninjure Bo 1 bashing\n{FAILS}\nundo\nundo\nturn\n{AGAIN}"
+    assert rethrows(table, script)["13.1"] in ("6.1", "9.1")

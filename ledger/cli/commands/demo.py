@@ -13,7 +13,7 @@ from ledger.cli.session import Session
 from ledger.errors import WoundbookError
 from ledger.locations import is_url
 from ledger.text.lines import quoted, split
-from ledger.woundbook import Woundbook, reader_of
+from ledger.woundbook import Woundbook
 
 TITLE, START = "The Ferry Landing", datetime(2014, 3, 2, 21)
 
@@ -34,7 +34,7 @@ STEPS = (
         add Ana --dex 3 --wits 3 --int 3 --res 3 --med 3
         add Cy --sta 3 --quick-healer 2
         add Thug --count 3 --npc
-        note Chapter 1: gunfire at the ferry landing
+        scene Gunfire at the ferry landing --public
         injure Cy 4L --note shotgun
         injure Bo 5L --note rifle
         injure Thug1 Thug2 4L
@@ -62,16 +62,17 @@ STEPS = (
     Step(
         "Surgery, and a week on the ward. Then someone finds an old mistake.",
         """
-        note Chapter 2: St Brigid's
+        scene "St Brigid's" --public
         advance 20m --roll Ana:healing=9,8
         treat emergency Bo --staff hospital --with facility --dice 8,2,9,4,1,6,3,7,5
         activity Bo Cy bed-rest
         care begin Bo --staff nurses --with typical-facility
-        advance 3d --roll Cy:healing=3,8,5 --roll Cy:healing=2,7,8,6 \
-            --roll Bo:care=2s --roll Bo:healing=8,4,1,6,9 --roll Bo:care=1s --roll Bo:healing=0s
+        advance 3d --roll Cy:healing=3,8,5,1 --roll Cy:healing=2,7,8,6 \
+            --roll Bo:care=2s --roll Bo:healing=8,4,1,6,9,3 \
+            --roll Bo:care=1s --roll Bo:healing=0s
         advance 4d --roll Cy:healing=1,5,8,3 --roll Bo:care=3s --roll Bo:healing=8,9,3,2,8,6,4
         """,
-        'amend 7 --reason "3, not 4" --yes -- injure Cy 3L',
+        'amend 7 --reason "3, not 4" --public --yes -- injure Cy 3L',
     ),
     Step("When can Bo fight again?", "", "forecast Bo"),
     Step("Nothing stored was changed, and anyone can check that.", "", "verify --rules"),
@@ -127,13 +128,10 @@ def _play(root: click.Context, step: Step) -> None:
 
 
 def _report(session: Session) -> str | None:
-    from ledger.players.page import write_report
-    from ledger.players.visibility import Selection
-
     path = Path("demo" if is_url(session.location) else session.location)
     path = path.with_name(f"{path.stem}-chart.html")
     try:
-        write_report(reader_of(session.book), Selection(notes=True), path)
+        session.book.players.write_chart(path)
     except WoundbookError as error:  # the campaign was created, so the demo succeeded
         screen.say(f"No report was written. {error}", fg="yellow")
         return None

@@ -1,6 +1,8 @@
 "use strict";
 // The page can be read without this. It adds the slider, and makes each link open what it names.
 
+const FINGER = 18; // pixels: on a touch screen, no moment of a timeline is narrower
+
 async function unpacked(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -12,8 +14,7 @@ function replay(section) {
   const find = (selector) => section.querySelector(selector);
   const slider = find("input"), chooser = find("select"), packed = find(".packed");
   const firsts = chooser ? [...chooser.options].map((option) => +option.value) : [0];
-  const entriesOf = (part) => [...part.querySelector(".history").children];
-  const lastMoment = (entry) => [...entry.querySelectorAll(".moment")].at(-1);
+  const momentsOf = (element) => [...element.querySelectorAll(".moment")];
   let markup;
   const olderParts = () => (markup ??= packed ? unpacked(packed.dataset.parts) : []);
 
@@ -34,6 +35,17 @@ function replay(section) {
     chosen.classList.add("current");
   }
 
+  function moveCursor(part, moment) {
+    const lanes = part.querySelector(".lanes"), cursor = part.querySelector(".cursor line");
+    const narrowest = +lanes.dataset.narrowest, frame = lanes.parentElement;
+    if (matchMedia("(pointer: coarse)").matches) {
+      lanes.style.minWidth = `calc(${(100 * FINGER) / narrowest}px + var(--gutter))`;
+    }
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${+moment.dataset.x + narrowest / 2}%`);
+    const x = cursor.getBoundingClientRect().left - frame.getBoundingClientRect().left;
+    if (x < 0 || x > frame.clientWidth) frame.scrollLeft += x - frame.clientWidth / 2;
+  }
+
   function select(moment) {
     const part = moment.closest(".part"), entry = moment.closest("li");
     const index = part.dataset.part - 1, top = slider.getBoundingClientRect().top;
@@ -46,11 +58,9 @@ function replay(section) {
     choose(".moment", moment);
     const after = moment.querySelector(".after");
     find(".readout").replaceChildren(...after.cloneNode(true).children);
-    slider.value = firsts[index] + entriesOf(part).indexOf(entry);
+    slider.value = firsts[index] + momentsOf(part).indexOf(moment);
     slider.setAttribute("aria-valuetext", [...after.children].map((p) => p.textContent).join(" "));
-    for (const end of ["x1", "x2"]) {
-      part.querySelector(".cursor line").setAttribute(end, `${moment.dataset.x}%`);
-    }
+    moveCursor(part, moment);
     if (chooser) {
       chooser.selectedIndex = index;
       find(".chosen").setAttribute("x", `${(100 * index) / firsts.length}%`);
@@ -68,7 +78,7 @@ function replay(section) {
     slider.value = value;
     const step = +slider.value, index = firsts.findLastIndex((first) => first <= step);
     const part = await partAt(index);
-    if (step === +slider.value) selectAndScroll(lastMoment(entriesOf(part)[step - firsts[index]]));
+    if (step === +slider.value) selectAndScroll(momentsOf(part)[step - firsts[index]]);
   }
 
   async function open(id) {
@@ -78,36 +88,52 @@ function replay(section) {
       if (index < 0) return null;
       await partAt(index);
     }
-    const target = find(`[${attribute}]`);
-    if (target.matches("details")) target.open = true;
-    selectAndScroll(target.closest(".moment") ?? lastMoment(target));
+    const found = find(`[${attribute}]`), target = found.closest(".roll") ?? found;
+    selectAndScroll(target.closest(".moment") ?? momentsOf(target).at(-1));
     return target;
   }
 
-  function share(event, drawing) {
+  // A phone moves a tap's click to a link nearby, so the place is taken from the touch itself.
+  let touched;
+  section.addEventListener("pointerdown", (event) => (touched = event));
+
+  function share(drawing) {
     const { left, width } = drawing.getBoundingClientRect();
-    return (event.clientX - left) / width;
+    return (touched.clientX - left) / width;
+  }
+
+  // Marks overlap, so a tap on one opens the nearest in its lane.
+  function tapTimeline(part) {
+    const lane = document.elementFromPoint(touched.clientX, touched.clientY).closest(".lane");
+    const distance = (mark) => {
+      const { left, width } = mark.querySelector("circle").getBoundingClientRect();
+      return Math.abs(left + width / 2 - touched.clientX);
+    };
+    const [mark] = [...(lane?.querySelectorAll("a") ?? [])].sort((a, b) => distance(a) - distance(b));
+    if (mark && distance(mark) < FINGER) return goTo(mark.getAttribute("href"), section);
+    const x = 100 * share(part.querySelector(".cursor")), moments = momentsOf(part);
+    selectAndScroll(moments.findLast((moment) => moment.dataset.x <= x) ?? moments[0]);
   }
 
   slider.addEventListener("input", () => slideTo(slider.value));
   chooser?.addEventListener("change", () => slideTo(chooser.value));
   section.addEventListener("click", (event) => {
     const clicked = (selector) => event.target.closest(selector);
-    if (clicked("a")) return;
-    if (clicked("button")) {
+    if (clicked(".lanes")) {
+      event.preventDefault();
+      tapTimeline(clicked(".part"));
+    } else if (clicked("a")) {
+      return;
+    } else if (clicked("button")) {
       slideTo(+slider.value + +clicked("button").dataset.by);
-    } else if (clicked(".lanes")) {
-      const x = 100 * share(event, find(".current .cursor"));
-      const moments = [...clicked(".part").querySelectorAll(".moment")];
-      selectAndScroll(moments.findLast((moment) => moment.dataset.x <= x) ?? moments[0]);
     } else if (clicked(".moment")) {
       select(clicked(".moment"));
     } else if (clicked(".overview svg")) {
-      slideTo(firsts[Math.floor(firsts.length * share(event, clicked("svg")))] ?? slider.max);
+      slideTo(firsts[Math.floor(firsts.length * share(clicked("svg")))] ?? slider.max);
     }
   });
   section.classList.add("live");
-  selectAndScroll(lastMoment([...section.querySelectorAll(".history > li")].at(-1)));
+  selectAndScroll(momentsOf(section).at(-1));
   return open;
 }
 
@@ -121,7 +147,7 @@ for (const slider of document.querySelectorAll(".character input")) {
 // Opens a roll or an entry in every history that holds it, and scrolls to one of them: the one in
 // the section `from` if there is one, and otherwise the patient's.
 async function goTo(text, from) {
-  const id = ID.exec(text.trim())?.[1];
+  const id = ID.exec(text.trim().replace(",", "."))?.[1]; // some keypads have only a comma
   const opened = id ? await Promise.all([...openers.values()].map((open) => open(id))) : [];
   const found = [...opened, id && document.getElementById(id)].filter(Boolean);
   const target =
@@ -130,6 +156,7 @@ async function goTo(text, from) {
     ? ""
     : id ? `${id} is not in this chart.` : "Type a roll, such as 12.1, or an entry, such as 12.";
   if (!target) return finder.scrollIntoView({ block: "nearest" });
+  for (const one of found) if (one.matches(".roll")) one.open = true;
   if (location.hash !== `#${id}`) history.pushState(null, "", `#${id}`);
   document.querySelector(".linked")?.classList.remove("linked");
   target.classList.add("linked");
@@ -144,15 +171,15 @@ function followAddress() {
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a"), address = link?.getAttribute("href") ?? "";
-  if (ID.test(address)) {
+  if (ID.test(address) && !event.defaultPrevented) {
     event.preventDefault();
     goTo(address, link.closest(".character"));
   }
 });
-finder.addEventListener("submit", (event) => {
+finder?.addEventListener("submit", (event) => {
   event.preventDefault();
   goTo(finder.querySelector("input").value);
 });
-finder.hidden = false;
+finder?.removeAttribute("hidden");
 addEventListener("hashchange", followAddress);
 addEventListener("load", followAddress);

@@ -1,0 +1,121 @@
+"""The live view. It is made again after each entry, so it reads only the end of the story."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ledger.application.queries.owed import OpenWait
+from ledger.domain.events.character import Rolled
+from ledger.domain.procedures.campaign import Note
+from ledger.domain.procedures.scene import Scene
+from ledger.domain.slot import Slot
+from ledger.players.corrections import Corrections
+from ledger.players.data import Happening, View
+from ledger.players.plain_words import NEW_SCENE, correction_in_words
+from ledger.players.rolls import Rolls
+from ledger.players.story import SeenEntry, SeenEvent, Story
+from ledger.text.characters import summarise
+
+MOST_HAPPENINGS = 12
+MOST_ENTRIES = 100  # how far back it looks for them
+MOST_ROLLS = 20  # of one correction, that are looked up to say what became of them
+
+
+def table_view(story: Story, wait: OpenWait | None) -> View:
+    reader, visibility, rolls = story.reader, story.visibility, Rolls(story)
+    campaign = story.now.campaign
+    statuses = {id: visibility.status(story.now, id) for id in visibility.shown}
+    order = sorted(statuses, key=lambda id: statuses[id].dies_at is None)
+    return View(
+        entry=reader.head.entry,
+        receipt=reader.head.receipt,
+        title=campaign.title,
+        clock=campaign.clock,
+        start=campaign.start,
+        player=None,
+        characters={id: summarise(statuses[id], campaign.clock, campaign.start) for id in order},
+        waiting=wait is not None,
+        owed=rolls.owed(wait),
+        kept=rolls.kept(wait),
+        happened=_happened(story),
+    )
+
+
+def for_player(view: View, id: int) -> View:
+    return replace(view, player=id, characters={id: view.characters[id]} | view.characters)
+
+
+def _happened(story: Story) -> list[Happening]:
+    first, slots = _last_slots(story)
+    # Each is made only once it is known to be among the last, since one entry can hold thousands.
+    last = deque[tuple[int, Callable[[], Happening]]](maxlen=MOST_HAPPENINGS)
+    for entry in story.entries(slots):
+        place = story.stored.positions.place(entry.number)
+        last.extend((place, make) for make in _happenings(story, entry))
+    placed = [(place, make()) for place, make in last]
+    for correction in Corrections(story, first, MOST_ROLLS).listed:
+        number, words = correction.number, correction_in_words(correction)
+        clock = story.reader.seal(number).clock
+        placed.append((number, Happening(number, clock, "correction", words)))
+    placed.sort(key=lambda pair: pair[0])
+    return [happening for _, happening in placed[-MOST_HAPPENINGS:]]
+
+
+def _last_slots(story: Story) -> tuple[int, list[Slot]]:
+    """The entry to begin at, and the slots from there on."""
+    stored, last = story.stored, story.reader.head.entry
+    first = max(1, last - MOST_ENTRIES + 1)
+    # The state before a correction of something old could be found only by reading from there.
+    for by, changed in stored.index.stored.items():
+        if by > first and stored.positions.place(changed.numbers[0]) < last - 2 * MOST_ENTRIES:
+            first = first if by in stored.index.undone else by
+    slots, shown = deque[Slot](), 0
+    for slot in stored.slots(range(last, first - 1, -1)):
+        slots.appendleft(slot)
+        shown += _most_happenings(story, slot)
+        if shown >= 2 * MOST_HAPPENINGS:
+            return stored.positions.place(slot.number), list(slots)
+    return first, list(slots)
+
+
+def _most_happenings(story: Story, slot: Slot) -> int:
+    """Roughly how many it gives: one for each roll, or else one for a wound."""
+    events = (
+        [] if slot.voided else [each for each in slot.facts if story.visibility.readers_of(each)]
+    )
+    rolls = sum(type(event) is Rolled for event in events)
+    return rolls or any(event.track_after for event in events)
+
+
+def _happenings(story: Story, entry: SeenEntry) -> Iterator[Callable[[], Happening]]:
+    if entry.voided or entry.refusal is not None:
+        return
+    number, clock = entry.number, story.state.campaign.clock
+    if isinstance(entry.command, Note):
+        yield partial(Happening, number, clock, "note", entry.command.text)
+    elif isinstance(entry.command, Scene):
+        yield partial(Happening, number, clock, "scene", entry.command.title or NEW_SCENE)
+    for clock, instant in entry.instants:
+        others: list[SeenEvent] = []
+        for seen in instant:
+            if type(seen.event) is Rolled:
+                yield from _in_words(story, number, clock, others)
+                yield partial(_roll, story, seen.event, seen)
+                others = []
+            elif not seen.is_effect:
+                others.append(seen)
+        yield from _in_words(story, number, clock, others)
+
+
+def _in_words(
+    story: Story, entry: int, clock: int, events: Sequence[SeenEvent]
+) -> Iterator[Callable[[], Happening]]:
+    if text := " ".join(filter(None, (story.visibility.sentence(seen.event) for seen in events))):
+        yield partial(Happening, entry, clock, "event", text)
+
+
+def _roll(story: Story, rolled: Rolled, seen: SeenEvent) -> Happening:
+    roll = Rolls(story).report(rolled, seen.effects)
+    text = " ".join([story.visibility.sentence(rolled) or "", *roll.effects])
+    return Happening(rolled.entry, rolled.at, "roll", text, roll)

@@ -1,0 +1,109 @@
+"""Rolls as players see them: those in the story, those made ahead of it, and those still owed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ledger.application.queries.owed import OpenWait
+from ledger.domain.events.base import GameEvent
+from ledger.domain.events.character import Rolled
+from ledger.domain.pending_roll import PendingRoll
+from ledger.domain.rolls import entry_of
+from ledger.players.data import OwedRoll, ReportRoll
+from ledger.players.proofs import proofs_of
+from ledger.players.story import Story
+from ledger.players.visibility import OWN_DICE
+from ledger.rules import odds
+from ledger.text.rolls import (
+    BriefRoll,
+    explained_term,
+    owed_for,
+    owed_pool,
+    roll_record,
+)
+
+WITHDRAWN = "withdrawn"
+
+
+@dataclass
+class Rolls:
+    story: Story
+
+    def report(self, rolled: Rolled, effects: Sequence[GameEvent]) -> ReportRoll:
+        """The roll and its effects must have passed the filter."""
+        reader, visibility, roll = self.story.reader, self.story.visibility, rolled.roll
+        record = roll_record(rolled, visibility.name, reader.corrections, reader.find_roll, str)
+        record.remarks = []  # they quote other rolls, which may be secret
+        record.rethrow_of = record.rethrow_of and self._earlier_try(record.rethrow_of)
+        terms = [explained_term(term, roll.check) for term in roll.check.terms]
+        if terms[0]["name"] == OWN_DICE:
+            terms[0]["rule"] = "from a sheet that is not shown"
+        tracks = [rolled.track, *(event.track_after for event in effects if event.track_after)]
+        seal = reader.seal(entry_of(roll.kept_as or roll.id))
+        return ReportRoll(
+            record=record,
+            terms=terms,
+            odds=odds.outcomes(roll.check.pool),
+            tracks=(tracks[0], tracks[-1]) if visibility.shows(rolled.character) else None,
+            effects=[words for event in effects if (words := visibility.sentence(event))],
+            proofs=proofs_of(rolled, reader),
+            by=seal.by,
+            receipt=seal.receipt,
+        )
+
+    def _earlier_try(self, earlier: BriefRoll) -> BriefRoll | None:
+        rolled = self.story.reader.find_roll(id := earlier["id"])
+        if not self.story.visibility.readers_of(rolled):
+            return None
+        if self.is_withdrawn(rolled):
+            return BriefRoll(id=id, pool=0, faces=[], dice=[], successes=0, result=WITHDRAWN)
+        return earlier
+
+    def is_withdrawn(self, rolled: Rolled) -> bool:
+        """Whether a voided roll was public, and a correction made it secret or someone else's."""
+        visibility, corrections = self.story.visibility, self.story.reader.corrections
+        if visibility.secrets:
+            return False
+        if corrections.last_replacement(rolled.roll.id) in corrections.rethrows.secret:
+            return True
+        begun = rolled.roll.check.begun
+        if not (begun and corrections.amended(begun) and (slot := self.story.stored.slot(begun))):
+            return False
+        command = slot.revision.command
+        shown = any(map(visibility.shows, command.characters_named))
+        return visibility.is_private(command) or bool(command.characters_named and not shown)
+
+    def kept(self, wait: OpenWait | None) -> list[ReportRoll]:
+        """Those made for the open wait, with what each leads to if the clock gets there."""
+        if wait is None:
+            return []
+        rolls = (rolled for rolled in wait.kept if rolled.roll.id in wait.effects)
+        return [roll for rolled in rolls if (roll := self.kept_roll(rolled, wait))]
+
+    def kept_roll(self, rolled: Rolled, wait: OpenWait | None) -> ReportRoll | None:
+        visibility = self.story.visibility
+        patient = self.story.reader.current.characters.get(rolled.character)
+        if not visibility.readers_of(rolled):
+            return None
+        if patient and visibility.hides_purpose(patient, rolled.roll.check.purpose):
+            return None
+        effects = wait.effects.get(rolled.roll.id, ()) if wait else ()
+        seen = [public for event in effects if (public := visibility.event(event, patient))]
+        return self.report(visibility.rolled(rolled), seen)
+
+    def owed(self, wait: OpenWait | None) -> list[OwedRoll]:
+        if wait is None:
+            return []
+        rolls = (self.story.visibility.owed(roll, wait.entry) for roll in wait.owed)
+        return [owed_roll(roll, wait.head.clock) for roll in rolls if roll]
+
+
+def owed_roll(roll: PendingRoll, now: int) -> OwedRoll:
+    return OwedRoll(
+        id=roll.id or "",
+        character=int(roll.check.roller),
+        roller=roll.roller,
+        what=owed_for(roll, now),
+        arithmetic=owed_pool(roll),
+        dice=roll.lacks,
+        warning=roll.warning,
+    )

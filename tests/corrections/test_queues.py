@@ -66,3 +66,9 @@ def test_unused_dice_never_go_to_wounds_that_began_before_the_window_but_after_t
     ledger_dice(1, 2)
     table.play(f"amend 8 {WHY} -- advance 1d")
     assert successes(table) == [0]
+
+
+def test_a_reinstated_entry_brings_back_its_roll(table):
+    table.play(f"injure Bo 4 lethal\nrecover Bo --successes 1\nundo 4 {WHY}")
+    assert successes(table) == []
+    assert successes(table.play(f"redo 4 {WHY}")) == [1]

@@ -64,7 +64,7 @@ def test_a_replaced_roll_keeps_its_id_and_counts_as_voided(table):
         ("insert --before 5 {} -- advance 4h\nmove 5 --before 4 {}", 1),
         ("insert --before 5 {} -- advance 4h\ninsert --before 5 {} -- kill Cy", 6),
         ("insert --at 30m {} -- note inside\nundo", 2),
-        ("insert --before 4 {} -- advance 4h\nundo", 2),
+        ("amend 3 {} -- advance 2h\ninsert --before 4 {} -- advance 4h\nundo", 3),
     ],
 )
 def test_a_death_has_its_time_on_the_corrected_clock(correction, hour):

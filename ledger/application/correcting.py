@@ -30,7 +30,6 @@ def correct(
     entry = PendingEntry(
         edit.command, proposal.events, state.campaign.clock, (), note, proposal.stopped
     )
-    dropped = [f"The new command leaves out {', '.join(edit.dropped)}."] if edit.dropped else []
     outcome = describe(
         repository,
         head,
@@ -38,7 +37,7 @@ def correct(
         state,
         names=names,
         unused_dice=proposal.unused_dice,
-        warnings=[*proposal.questions, *dropped],
+        warnings=proposal.questions,
         notices=proposal.notices,
         pending=proposal.pending,
         changes=proposal.changes,

@@ -39,6 +39,7 @@ Size = Annotated[int, Dots(range(1, 31))]
 ExtraHealth = Annotated[int, Dots(range(21))]
 QuickHealer = Annotated[int, Dots((0, 2, 4))]
 IronStamina = Annotated[int, Dots(range(4))]
+ExtraWillpower = Annotated[int, Dots(range(11))]
 PrimalUrge = Annotated[int, Dots(range(11))]
 
 
@@ -49,6 +50,7 @@ class Sheet(Frozen):
     quick_healer: the Merit. 2 dots give 9-again on healing rolls, and 4 give 8-again.
     iron_stamina: the Merit. Each dot cancels a point of wound penalty.
     primal_urge: a werewolf adds it to healing rolls.
+    extra_willpower: points beyond Resolve + Composure, from any source.
     """
 
     stamina: Annotated[Attribute, "sta"] = 2
@@ -63,6 +65,7 @@ class Sheet(Frozen):
     quick_healer: QuickHealer = 0
     iron_stamina: IronStamina = added(0)
     primal_urge: PrimalUrge = added(0)
+    extra_willpower: ExtraWillpower = added(0)
 
     @property
     def health(self) -> int:
@@ -70,7 +73,7 @@ class Sheet(Frozen):
 
     @property
     def willpower(self) -> int:
-        return self.resolve + self.composure
+        return self.resolve + self.composure + self.extra_willpower
 
     def dots(self, trait: str) -> int:
         dots: int = getattr(self, trait)

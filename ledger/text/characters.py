@@ -174,7 +174,7 @@ def _advice(character: CharacterStatus) -> Iterator[Phrase]:
     if DYING in conditions and (warning := last_chance(character.name, track)):
         yield Phrase(warning, tone="danger")
     if HEALTH_CRISIS in conditions:
-        yield Phrase("Health Crisis: nothing heals until it is treated.", tone="danger")
+        yield Phrase("Health Crisis: no healing rolls until it is treated.", tone="danger")
     for test in character.tests:
         tally = f"{test['successes']} of {test['target']} successes"
         yield Phrase(f"{titled(test['kind'])} test ({test['medic']}): {tally}.", tone="aid")

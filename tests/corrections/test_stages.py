@@ -90,4 +90,4 @@ def test_dropped_options_are_named_and_need_no_confirmation(table, book):
     edit.dropped = ["--rote", "--willpower"]
     outcome = correct(book._repository, book._repository.head(), story, edit, CorrectionOptions())
     assert (outcome.entry, outcome.changes.dropped) == (3, edit.dropped)
-    assert outcome.warnings == ["The new command leaves out --rote, --willpower."]
+    assert outcome.warnings == []

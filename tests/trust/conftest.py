@@ -3,7 +3,6 @@ import shutil
 import pytest
 
 from ledger.application import caching
-from tests.store.conftest import unsynced  # noqa: F401
 from tests.table import Table
 from tests.trust import forging
 

@@ -22,17 +22,23 @@ MOST_LINES = 18
 
 def show_changes(outcome: Outcome, detail: bool) -> None:
     """Unless `detail` is asked for, it fits a screen: a long list of changes becomes a count."""
+    changes = outcome.changes
+    assert changes
+    listed = len(changes.entries) + len(changes.rolls) + len(changes.unused_rolls)
+    lines = _lines(outcome, brief=False) if detail or listed <= MOST_LINES else []
+    if detail or 0 < len(lines) <= MOST_LINES:
+        screen.current().write("".join(lines))
+        return
+    screen.current().write("".join(_lines(outcome, brief=True)[:MOST_LINES]))
+    more = f"replay --as-recorded --from {outcome.entry}"
+    say(f"... {f'`{more}` shows more' if outcome.entry else '--detail shows all'}.", 2, dim=True)
+
+
+def _lines(outcome: Outcome, brief: bool) -> list[str]:
     page = screen.current()
-    for brief in (False, True):
-        with screen.using(replace(page, out=(text := StringIO()), colour=page.coloured)):
-            _show_outcome(outcome, brief)
-        lines = text.getvalue().splitlines(keepends=True)
-        if detail or (len(lines) <= MOST_LINES and not brief):
-            page.write("".join(lines))
-            return
-    page.write("".join(lines[:MOST_LINES]))
-    more = f"`audit {outcome.entry}` shows more" if outcome.entry else "--detail shows every change"
-    say(f"... {more}.", 2, dim=True)
+    with screen.using(replace(page, out=(text := StringIO()), colour=page.coloured)):
+        _show_outcome(outcome, brief)
+    return text.getvalue().splitlines(keepends=True)
 
 
 def _show_outcome(outcome: Outcome, brief: bool) -> None:

@@ -11,7 +11,10 @@ class KnockOut(CombinableCommand, topic="knock-out.v1", verb="ko"):
     """Makes a character Unconscious, whatever the track holds."""
 
     def decide(self, context: DecisionContext) -> None:
-        _fall(context, context.living(self.character).id)
+        character = context.living(self.character)
+        if UNCONSCIOUS in character.tagged("disabling"):
+            context.notices.append(f"{character.name} is Unconscious already.")
+        _fall(context, character.id)
 
 
 def end_turn(context: DecisionContext, _: int) -> None:

@@ -30,6 +30,7 @@ from ledger.rules.sheet import (
     TRAITS,
     Attribute,
     ExtraHealth,
+    ExtraWillpower,
     IronStamina,
     PrimalUrge,
     QuickHealer,
@@ -146,6 +147,7 @@ class Edit(CharacterCommand, topic="edit.v1", verb="edit"):
     quick_healer: Annotated[QuickHealer | None, _option_of("quick_healer")] = None
     iron_stamina: Annotated[IronStamina | None, _option_of("iron_stamina")] = added(None)
     primal_urge: Annotated[PrimalUrge | None, _option_of("primal_urge")] = added(None)
+    extra_willpower: Annotated[ExtraWillpower | None, _option_of("extra_willpower")] = added(None)
     name: Annotated[Name | None, Parameter("text", "NEW", "--name", "A new name.")] = None
     role: Annotated[Role | None, ROLES] = added(None)
     healing: Annotated[HealingMode | None, HEALING] = added(None)

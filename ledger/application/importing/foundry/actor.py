@@ -117,7 +117,11 @@ def _read_sheet(
         character.form = traits.shape_of(actor, forms, own, now)
     health = character.sheet.health + own["health"]
     character.make_up("health", health, "extra_health" if own["health"] > 0 else "size")
-    character.make_up("willpower", character.sheet.willpower + own["willpower"], "composure")
+    character.make_up(
+        "willpower",
+        character.sheet.willpower + own["willpower"],
+        "extra_willpower" if own["willpower"] > 0 else "composure",
+    )
     try:
         character.armor = Armor.read(f"{max(0, own['armor'])}/{max(0, own['ballistic'])}")
     except ValueError:

@@ -71,7 +71,7 @@ def test_empty_columns_do_not_become_part_of_a_lone_name(separator):
 def test_every_trait_is_a_column():
     sheet = {"stamina": 3, "dexterity": 4, "wits": 5, "intelligence": 6, "resolve": 7}
     sheet |= {"composure": 8, "medicine": 9, "size": 10, "extra_health": 1, "quick_healer": 2}
-    sheet |= {"iron_stamina": 1, "primal_urge": 3}
+    sheet |= {"iron_stamina": 1, "primal_urge": 3, "extra_willpower": 2}
     text = f"name,healing,{','.join(sheet)}\nBo,werewolf,{','.join(map(str, sheet.values()))}"
     assert dict(read(saved(text)).characters[0].sheet) == sheet
 

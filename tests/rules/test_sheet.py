@@ -12,6 +12,7 @@ def test_a_trait_left_out_is_2_with_medicine_0_and_size_5(game):
         "quick_healer": 0,
         "iron_stamina": 0,
         "primal_urge": 0,
+        "extra_willpower": 0,
     }
     assert dict(character.sheet) == dict.fromkeys(attributes, 2) | others
 

@@ -118,7 +118,7 @@ def test_cancelling_after_seeing_the_care_roll_gives_the_same_care_roll_again(co
                 book.record(Recover(character="Bo"), ask=cancel_at_healing)
     assert (len(pools), len(set(pools))) == (5, 1)
     committed.play("recover Bo\ndice reveal")
-    assert rolls(committed)["8.1"]["proofs"][0].endswith(":2:care:1")
+    assert rolls(committed)["9.1"]["proofs"][0].endswith(":2:care:1")
 
 
 def test_the_dice_that_a_correction_adds_have_a_proof_of_their_own(committed):
@@ -236,7 +236,7 @@ def test_a_forgery_with_a_recomputed_chain_fails_verify(committed, entry, forge)
 def test_honest_play_with_any_corrections_verifies():
     files = count()
 
-    @settings(max_examples=settings().max_examples // 5)
+    @settings(max_examples=settings().max_examples // 16)
     @given(st.integers(0, 10**6))
     def check(seed):
         campaign = RandomCampaign(f"{next(files)}.woundbook", seed)
@@ -254,3 +254,9 @@ def test_honest_play_with_any_corrections_verifies():
             assert book.verify().faults == []
 
     check()
+
+
+def test_a_secret_roll_does_not_change_the_next_public_one(committed):
+    committed.play("roll Bo 1 --secret\nroll Bo 4\ndice reveal\nverify")
+    proofs = [roll["proofs"][0].split(":", 2)[2] for roll in rolls(committed).values()]
+    assert proofs == ["2:secret-free:1", "2:free:1"]

@@ -18,7 +18,6 @@ from ledger.application.orders import (
     checked_note,
     checked_roll_id,
 )
-from ledger.application.queries import audit, history, rolls
 from ledger.application.queries.owed import OpenWait, open_wait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import current_status, status_of
@@ -40,15 +39,16 @@ from ledger.rules.tables import Activity
 from ledger.store.store import Progress, no_progress
 from ledger.text.history import HistoryEntry, LogEntry
 from ledger.text.rolls import RollRecord
-from projections.luck import Luck
 from projections.status import Status
 
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
     from ledger.application.importing.handler import Imported
+    from ledger.application.queries.audit import Audit
     from ledger.application.verification.verdict import Verdict
     from ledger.forecast.results import Forecast
     from ledger.players.players import Players
+    from projections.luck import Luck
 
 
 class Woundbook:
@@ -392,7 +392,9 @@ class Woundbook:
         self, name: str | None = None, *, limit: int | None = 20, grep: str | None = None
     ) -> Iterator[LogEntry]:
         """The newest entries that match, oldest first."""
-        return history.log(self._reader(), name, limit, grep)
+        from ledger.application.queries.history import log
+
+        return log(self._reader(), name, limit, grep)
 
     @checking_arguments
     def replay(
@@ -404,7 +406,9 @@ class Woundbook:
         as_recorded: bool = False,
     ) -> Iterator[HistoryEntry]:
         """The medical history, an entry at a time."""
-        return history.replay(self._reader(), name, first, last, as_recorded)
+        from ledger.application.queries.history import replay
+
+        return replay(self._reader(), name, first, last, as_recorded)
 
     @checking_arguments
     def scene(self, scene: int | str) -> tuple[int, int]:
@@ -418,16 +422,22 @@ class Woundbook:
         self, name: str | None = None, *, limit: int | None = None, grep: str | None = None
     ) -> Iterator[RollRecord]:
         """The newest rolls that match, the voided ones too, oldest first."""
-        return rolls.rolls(self._reader(), name, limit, grep)
+        from ledger.application.queries.rolls import rolls
+
+        return rolls(self._reader(), name, limit, grep)
 
     @checking_arguments
-    def luck(self, name: str | None = None) -> list[Luck]:
+    def luck(self, name: str | None = None) -> "list[Luck]":
         """Successes against expectation, and the faces' fairness, by roller and source."""
-        return rolls.luck(self._reader(), name)
+        from ledger.application.queries.rolls import luck
+
+        return luck(self._reader(), name)
 
     @checking_arguments
-    def audit(self, roll_or_entry: str | int) -> "audit.Audit":
-        return audit.audit(self._reader(), roll_or_entry)
+    def audit(self, roll_or_entry: str | int) -> "Audit":
+        from ledger.application.queries.audit import audit
+
+        return audit(self._reader(), roll_or_entry)
 
     @checking_arguments
     def forecast(

@@ -9,7 +9,7 @@ import click
 
 from ledger.cli import screen
 from ledger.cli.failures import DONE, reporting_failures
-from ledger.cli.registry import SECTIONS, Group, Section, all_commands
+from ledger.cli.registry import SECTIONS, Group, Section, all_commands, find_command
 from ledger.cli.session import DEFAULT_FILE, Session
 from ledger.cli.shorthand import with_command
 from ledger.errors import Invalid, Unavailable
@@ -24,7 +24,7 @@ class RootGroup(Group):
         return list(all_commands().commands)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return all_commands().commands.get(cmd_name)
+        return find_command(cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         commands = sorted(all_commands().commands.items())

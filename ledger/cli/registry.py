@@ -24,12 +24,12 @@ class Group(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, names = hyphenated(args[0]), self.list_commands(ctx)
-        if name in names:
+        if self.get_command(ctx, name := hyphenated(args[0])):
             args = [name, *args[1:]]
         elif not (ctx.resilient_parsing or args[0].startswith("-")):
             from difflib import get_close_matches
 
+            names = self.list_commands(ctx)
             near = get_close_matches(name[:40], names, 2, 0.75)
             choices = f" Choose from {', '.join(names)}." if ctx.parent else ""
             hint = f" Did you mean {' or '.join(near)}?" if near else choices
@@ -43,16 +43,25 @@ class Group(click.Group):
 _ALL = Group()
 
 
+def find_command(name: str) -> click.Command | None:
+    """Start-up is most of a command's time, so it imports modules only until it finds the name."""
+    commands = import_module("ledger.cli.commands")
+    modules = [each.name for each in pkgutil.iter_modules(commands.__path__)]
+    for module in sorted(modules, key=lambda module: not module.startswith(name)):
+        if name in _ALL.commands:
+            break
+        import_module(f"{commands.__name__}.{module}")
+    return _ALL.commands.get(name)
+
+
 @cache
 def all_commands() -> Group:
-    commands = import_module("ledger.cli.commands")
-    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        import_module(module.name)
+    find_command("")  # no command has that name, so every module is imported
     return _ALL
 
 
 def group(section: Section, name: str, help: str) -> None:
-    """Adds a command that has subcommands. It must come before them."""
+    """Adds a command that has subcommands. They follow it, in the same module."""
     SECTIONS[name] = section
     _ALL.add_command(Group(name, help=_with_examples(help)))
 

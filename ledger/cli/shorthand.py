@@ -114,10 +114,10 @@ def with_command(root: click.Context, typed: Sequence[str]) -> list[str]:
     """
     assert isinstance(root.command, click.Group)
     words = list(typed[1:] if list(typed[:1]) == ["woundbook"] else typed)
-    commands = [*root.command.list_commands(root), "help"]
     if not words or words[0].startswith("-"):
         return words
-    if (verb := hyphenated(words[0])) in (*commands, *_ALIASES):
+    verb = hyphenated(words[0])
+    if verb in ("help", *_ALIASES) or root.command.get_command(root, verb):
         return _in_full([*_ALIASES.get(verb, [verb]), *words[1:]])
     if "poisoned" in (rest := [word.lower() for word in words[1:3]]) and rest[0] in (
         "is",

@@ -177,7 +177,7 @@ def _advice(character: CharacterStatus) -> Iterator[Phrase]:
         yield Phrase("Health Crisis: no healing rolls until it is treated.", tone="danger")
     for test in character.tests:
         tally = f"{test['successes']} of {test['target']} successes"
-        yield Phrase(f"{titled(test['kind'])} test ({test['medic']}): {tally}.", tone="aid")
+        yield Phrase(f"{titled(test['kind'])} test ({test['medic']}): {tally}.")
     needed = care_hours_needed(track)
     if character.care and (character.care["hours"] or 24) < needed:
         yield Phrase(f"That care adds no dice: these wounds need {needed} hours a day.", tone="aid")

@@ -124,7 +124,7 @@ class CampaignReader:
             verb = "takes back" if isinstance(command, Undo) else "brings back"
             remarks.insert(0, f"{verb} #{command.entry}")
         if isinstance(command, Wait) and (ended := self.waits.ended_in.get(number)):
-            remarks += [f"finished by #{ended}"] * (number != self.waits.open)
+            remarks += [f"finished by #{ended}"] * (not self.corrections.voided(ended))
         return LogEntry(
             entry=number,
             clock=seal.clock,

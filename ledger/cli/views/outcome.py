@@ -50,7 +50,8 @@ def show_outcome(outcome: Outcome, as_json: bool, campaign: str | None, detail: 
     changed = [] if outcome.pending or ahead else _changed(outcome, history)
     if in_view:
         for character in changed:
-            show_phrases(summarise(character, outcome.clock).advice)
+            advice = summarise(character, outcome.clock).advice
+            show_phrases(each for each in advice if each.tone != "plain")
     else:
         _show_characters(outcome, changed)
     _show_failed_tests(outcome)

@@ -1,4 +1,4 @@
-"""A campaign stored in format 1, by version 1.0 or 1.1, opens whole in every later release."""
+"""A campaign stored by a release opens whole in every later one."""
 
 import json
 import shutil
@@ -10,7 +10,8 @@ from ledger.domain.catalogue import COMMANDS, EVENTS
 from ledger.store.mapper import TableMapper
 from tests.table import Table
 
-FIRST, SECOND = FOLDERS = [Path(__file__).with_name(name) for name in ("format-1", "release-1.1")]
+NAMES = ("format-1", "release-1.1", "release-458789d", "release-2.0")
+FIRST, SECOND, THIRD, FOURTH = FOLDERS = [Path(__file__).with_name(name) for name in NAMES]
 LINES = [
     json.loads(line)
     for folder in FOLDERS
@@ -88,6 +89,24 @@ def test_play_and_corrections_go_on_from_version_1_1(table, request):
     table.play("undo\nadvance 1m --yes\namend 2 --reason later --yes -- add Bo --stamina 4")
     assert table.character("Bo")["health"] == 9
     assert table.json("verify")["ok"]
+
+
+@pytest.mark.parametrize("folder", [THIRD])
+def test_format_1_plays_on_under_its_own_rules(table):
+    """It has a Condition named Unconscious, a secret roll on the public count, and a long `run`."""
+    table.play("verify --rules\nroll Ana 2\ninjure Ana 7b\nturn")
+    assert table.last["rolls"] == []
+    assert table.json("rules")["settings"]["activity"] == "hardest"
+    table.play("verify --rules")
+
+
+@pytest.mark.parametrize("folder", [FOURTH])
+def test_the_unfinished_wait_of_version_2_0_can_be_finished(table, request):
+    if "export" in request.node.name:  # which lacks the dice's secret
+        table.ok("dice commit")
+    table.play("verify --rules\nanswer --all")
+    assert "47.1" in [roll["kept_as"] for roll in table.last["rolls"]]
+    table.play("verify --rules")
 
 
 def test_every_payload_is_read_with_nothing_lost_or_changed():

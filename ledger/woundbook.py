@@ -44,6 +44,7 @@ from projections.status import Status
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
     from ledger.application.importing.handler import Imported
+    from ledger.application.links import Links
     from ledger.application.queries.audit import Audit
     from ledger.application.verification.verdict import Verdict
     from ledger.forecast.results import Forecast
@@ -127,6 +128,13 @@ class Woundbook:
         from ledger.players.players import Players
 
         return Players(self._repository, self._short_names, self._open_wait, self.answer)
+
+    @cached_property
+    def links(self) -> "Links":
+        """The secret part of the table's link, and of each player's, for `serve`."""
+        from ledger.application.links import Links
+
+        return Links(self._repository)
 
     def on_commit(self, callback: Callable[[int], None]) -> None:
         """`callback(entry)` is called just before the entries up to `entry` are written."""

@@ -1,0 +1,167 @@
+"""`serve`: the table on the players' phones. The web libraries load only when it runs."""
+
+import signal
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import click
+
+from ledger.cli import options, screen
+from ledger.cli.registry import command
+from ledger.cli.session import Session
+from ledger.errors import Refused, WoundbookError
+
+if TYPE_CHECKING:
+    from ledger.server.server import Server
+
+PORT = 8731
+_TABLE = "The table"
+_RUNNING: "WeakKeyDictionary[Session, Server]" = WeakKeyDictionary()
+
+
+@command("Sharing")
+@options.character(required=False)
+@click.option("--lan", is_flag=True, help="Let phones on the same network connect.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"The port to listen on, or 0 for any free one. The default is {PORT}.",
+)
+@click.option("--url", metavar="URL", help="The public address of a tunnel or a proxy in front.")
+@click.option("--replace", is_flag=True, help="End NAME's link, or the table's, and make another.")
+@options.as_json()
+@click.pass_obj
+def serve(
+    session: Session,
+    name: str | None,
+    lan: bool,
+    port: int | None,
+    url: str | None,
+    replace: bool,
+    as_json: bool,
+) -> None:
+    """Put the table on the players' phones, where they can make their rolls.
+
+    It prints a link for the table, and one for each player character. With NAME, it shows only
+    that player's link and QR code. In `play` it runs in the background.
+
+    woundbook serve --lan
+    woundbook serve --url https://table.example.org
+    woundbook serve Bo --replace
+    """
+    moved = lan or port is not None or url is not None
+    if replace and moved:
+        raise click.UsageError("--replace starts no server, so leave out --lan, --port and --url.")
+    character = None if name is None else _player_named(session, name)
+    if replace:
+        _replace(session, character, as_json)
+        return
+    if moved or session not in _RUNNING:
+        _start(session, lan, PORT if port is None else port, url)
+    server = _RUNNING[session]
+    with suppress(KeyboardInterrupt):
+        _show(session, server, character, as_json)
+        if not session.playing:
+            _wait(session, server, asks=screen.interactive() and not as_json)
+
+
+def _player_named(session: Session, name: str) -> int:
+    return session.book.players.player().identify(name)
+
+
+def _start(session: Session, lan: bool, port: int, url: str | None) -> None:
+    import logging
+
+    from ledger.server.address import Address
+    from ledger.server.server import Server
+
+    address = Address(port, lan, url)
+    if session in _RUNNING:
+        if _RUNNING[session].address == address:
+            return
+        _RUNNING.pop(session).close()
+    if session.playing:  # with no handler, a library's warning would be written over the prompt
+        logging.getLogger().addHandler(logging.NullHandler())
+    _RUNNING[session] = Server(session.location, address)
+    session.closing.callback(_RUNNING[session].close)
+
+
+def _replace(session: Session, character: int | None, as_json: bool) -> None:
+    from ledger.server.address import path_of
+
+    path = path_of(character, session.book.links.replace(character))
+    if session in _RUNNING:
+        _show(session, _RUNNING[session], character, as_json)
+    elif as_json:
+        screen.emit({"path": path})
+    else:
+        screen.say(f"The new link is the server's address, and then {path}")
+    if not as_json:
+        screen.say("The old link no longer works.")
+
+
+def _show(session: Session, server: "Server", character: int | None, as_json: bool) -> None:
+    from ledger.server.address import path_of
+
+    tokens, party = session.book.links.issue(), session.book.players.characters()
+    links = {id: server.url + path_of(id, token) for id, token in tokens.items()}
+    players = {party[id]: links[id] for id in party if id in links and character in (None, id)}
+    if as_json:
+        screen.emit({"url": server.url, "table": links[None], "players": players})
+    elif character is None:
+        _show_all(session, server, links[None], players)
+    else:
+        if screen.current().coloured:  # so that the last player's code is not in view too
+            screen.current().write("\x1b[H\x1b[2J")
+        for name, link in players.items():
+            _show_code(server, name, link)
+    screen.current().write("", flush=True)
+
+
+def _show_all(session: Session, server: "Server", table: str, players: dict[str, str]) -> None:
+    """Only the table's has a QR code, since anyone who can see the screen can scan it."""
+    column = min(20, max(map(screen.cell_width, [_TABLE, *players])))
+    for name, link in players.items():
+        _show_link(name, link, column)
+    _show_code(server, _TABLE, table, column)
+    if server.address.is_local:
+        screen.say("Only this computer can open these links. For phones, use `serve --lan`.")
+    elif session.playing and players:
+        screen.say("`serve NAME` shows one player's own QR code.")
+    if server.address.url:
+        screen.say(f"Point the tunnel or the proxy at port {server.port} of this computer.")
+
+
+def _show_code(server: "Server", name: str, link: str, column: int = 0) -> None:
+    from ledger.server.qr import qr_lines
+
+    for line in [] if server.address.is_local else qr_lines(link):
+        screen.current().write(screen.styled(line, fg="bright_white", bg="black") + "\n")
+    _show_link(name, link, column)
+
+
+def _show_link(name: str, link: str, column: int) -> None:
+    """A link is never wrapped, so that it can be copied."""
+    label = f"{name}:{' ' * (column - screen.cell_width(name))}  "
+    if screen.cell_width(label + link) > screen.width() and screen.current().out.isatty():
+        screen.say(f"{name}:")
+        label = "  "
+    screen.current().write(screen.styled(label + link) + "\n")
+
+
+def _wait(session: Session, server: "Server", asks: bool) -> None:
+    """Until Ctrl-C."""
+    if hasattr(signal, "SIGTTIN"):  # or else a shell's background job would stop at the question
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    with suppress(Refused):  # the input has ended
+        while asks:
+            name = screen.prompt("A name shows that player's code, Enter all links. Ctrl-C stops:")
+            try:
+                _show(session, server, _player_named(session, name) if name else None, False)
+            except WoundbookError as error:
+                screen.complain(error)
+    while True:
+        time.sleep(3600)

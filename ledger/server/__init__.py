@@ -1,0 +1,1 @@
+"""The web server that puts the table on the players' phones."""

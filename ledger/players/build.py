@@ -38,7 +38,6 @@ from ledger.players.story import SeenEntry, SeenEvent, Story
 from ledger.text.characters import summarise
 from ledger.text.commands import format_command
 from projections.status import status
-from projections.verifiable_dice import DiceCommitments
 
 # Of one entry, for one character. Past that, only moments with more than a roll are kept: one
 # advance can hold 2,000 doses of a poison, nearly all of them resisted.
@@ -75,7 +74,7 @@ def build_report(story: Story, wait: OpenWait | None, first: int, last: int) -> 
         notes=histories.notes,
         owed=histories.rolls.owed(wait),
         kept=histories.kept(wait),
-        commitments=reader.repository.project(DiceCommitments, reader.head).commitments,
+        commitments=story.commitments,
     )
 
 

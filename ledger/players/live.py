@@ -1,6 +1,6 @@
 """The live view. It is made again after each entry, so it reads only the end of the story."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,7 +18,7 @@ from ledger.players.story import SeenEntry, SeenEvent, Story
 from ledger.text.characters import summarise
 
 MOST_HAPPENINGS = 12
-MOST_ENTRIES = 100  # how far back it looks for them
+MOST_ENTRIES, MOST_EVENTS = 100, 1000  # how far back it looks for them
 MOST_ROLLS = 20  # of one correction, that are looked up to say what became of them
 
 
@@ -65,18 +65,24 @@ def _happened(story: Story) -> list[Happening]:
 def _last_slots(story: Story) -> tuple[int, list[Slot]]:
     """The entry to begin at, and the slots from there on."""
     stored, last = story.stored, story.reader.head.entry
-    first = max(1, last - MOST_ENTRIES + 1)
-    # The state before a correction of something old could be found only by reading from there.
-    for by, changed in stored.index.stored.items():
-        if by > first and stored.positions.place(changed.numbers[0]) < last - 2 * MOST_ENTRIES:
-            first = first if by in stored.index.undone else by
-    slots, shown = deque[Slot](), 0
-    for slot in stored.slots(range(last, first - 1, -1)):
+    first = max(1, last - MOST_ENTRIES + 1, *_long_corrections(story))
+    slots, shown, events = deque[Slot](), 0, 0
+    for slot in story.slots(range(last, first - 1, -1)):
         slots.appendleft(slot)
-        shown += _most_happenings(story, slot)
-        if shown >= 2 * MOST_HAPPENINGS:
+        shown, events = shown + _most_happenings(story, slot), events + len(slot.facts)
+        if shown >= 2 * MOST_HAPPENINGS or events >= MOST_EVENTS:
             return stored.positions.place(slot.number), list(slots)
     return first, list(slots)
+
+
+def _long_corrections(story: Story) -> Iterator[int]:
+    """Those of something old, or of many rolls. The state before one is slow to work out."""
+    stored, voids = story.stored, story.reader.corrections.voids
+    voided = Counter(mark.by for marks in voids.values() for mark in marks)
+    for by, changed in stored.index.stored.items():
+        is_old = by - stored.positions.place(changed.numbers[0]) > MOST_ENTRIES
+        if by not in stored.index.undone and (is_old or voided[by] > MOST_ENTRIES):
+            yield by
 
 
 def _most_happenings(story: Story, slot: Slot) -> int:

@@ -4,9 +4,10 @@ import gzip
 import json
 import os
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 from ledger.errors import Refused
@@ -79,5 +80,10 @@ def _places(report: ReportData) -> dict[str, object]:
     return {str(correction.number): correction for correction in report.corrections} | places
 
 
-def _packed(markup: Sequence[str]) -> str:
-    return b64encode(gzip.compress(json.dumps(markup).encode(), 6, mtime=0)).decode()
+def _packed(parts: Sequence[timeline.Part], caller: Callable[[timeline.Part], str]) -> str:
+    """A JSON list of each part's markup, which `caller` gives. One part is in memory at a time."""
+    with gzip.GzipFile(fileobj=(packed := BytesIO()), mode="wb", compresslevel=6, mtime=0) as file:
+        for index, part in enumerate(parts):
+            file.write(f"{',' if index else '['}{json.dumps(caller(part))}".encode())
+        file.write(b"]")
+    return b64encode(packed.getvalue()).decode()

@@ -70,13 +70,17 @@ class Players:
     def chart(self, *names: str, everyone: bool = False, notes: bool = False) -> Chart:
         from ledger.players.page import page_of
 
+        report = self._charted(Selection(names, everyone, notes))
+        return Chart(page_of(report), report.first_entry, report.receipt, _names(report))
+
+    def _charted(self, selection: Selection) -> ReportData:
         self._repository.check_chain()
-        story = self._story(Selection(names, everyone, notes))
+        story = self._story(selection)
         last = story.reader.head.entry
         report = build_report(story, self._open_wait(), max(1, last - MOST_ENTRIES + 1), last)
         for character in report.characters:
             character.forecast = story.visibility.forecast(story.now, character.id)
-        return Chart(page_of(report), report.first_entry, report.receipt, _names(report))
+        return report
 
     @checking_arguments
     def write_chart(

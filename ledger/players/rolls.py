@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.base import GameEvent
@@ -22,6 +23,7 @@ from ledger.text.rolls import (
 )
 
 WITHDRAWN = "withdrawn"
+_odds = lru_cache(1000)(odds.outcomes)  # a chart holds thousands of rolls, and few pools
 
 
 @dataclass
@@ -37,15 +39,16 @@ class Rolls:
         terms = [explained_term(term, roll.check) for term in roll.check.terms]
         if terms[0]["name"] == OWN_DICE:
             terms[0]["rule"] = "from a sheet that is not shown"
+        record.terms = list(terms)
         tracks = [rolled.track, *(event.track_after for event in effects if event.track_after)]
         seal = reader.seal(entry_of(roll.kept_as or roll.id))
         return ReportRoll(
             record=record,
             terms=terms,
-            odds=odds.outcomes(roll.check.pool),
+            odds=_odds(roll.check.pool),
             tracks=(tracks[0], tracks[-1]) if visibility.shows(rolled.character) else None,
             effects=[words for event in effects if (words := visibility.sentence(event))],
-            proofs=proofs_of(rolled, reader),
+            proofs=proofs_of(rolled, reader) if self.story.commitments else [],
             by=seal.by,
             receipt=seal.receipt,
         )

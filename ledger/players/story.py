@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from ledger.application.queries.reader import CampaignReader
@@ -16,6 +16,7 @@ from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
 from ledger.players.visibility import Visibility
+from projections.verifiable_dice import Commitment, DiceCommitments
 
 
 @dataclass(slots=True)
@@ -68,17 +69,28 @@ class Story:
         current = self.reader.current
         return CampaignState(current.campaign, current.characters.values())
 
+    @cached_property
+    def commitments(self) -> list[Commitment]:
+        return self.reader.repository.project(DiceCommitments, self.reader.head).commitments
+
+    def slots(self, places: range) -> Iterator[Slot]:
+        """It reads one place at a time, since an entry can hold thousands of rolls."""
+        each = (range(place, place + places.step, places.step) for place in places)
+        return chain.from_iterable(map(self.stored.slots, each))
+
     def between(self, first: int, last: int) -> Iterator[SeenEntry]:
-        return self.entries(self.stored.slots(range(first, last + 1)))
+        return self.entries(self.slots(range(first, last + 1)))
 
     def entries(self, slots: Iterable[Slot]) -> Iterator[SeenEntry]:
         """The slots must follow each other in the story."""
-        for index, slot in enumerate(slots):
-            if not index:
-                self.state = self.stored.state_before(slot.number)
+        is_first = True
+        for slot in slots:
+            if is_first:
+                self.state, is_first = self.stored.state_before(slot.number), False
             for entry in self._parts(slot):
                 yield entry
                 deque(entry.instants, 0)  # in case the caller did not read them all
+            del slot  # before the next is loaded
 
     def _parts(self, slot: Slot) -> Iterator[SeenEntry]:
         """The slot itself, and then the rest of the entry that it interrupts."""

@@ -60,6 +60,7 @@ MOVES = [
     "injure Ana 1 bashing ; undo LAST --reason {text} -y",
     "insert --before 9 --reason {text} -y -- condition add Ana {curse}2 --secret",
     "advance 2d -y",
+    "owed cancel ; care begin {npc} --by Bo ; advance 2w --wait -y ; @owed ; @answer --dice 1",
     "owed cancel ; advance 1w --wait --note {text} -y ; @answer ; @answer --dice 1",
     "owed cancel ; treat first-aid {npc} --by Bo --wait -y ; @answer --dice 1 ; @owed",
     "owed cancel ; treat first-aid {npc} --by Bo --wait -y ; kill {npc} ; @answer ; undo",
@@ -69,7 +70,7 @@ ASKED = ("status", "owed", "status Dracula", "status Drakula", "owed Igor", "ans
 
 
 def given_to_players(which, seed):
-    """Each move is made once in every three seeds. A line that starts with @ is Bo's player's."""
+    """Every three seeds make each move once. A line that starts with @ is Bo's player's."""
     private = {key: pair[which] for key, pair in PRIVATE.items()}
     moves, dice = random.Random(seed // 3).sample(MOVES, len(MOVES)), random.Random(seed)
     with (

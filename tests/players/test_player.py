@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from ledger.api import Dice, NeedsConfirmation, Refused, Unavailable
+from ledger.api import Dice, Invalid, NeedsConfirmation, Refused, Unavailable
 from ledger.players import live
 from tests.players.chart import missing_from, play, recap, words
 
@@ -100,3 +100,15 @@ def test_the_recap_and_the_chart_show_owed_kept_and_voided_answers(book):
     assert missing_from(words(book), *listed) == []
     assert "made ahead of its time as 10.1" in words(play(book, "answer --all"))
     assert "Rolls owed" not in recap(book)
+
+
+def test_a_seed_that_comes_with_an_answer_is_in_its_proof(book):
+    bo = play(book, "add Bo\ndice commit\nroll Bo 3 --wait").players.player("Bo")
+    with pytest.raises(Invalid):
+        bo.answer(seed="two words")
+    roll = bo.answer(seed="Fresh1").roll
+    assert (roll.record.source, roll.proofs) == ("ledger", [])
+    secret = book.reveal_dice().secret
+    assert [proof.text for proof in bo.view().happened[-1].roll.proofs] == [
+        f"{secret}:fresh1:2:free:1"
+    ]

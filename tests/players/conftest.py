@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from ledger.api import Woundbook
-from tests.table import lacking
+from tests.table import Table, lacking
 
 QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
@@ -14,9 +14,15 @@ QUIET = [
 
 
 @pytest.fixture
-def book(table):
-    with Woundbook.open(table.location) as book:
+def book(tmp_path):
+    with Woundbook.create(tmp_path / "campaign.woundbook") as book:
         yield book
+
+
+@pytest.fixture
+def table(book):
+    """The same campaign, on the command line."""
+    return Table(book.label)
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +53,7 @@ def visit(browser, desktop, book, tmp_path):
         chart.write_text(edit(book.players.chart(notes=True).html), "utf-8")
         page = cleanup.enter_context(browser.new_page(**settings)) if settings else desktop
         page.set_viewport_size({"width": width, "height": 900})
+        page.emulate_media(media="screen", color_scheme="light")
         for event, listener in listeners.items():
             page.on(event, listener)
             cleanup.callback(page.remove_listener, event, listener)

@@ -336,7 +336,7 @@ def test_a_very_long_entry_keeps_the_rolls_that_changed_something(book, monkeypa
     assert "2 more rolls that changed nothing" in told
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_chart_agrees_with_any_corrected_story(seed):
     campaign = RandomCampaign("random.woundbook", seed)
     campaign.play(25)

@@ -89,6 +89,7 @@ function replay(section) {
       await partAt(index);
     }
     const found = find(`[${attribute}]`), target = found.closest(".roll") ?? found;
+    if (target.matches(".roll")) target.open = true;
     selectAndScroll(target.closest(".moment") ?? momentsOf(target).at(-1));
     return target;
   }
@@ -156,7 +157,7 @@ async function goTo(text, from) {
     ? ""
     : id ? `${id} is not in this chart.` : "Type a roll, such as 12.1, or an entry, such as 12.";
   if (!target) return finder.scrollIntoView({ block: "nearest" });
-  for (const one of found) if (one.matches(".roll")) one.open = true;
+  if (target.matches(".roll")) target.open = true; // a kept roll is in no history
   if (location.hash !== `#${id}`) history.pushState(null, "", `#${id}`);
   document.querySelector(".linked")?.classList.remove("linked");
   target.classList.add("linked");

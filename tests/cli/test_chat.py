@@ -97,7 +97,7 @@ def test_the_commands_that_a_chat_refuses_are_known(book):
         if "Use a shell" in text or "in a shell" in text:
             refused.add(name)
     assert refused == {
-        *("init", "demo", "play", "import", "run", "report"),
+        *("init", "demo", "play", "import", "run", "report", "serve"),
         *("rebuild", "export", "restore", "backup"),
     }
 

@@ -30,6 +30,9 @@ from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
 from ledger.forecast.results import Forecast, Plan
+from ledger.players.data import Answered, Chart, Happening, OwedRoll, Recap, ReportRoll, View
+from ledger.players.player import Player
+from ledger.players.players import Players
 from ledger.rules.armor import Armor
 from ledger.rules.sheet import Sheet
 from ledger.rules.track import Track
@@ -47,12 +50,14 @@ __all__ = [
     "AddCondition",
     "Advance",
     "AdvanceTo",
+    "Answered",
     "Armor",
     "Audit",
     "BeginCare",
     "ChangeForm",
     "Changes",
     "CharacterStatus",
+    "Chart",
     "Command",
     "CorrectionOptions",
     "Dice",
@@ -63,6 +68,7 @@ __all__ = [
     "Forecast",
     "FreeRoll",
     "GainWillpower",
+    "Happening",
     "Heal",
     "HealAll",
     "HistoryEntry",
@@ -79,13 +85,18 @@ __all__ = [
     "Note",
     "Order",
     "Outcome",
+    "OwedRoll",
     "PendingRoll",
     "Plan",
+    "Player",
+    "Players",
     "Poison",
     "Raced",
+    "Recap",
     "Recover",
     "Refused",
     "Reply",
+    "ReportRoll",
     "ResolveCondition",
     "Retire",
     "RollAudit",
@@ -104,6 +115,7 @@ __all__ = [
     "Turn",
     "Unavailable",
     "Verdict",
+    "View",
     "Woundbook",
     "WoundbookError",
     "reply",

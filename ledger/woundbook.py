@@ -211,11 +211,11 @@ class Woundbook:
         )
 
     @checking_arguments
-    def answer_all(self, *, note: str = "") -> Outcome:
+    def answer_all(self, *, note: str = "", yes: bool = False) -> Outcome:
         """Lets the ledger throw whatever is still owed, which ends the wait."""
         from ledger.application.wait_handlers import answer_all
 
-        return handlers.retrying(partial(answer_all, self._repository, checked_note(note)))
+        return handlers.retrying(partial(answer_all, self._repository, checked_note(note), yes))
 
     @checking_arguments
     def cancel_wait(self, *, note: str = "") -> Outcome:

@@ -106,7 +106,8 @@ def answer(
         _check_not_repeated(wait, roll, dice, step.head.entry)
     step.decide(lambda owed: dice if owed.id == roll.id else None)
     typed = (dice,) if dice != Dice() else ()
-    return step.record(PendingEntry(Answer(character=roll.check.roller), [], 0, typed, note))
+    entry = PendingEntry(Answer(character=roll.check.roller), [], 0, typed, note)
+    return step.keep(entry) if step.is_newly_dangerous else step.record(entry)
 
 
 def _check_not_repeated(wait: OpenWait, roll: PendingRoll, dice: Dice, last: int) -> None:
@@ -120,10 +121,12 @@ def _check_not_repeated(wait: OpenWait, roll: PendingRoll, dice: Dice, last: int
         raise NeedsConfirmation(f"{cause} This would be another roll.", last)
 
 
-def answer_all(repository: CampaignRepository, note: str) -> Outcome:
+def answer_all(repository: CampaignRepository, note: str, yes: bool) -> Outcome:
     wait = _open(repository)
     step = _Step(repository, wait, ends=wait.entry)
     step.decide(lambda owed: Dice())
+    if step.is_newly_dangerous and not yes:
+        raise NeedsConfirmation(str(step.decision.warning), after=step.head.entry)
     return step.record(PendingEntry(KeepDice(), [], 0, note=note))
 
 
@@ -198,6 +201,15 @@ class _Step:
         if self.decision.warning and not confirmed:
             raise NeedsConfirmation(self.decision.warning, after=self.head.entry)
 
+    @property
+    def is_newly_dangerous(self) -> bool:
+        """A player character began Dying during the wait, so only the Storyteller may end it."""
+        if not self.decision.warning or self.wait.entry > self.head.entry:
+            return False
+        then = self.repository.state_at(self.wait.entry).characters
+        dying = (each.id for each in self.state.everyone() if each.dying and each.role == "pc")
+        return any(id not in then or not then[id].dying for id in dying)
+
     def record(self, entry: PendingEntry) -> Outcome:
         """Records the command if it has all its dice, or else `entry` with the new rolls."""
         if not self.table.finished:
@@ -216,7 +228,8 @@ class _Step:
         entry = entry._replace(events=[*entry.events, *kept.values()], clock=self.head.clock)
         ahead = {event.rolled.roll.id: effects[old] for old, event in kept.items()}
         outcome = self._commit(entry, self.state, effects=ahead)
-        return replace(outcome, owed=self.table.owed)
+        held_back = [f"The wait goes on. {self.decision.warning}"] * self.is_newly_dangerous
+        return replace(outcome, owed=self.table.owed, notices=held_back)
 
     def _commit(self, entry: PendingEntry, state: CampaignState, **described: Any) -> Outcome:
         entries = [*self.before, entry]

@@ -105,7 +105,7 @@ def test_the_unfinished_wait_of_version_2_0_can_be_finished(table, request):
     if "export" in request.node.name:  # which lacks the dice's secret
         table.ok("dice commit")
     table.play("verify --rules\nanswer --all")
-    assert "47.1" in [roll["kept_as"] for roll in table.last["rolls"]]
+    assert [8, 2] in [roll["faces"] for roll in table.last["rolls"] if roll["kept_as"]]
     table.play("verify --rules")
 
 

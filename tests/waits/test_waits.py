@@ -237,3 +237,9 @@ def test_answers_before_an_interruption_are_kept(party):
     assert asked[5] == asked[4]
     assert len([roll for roll in outcome.rolls if roll.roller != "Thug"]) == len(asked) - 1
     party.play("verify --rules\nundo\n= clock 0s\nundo\nturn")
+
+
+def test_no_answer_lets_someone_who_began_dying_meanwhile_bleed_to_death(party):
+    party.play("heal Tess Luka all\nadvance 1d --wait\ninjure Tess 7L\nanswer bo\n= clock 0s")
+    assert "Dying: Tess" in party.refused("answer --all")
+    party.play("answer --all --yes\n= clock 1d\nundo\nheal Tess all\nanswer --all\n= clock 1d")

@@ -45,7 +45,7 @@ def owed(session: Session, name: str | None, as_json: bool) -> None:
 @click.option("--id", metavar="ID", help="Make only the roll with this id in `owed --json`.")
 @click.option("--all", "everyone", is_flag=True, help="Let the ledger throw all that is owed.")
 @click.option("--note", default="", metavar="TEXT", help="A remark to store with the entry.")
-@click.option("--yes", "-y", is_flag=True, help="The same faces are meant for the next roll too.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 @options.as_json()
 @click.pass_obj
 def answer(
@@ -63,7 +63,7 @@ def answer(
 
     def attempt(yes: bool, _after: int | None) -> Outcome:
         if name is None:
-            return session.book.answer_all(note=given["note"])
+            return session.book.answer_all(note=given["note"], yes=yes or agreed)
         return session.book.answer(name, *dice, yes=yes or agreed, **given)
 
     session.show(session.confirmed(attempt, as_json), as_json)

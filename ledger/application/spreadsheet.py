@@ -36,7 +36,7 @@ def write_spreadsheet(reader: CampaignReader, path: Path) -> str:
 def _row(entry: HistoryEntry, event: HistoryEvent, start: datetime | None) -> list[object]:
     roll = event.roll
     return [
-        *(event.entry, event.clock, format_time(event.clock, start), entry.command),
+        *(entry.entry, event.clock, format_time(event.clock, start), entry.command),
         *(event.character, event.event, event.text),
         *(event.track or [None] * 4),
         # The # and the spaces keep 7.10 and 8,3 from being read as numbers.

@@ -98,12 +98,12 @@ def _why_no_hit(words: Sequence[str]) -> str:
     if not before:
         return "A name and some damage are both needed."
     if last.lower() in _TYPES and len(before) > 1:
-        return f"{before[-1]!r} is not a valid integer, so the amount is missing."
+        return f"{before[-1]!r} is not a whole number, so the amount is missing."
     if last.lower() in _TYPES:
         return "The amount of damage is missing."
     if re.fullmatch(_AMOUNT, last):
         return "The type of damage is missing."
-    return f"{last.lstrip('0123456789') or last!r} is not one of {repr(LIGHTEST_FIRST)[1:-1]}."
+    return f"{last.lstrip('0123456789') or last!r} is not bashing, lethal or aggravated."
 
 
 def with_command(root: click.Context, typed: Sequence[str]) -> list[str]:

@@ -58,7 +58,7 @@ class Rolls:
         if not self.story.visibility.readers_of(rolled):
             return None
         if self.is_withdrawn(rolled):
-            return BriefRoll(id=id, pool=0, faces=[], dice=[], successes=0, result=WITHDRAWN)
+            return BriefRoll(id=id, pool=0, dice=[], successes=0, result=WITHDRAWN)
         return earlier
 
     def is_withdrawn(self, rolled: Rolled) -> bool:

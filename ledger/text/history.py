@@ -54,7 +54,6 @@ class HistoryEvent:
     danger: it is a death, or the start of a Condition that is a danger.
     """
 
-    entry: int
     clock: int
     event: str
     character: str | None
@@ -140,7 +139,6 @@ class History:
                 id = event.characters[0] if event.characters else None
                 described.append(
                     HistoryEvent(
-                        entry=event.entry,
                         clock=event.at,
                         event=event.topic.partition(".")[0],
                         character=None if id is None else self._name(id),

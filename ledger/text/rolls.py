@@ -28,11 +28,10 @@ class ExplainedTerm(PoolTerm):
 
 
 class BriefRoll(TypedDict):
-    """A roll that another result refers to. `faces` and `dice` are empty for a called count."""
+    """A roll that another result refers to. `dice` is empty for a called count."""
 
     id: str
     pool: int
-    faces: list[int]
     dice: list[Die]
     successes: int
     result: str
@@ -42,7 +41,6 @@ def brief_roll(roll: Roll) -> BriefRoll:
     return BriefRoll(
         id=roll.id,
         pool=roll.check.pool.size,
-        faces=list(in_typed_order(roll.throw.dice)),
         dice=list(roll.throw.dice),
         successes=roll.successes,
         result=result(roll),

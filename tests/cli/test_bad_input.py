@@ -7,7 +7,7 @@ from tests.table import Table
 USAGE = [
     ("injure Bo 101 lethal", "at most 100"),
     ("injure Bo 0 lethal", "at least 1"),
-    ("injure Bo two lethal", "'two' is not a valid integer"),
+    ("injure Bo two lethal", "'two' is not a whole number"),
     ("injure Bo 2 fatal", "'bashing', 'lethal', 'aggravated'"),
     ("injur Bo 2 lethal", "Did you mean injure"),
     ("treat Bo", "Choose from first-aid, dying"),

@@ -37,7 +37,7 @@ def test_each_line_is_an_entry_however_the_file_was_saved(table, saved):
     ("line", "code", "words"),
     [
         ("injure Cy 1 lethal", 1, "no character named 'Cy'"),
-        ("injure Bo 1 letal", 2, "'letal' is not one of"),
+        ("injure Bo 1 letal", 2, "'letal' is not bashing"),
         ('note "unclosed', 2, "not closed"),
         ("status", 2, "not a command that records"),
         ("rules", 2, "not a command that records"),

@@ -81,7 +81,7 @@ def test_an_ambiguous_word_is_refused_with_the_candidates(table):
         ("injure bo", "A name and some damage"),
         ("injure bo 3", "type of damage is missing"),
         ("injure bo lethal", "amount of damage is missing"),
-        ("injure bo 3x", "'x' is not one of"),
+        ("injure bo 3x", "'x' is not bashing"),
         ("injure bo all", "Only `heal` takes `all`"),
         ("injure bo 0L", "at least 1"),
         ("add Cy --npc --pc", "either --pc or --npc"),

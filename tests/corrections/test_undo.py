@@ -123,4 +123,4 @@ def test_a_rethrow_stays_flagged_when_a_correction_changes_its_pool(table):
     table.play("add Bo --stamina 3\ninjure Bo 3 lethal\nrecover Bo --dice 2,3,4\nundo")
     table.play("recover Bo --dice 8,9,1\namend 2 --reason typo --yes -- add Bo --stamina 2")
     standing = table.json("rolls")["rolls"][-1]
-    assert (standing["replaces"], standing["rethrow_of"]["faces"]) == ("6.1", [2, 3, 4])
+    assert (standing["replaces"], standing["rethrow_of"]["dice"]) == ("6.1", [[2], [3], [4]])

@@ -1,6 +1,7 @@
 """Where the server listens, and the address that its links begin with."""
 
 import errno
+import os
 import re
 import socket
 from dataclasses import dataclass
@@ -47,10 +48,13 @@ class Address:
         try:
             listener = socket.create_server((EVERY_INTERFACE if self.lan else LOOPBACK, self.port))
         except OSError as error:
-            why = "is in use" if error.errno == errno.EADDRINUSE else "cannot be used by you"
+            busy = error.errno == errno.EADDRINUSE
+            why = "is in use" if busy else f"cannot be used: {os.strerror(error.errno or 0)}"
             raise Refused(
                 f"Port {self.port} {why}.", "Choose another with --port, or any with --port 0."
             ) from None
+        # A small update must not wait for more. asyncio sets this only on sockets of its own.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return listener, (self.url or f"http://{host}:{listener.getsockname()[1]}").rstrip("/")
 
 

@@ -24,13 +24,13 @@ class Rate:
         self._requests = Counter[Hashable]()
         self._ends = 0.0
 
-    def count(self, key: Hashable) -> None:
+    def allows(self, key: Hashable) -> bool:
+        """Counts one request."""
         if (now := time.monotonic()) >= self._ends:
             self._requests.clear()
             self._ends = now + PERIOD_SECONDS
         self._requests[key] += 1
-        if self._requests[key] > MOST_REQUESTS:
-            raise too_many()
+        return self._requests[key] <= MOST_REQUESTS
 
 
 def too_many() -> HTTPException:

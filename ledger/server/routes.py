@@ -74,7 +74,8 @@ class _Site:
         async def endpoint(request: Request) -> Response:
             path = "/{kind}/{token}".format_map(request.path_params)
             # All wrong links are counted together, so they can never use up a player's share.
-            self._rate.count(self._watcher.latest.find(path))
+            if not self._rate.allows(known := self._watcher.latest.find(path)):
+                raise limits.too_many() if known else HTTPException(404)
             reading = await self._watcher.fresh()
             if (link := reading.find(path)) is None:
                 raise HTTPException(404)

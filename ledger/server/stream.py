@@ -1,7 +1,6 @@
 """The event stream that keeps an open page up to date."""
 
 from collections.abc import AsyncIterator
-from contextlib import suppress
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
@@ -30,8 +29,9 @@ class Stream(EventSourceResponse):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._watcher.streams[self._link] += 1
         try:
-            with suppress(TimeoutError):
-                await super().__call__(scope, receive, send)
+            await super().__call__(scope, receive, send)
+        except* TimeoutError:  # the phone has stalled, and its page will connect again
+            pass
         finally:
             self._watcher.streams[self._link] -= 1
 

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hmac import compare_digest
 from typing import NamedTuple, TypeVar
@@ -76,10 +77,9 @@ class Reader:
         return Reading(table, links)
 
     def is_at(self, receipt: str) -> bool:
-        try:
+        with suppress(Exception):  # the `read` that follows reports it
             return self._book is not None and self._book.receipt == receipt
-        except WoundbookError:
-            return False
+        return False
 
     def close(self) -> None:
         book, self._book = self._book, None

@@ -98,9 +98,10 @@ def _replace(session: Session, character: int | None, as_json: bool) -> None:
     elif as_json:
         screen.emit({"path": path})
     else:
-        screen.say(f"The new link is the server's address, and then {path}")
+        screen.say(f"The new link is the server's address, followed by {path}")
     if not as_json:
-        screen.say("The old link no longer works.")
+        whose = _TABLE if character is None else session.book.players.characters()[character]
+        screen.say(f"{whose}'s old link no longer works.")
 
 
 def _show(session: Session, server: "Server", character: int | None, as_json: bool) -> None:

@@ -3,7 +3,7 @@
 
 const SILENCE = 12000; // the server sends a ping every 5 seconds
 const RETRY = 2000;
-const TIME_TO_READ = 8000;
+const TIME_TO_READ = 15000;
 const TROUBLE = {
   lost: "Out of touch with the table. This may be out of date. Trying again…",
   unreadable: "The campaign cannot be read now. This may be out of date. Trying again…",
@@ -38,36 +38,36 @@ function update(old, fresh) {
 
 function showBoard(page) {
   const opened = [...document.querySelectorAll("details[open]")].map((roll) => roll.id);
+  const owedBefore = document.forms.length;
   guardingForms(() => {
     update(byId("board"), page.getElementById("board"));
-    dropOldResult();
+    for (const id of opened) byId(id)?.setAttribute("open", "");
+    reviseResult();
   });
-  for (const id of opened) byId(id)?.setAttribute("open", "");
+  if (!owedBefore) document.forms[0]?.scrollIntoView({ block: "nearest" });
 }
 
-// If another form comes under the thumb, it takes no tap for a moment. page.css does the rest.
+// If a form comes under the thumb, it takes no tap for a moment. page.css does the rest.
 function guardingForms(change) {
-  const before = [...document.forms].map((form) => form.id).join();
+  const places = () => [...document.forms].map((form) => [form.id, form.offsetTop]).join();
+  const before = places();
   change();
-  if (before === [...document.forms].map((form) => form.id).join()) return;
+  if (places() === before) return;
   for (const form of document.forms) {
     for (const guard of form.getAnimations({ subtree: true })) guard.currentTime = 0;
   }
 }
 
-function dropOldResult() {
-  const result = byId("result");
-  if (!result?.firstChild) return;
-  const corrections = [...document.querySelectorAll("li.correction")];
-  const isOld = result.dataset.entry
-    ? corrections.some((each) => Number(each.dataset.entry) > Number(result.dataset.entry))
-    : Date.now() - resultShownAt > TIME_TO_READ;
-  if (isOld) result.replaceChildren();
+// The player's last roll follows its copy on the board. With none there, it may have been undone.
+function reviseResult() {
+  const summary = byId("result")?.querySelector("summary");
+  const listed = summary && byId(summary.id.replace("last-", ""));
+  if (listed) summary.replaceChildren(...listed.cloneNode(true).children);
+  else if (Date.now() - resultShownAt >= TIME_TO_READ) byId("result")?.replaceChildren();
 }
 
-function showResult(nodes, entry = "") {
-  byId("result").replaceChildren(...nodes);
-  byId("result").dataset.entry = entry;
+function showResult(nodes) {
+  guardingForms(() => byId("result").replaceChildren(...nodes));
   byId("result").scrollIntoView({ block: "nearest" });
   resultShownAt = Date.now();
 }
@@ -170,12 +170,13 @@ function showAnswer(page, seed) {
   if (!result) return showResult([paragraph("mistake", page.getElementById("error").textContent)]);
   const note = `For verifiable dice, this phone made the seed ${seed}.`;
   if (seed) result.querySelector(".audit")?.append(paragraph("fine", note));
-  showResult([...result.childNodes], result.dataset.entry);
+  showResult([...result.childNodes]);
   if (!isLive) showBoard(page); // otherwise the stream has a board that is at least as new
 }
 
 document.addEventListener("submit", answer);
 document.addEventListener("visibilitychange", connect);
+setInterval(() => byId("result")?.querySelector("summary") && guardingForms(reviseResult), TIME_TO_READ);
 addEventListener("pageshow", connect);
 addEventListener("pagehide", disconnect);
 addEventListener("online", connect);

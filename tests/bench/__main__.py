@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.bench.campaigns import EPISODES, PARTY, PATIENTS, POISONINGS, Campaign
 from tests.bench.measure import Cost, heading, in_rounds, milliseconds, once, prompt, row
+from tests.bench.serve import measure_server
 
 FOLDER = Path(".bench")
 FLOOR = [
@@ -268,6 +269,10 @@ def forecast(options):
     row("`forecast` of a full track of 15 boxes", costs["forecast Fay"], costs["note plain"], 3)
 
 
+def serve(options):
+    measure_server(campaign(100_000, "events"), FLOOR)
+
+
 SECTIONS = {
     section.__name__: section
     for section in (
@@ -283,6 +288,7 @@ SECTIONS = {
         waits,
         creatures,
         forecast,
+        serve,
     )
 }
 

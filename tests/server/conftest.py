@@ -1,6 +1,7 @@
 import pytest
 
-from tests.players.conftest import book, browser  # noqa: F401
+from ledger.api import Woundbook
+from tests.players.conftest import browser  # noqa: F401
 from tests.server.client import Site
 from tests.store.conftest import anywhere, nowhere  # noqa: F401
 
@@ -12,7 +13,13 @@ PARTY = """
 
 
 @pytest.fixture
-def site(book, table):  # noqa: F811
+def book(table):
+    with Woundbook.open(table.location) as book:
+        yield book
+
+
+@pytest.fixture
+def site(book, table):
     with Site(book, table.location) as site:
         site.play(PARTY)
         yield site

@@ -27,7 +27,6 @@ from ledger.application.verifiable_dice import DiceOutcome
 from ledger.domain.campaign import FORMAT
 from ledger.domain.character import Role
 from ledger.domain.commands import Command, Dice, GameCommand
-from ledger.domain.events.record import Sealed
 from ledger.domain.medic import Medic, Who
 from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.campaign import Init
@@ -58,7 +57,6 @@ class Woundbook:
     def __init__(self, repository: CampaignRepository, short_names: bool = False) -> None:
         self._repository = repository
         self._short_names = short_names
-        self._wait: tuple[Sealed | None, OpenWait | None] = (None, None)
 
     @classmethod
     @checking_arguments
@@ -225,11 +223,7 @@ class Woundbook:
         return handlers.retrying(partial(cancel, self._repository, checked_note(note)))
 
     def _open_wait(self) -> OpenWait | None:
-        """It is worked out once for each entry, since a prompt or a page asks often."""
-        head = self._repository.head()
-        if self._wait[0] != head:
-            self._wait = (head, open_wait(self._repository))
-        return self._wait[1]
+        return open_wait(self._repository)
 
     def _with_owed(self, outcome: Outcome) -> Outcome:
         """Follows any other entry, which may have changed what an open wait needs."""
@@ -241,7 +235,7 @@ class Woundbook:
                 throw_what_is_due(self._repository, wait)
                 wait = self._open_wait()
             if wait and outcome.entry:
-                outcome.owed = wait.owed
+                outcome.owed = list(wait.owed)
                 outcome.notices += [] if wait.owed else [wait.summary]
         return outcome
 

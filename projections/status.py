@@ -30,6 +30,8 @@ from projections.projection import Projection, RecordProjection
 
 T = TypeVar("T")
 
+Character.model_rebuild()  # once, or else each model that holds a Character builds it again
+
 
 class StatusProjection(RecordProjection):
     """The campaign and all its characters, in one checkpoint.
@@ -226,7 +228,7 @@ def character_status(
         ],
         barred=character.barred,
         max_willpower=character.sheet.willpower,
-        sheet=dict(character.sheet),
+        sheet=dict(vars(character.sheet)),
         role=character.role,
         healing_mode=character.healing_mode,
         next_healing_pool=next_roll.pool.size if next_roll else None,

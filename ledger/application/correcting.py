@@ -10,7 +10,6 @@ from ledger.corrections.stages import run_stages
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain.events.record import Sealed
 from ledger.errors import NeedsConfirmation
-from projections.status import StatusProjection
 
 
 def correct(
@@ -24,7 +23,7 @@ def correct(
     confirmed = options.get("yes") and not options.get("dry_run", False)
     dice = LedgerDice(repository, head, handlers.random_faces)
     thrower, ask = (dice.faces, options.get("ask")) if confirmed else (None, None)
-    names = repository.project(StatusProjection, head).names
+    names = repository.status(head).names
     proposal = run_stages(story, edit, names, thrower, ask)
     state, note = proposal.state, checked_note(options.get("note"))
     entry = PendingEntry(

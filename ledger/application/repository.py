@@ -3,12 +3,13 @@
 import getpass
 import os
 import secrets
+from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from ledger import rules
 from ledger.application import caching
@@ -30,6 +31,9 @@ from projections.status import StatusProjection
 from projections.story import CorrectedEntry, Story, StoryIndex
 
 P = TypeVar("P", bound=Projection)
+T = TypeVar("T")
+
+EARLIER_STATES = 20  # kept in memory for `undo`. They share the characters that did not change.
 
 
 class PendingEntry(NamedTuple):
@@ -59,6 +63,9 @@ class CampaignRepository:
         self._format = format
         self._by = by
         self._loaded: tuple[Sealed, CampaignState] | None = None
+        self._earlier: deque[tuple[Sealed, CampaignState]] = deque(maxlen=EARLIER_STATES)
+        self._status: tuple[Sealed, StatusProjection] | None = None
+        self._answers: dict[Callable[..., Any], tuple[Sealed, Any]] = {}
         self._before_commit: Callable[[int], None] = lambda entry: None
 
     @classmethod
@@ -115,10 +122,27 @@ class CampaignRepository:
 
     def load(self) -> tuple[Sealed, CampaignState]:
         """The last seal, and the state after that entry."""
-        head = self.head()
+        return self.load_at(self.head())
+
+    def load_at(self, head: Sealed) -> tuple[Sealed, CampaignState]:
+        """For a caller that has read the last seal already."""
         if self._loaded is None or self._loaded[0] != head:
-            self._loaded = (head, self.state_at(head.entry))
+            self._loaded = (head, _state_in(self.status(head)))
         return self._loaded
+
+    def status(self, seal: Sealed) -> StatusProjection:
+        """The status projection after an entry. It is shared, so the caller must not change it."""
+        if self._status is None or self._status[0] != seal:
+            self._status = (seal, self.project(StatusProjection, seal))
+        return self._status[1]
+
+    def once_per_entry(self, query: Callable[[Self, Sealed], T]) -> T:
+        """`query(self, head)`, which is shared until there is another entry."""
+        head = self.head()
+        if query not in self._answers or self._answers[query][0] != head:
+            self._answers[query] = (head, query(self, head))
+        answer: T = self._answers[query][1]
+        return answer
 
     def commit(
         self, entries: Sequence[PendingEntry], state: CampaignState, *, after: Sealed | None
@@ -138,6 +162,7 @@ class CampaignRepository:
             self._format = FORMAT
         self._before_commit(last.entry)
         positions = self.store.append(rows)
+        self._earlier += [self._loaded] if self._loaded else []
         self._loaded = (last, state)
         # The entries are safe by now, and a cache is not worth an error that says otherwise.
         # A fault in a projection shows when it is read.
@@ -207,12 +232,10 @@ class CampaignRepository:
 
     def state_at(self, entry: int) -> CampaignState:
         """The state as it was recorded after an entry, loaded from the nearest cache."""
-        status = caching.project(self.store, StatusProjection, entry, lambda: ())
-        if not status.characters.keys() >= set(status.campaign.roster):
-            raise Damaged("A character's events are missing.")
-        return CampaignState(
-            status.campaign, map(status.characters.__getitem__, status.campaign.roster)
-        )
+        for seal, state in self._earlier:
+            if seal.entry == entry and seal == self.seal(entry):
+                return state.copy()
+        return _state_in(caching.project(self.store, StatusProjection, entry, lambda: ()))
 
     def events(self, after: int, through: int) -> Iterator[Event]:
         """The events of the entries in this range, one by one, seals included."""
@@ -299,6 +322,13 @@ class CampaignRepository:
         """Rebuilds the snapshots and checkpoints from the events. Returns the number of events."""
         head = self.head()
         return caching.rebuild(self.store, head.entry, lambda: self.corrected_events(head))
+
+
+def _state_in(status: StatusProjection) -> CampaignState:
+    roster = status.campaign.roster
+    if not status.characters.keys() >= set(roster):
+        raise Damaged("A character's events are missing.")
+    return CampaignState(status.campaign, map(status.characters.__getitem__, roster))
 
 
 def _format_of(database: Database) -> int:

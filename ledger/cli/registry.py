@@ -17,6 +17,18 @@ Section = Literal["Starting", "Recording", "Correcting", "Reading", "Sharing", "
 
 SECTIONS: dict[str, Section] = {}  # by command
 
+_PACKAGE = "ledger.cli.commands"
+# The modules of the most frequent commands. Any command is found without this, a little later.
+_FIRST_TO_TRY = {
+    "advance": "time",
+    "answer": "owed",
+    "audit": "reading",
+    "injure": "characters",
+    "log": "reading",
+    "turn": "time",
+    "undo": "corrections",
+}
+
 
 class Group(click.Group):
     """Its commands match in any letter case, with space, - or _."""
@@ -45,13 +57,17 @@ _ALL = Group()
 
 def find_command(name: str) -> click.Command | None:
     """Start-up is most of a command's time, so it imports modules only until it finds the name."""
-    commands = import_module("ledger.cli.commands")
-    modules = [each.name for each in pkgutil.iter_modules(commands.__path__)]
-    for module in sorted(modules, key=lambda module: not module.startswith(name)):
+    likely = _FIRST_TO_TRY.get(name, name)
+    for module in sorted(_modules(), key=lambda module: not module.startswith(likely)):
         if name in _ALL.commands:
             break
-        import_module(f"{commands.__name__}.{module}")
+        import_module(f"{_PACKAGE}.{module}")
     return _ALL.commands.get(name)
+
+
+@cache
+def _modules() -> list[str]:
+    return [each.name for each in pkgutil.iter_modules(import_module(_PACKAGE).__path__)]
 
 
 @cache

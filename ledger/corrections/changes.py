@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Literal, Self, TypedDict
 
 from ledger.corrections.edits import StoryEdit
+from ledger.domain.character import Character
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Died, Healed, Injured, Rolled, WoundsConverted
 from ledger.domain.events.record import SlotRetold, StoryPatched
@@ -75,8 +76,10 @@ class Changes:
     @classmethod
     def between(cls, before: CampaignState, after: CampaignState, headline: str) -> Self:
         old, new = StatusProjection.of(before), StatusProjection.of(after)
-        characters = []
+        characters, same_rules = [], before.campaign.settings == after.campaign.settings
         for id in old.present() | new.present():
+            if same_rules and _is_unaffected(old.characters.get(id), new.characters.get(id)):
+                continue
             was, now = (character_status(p, id) if id in p.characters else None for p in (old, new))
             if was != now:
                 characters.append((was, now))
@@ -89,6 +92,13 @@ class Changes:
             (before.campaign.clock, after.campaign.clock),
             {key: (was, rules[1][key]) for key, was in rules[0].items() if was != rules[1][key]},
         )
+
+
+def _is_unaffected(old: Character | None, new: Character | None) -> bool:
+    """A status also names the character's medics, and one of those may have been renamed."""
+    if old is None or old.care or old.tests or old.treatments:
+        return False
+    return old is new or old == new
 
 
 @dataclass

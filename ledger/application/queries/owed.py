@@ -53,10 +53,15 @@ class OpenWait:
 
 
 def open_wait(repository: CampaignRepository) -> OpenWait | None:
-    head, state = repository.load()
+    """It is shared, so the caller must not change it."""
+    return repository.once_per_entry(_open_wait)
+
+
+def _open_wait(repository: CampaignRepository, head: Sealed) -> OpenWait | None:
     waits = repository.project(Waits, head)
     if waits.open is None:
         return None
+    _, state = repository.load_at(head)
     seal = repository.seal(waits.open)
     if not isinstance(seal.command, Wait):
         raise Damaged(f"Entry {seal.entry} begins a wait for no command.")

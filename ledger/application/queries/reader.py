@@ -61,7 +61,7 @@ class CampaignReader:
 
     @cached_property
     def current(self) -> StatusProjection:
-        return self._current or self.repository.project(StatusProjection, self.head)
+        return self._current or self.repository.status(self.head)
 
     @cached_property
     def corrections(self) -> CorrectionIndex:

@@ -1,6 +1,6 @@
 """What a player asks for besides the board: an answer, the forecast and the chart.
 
-Each opens the campaign for itself, in another thread than the poll, so none delays an update.
+Each opens the campaign for itself, in a thread of its own, so none waits for another kind.
 """
 
 import time
@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from ledger.errors import Invalid, Unavailable, WoundbookError
 from ledger.forecast.results import Forecast
 from ledger.locations import Location
-from ledger.players.data import Answered, Chart
+from ledger.players.data import Answered
+from ledger.server.chart import ChartMaker
 from ledger.server.watcher import Link, Worker
 from ledger.text.dice import read_dice
 from ledger.text.errors import as_invalid
@@ -32,12 +33,12 @@ class Actions:
 
     def __init__(self, location: Location) -> None:
         self._location = location
-        self._writer, self._reader = Worker(), Worker()
+        self._answers, self._forecasts, self._charts = Worker(), Worker(), Worker()
         self._results: dict[Link, _Result] = {}
-        self._chart: Chart | None = None
+        self._chart_maker = ChartMaker(location)
 
     async def answer(self, link: Link, name: str, form: dict[str, str]) -> None:
-        await self._writer.do(partial(self._answer, link, name, form))
+        await self._answers.do(partial(self._answer, link, name, form))
 
     def take_result(self, link: Link) -> Answered | None:
         """That of the answer that was just given with this link. It is given once."""
@@ -67,21 +68,14 @@ class Actions:
             return book.players.player().view().receipt == answered.receipt
 
     async def forecast(self, link: Link) -> Forecast:
-        return await self._reader.do(partial(self._forecast, link))
+        return await self._forecasts.do(partial(self._forecast, link))
 
     def _forecast(self, link: Link) -> Forecast:
         with self._open() as book:
             return book.players.player(link.character).forecast()
 
-    async def chart(self, receipt: str) -> Chart:
-        """A long campaign's takes seconds, so it is made once for each entry."""
-        return await self._reader.do(partial(self._chart_at, receipt))
-
-    def _chart_at(self, receipt: str) -> Chart:
-        if self._chart is None or self._chart.receipt != receipt:
-            with self._open() as book:
-                self._chart = book.players.player().chart()
-        return self._chart
+    async def chart(self, receipt: str) -> str:
+        return await self._charts.do(partial(self._chart_maker.html, receipt))
 
     def _open(self, by: str | None = None) -> Woundbook:
         try:
@@ -90,5 +84,6 @@ class Actions:
             raise Unavailable("The campaign cannot be read now.", "Tell the Storyteller.") from None
 
     def close(self) -> None:
-        for worker in (self._writer, self._reader):
+        for worker in (self._answers, self._forecasts, self._charts):
             worker.shutdown(wait=False, cancel_futures=True)
+        self._chart_maker.close()

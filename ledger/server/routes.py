@@ -115,9 +115,9 @@ class _Site:
     async def chart(self, request: Request, link: Link, reading: Reading) -> Response:
         chart = await self._actions.chart(reading.table.receipt)
         # The chart is one file, and states the policy that allows its own style and script.
-        policy = html.unescape(next(_CHART_POLICY.finditer(chart.html))[1])
+        policy = html.unescape(next(_CHART_POLICY.finditer(chart))[1])
         headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
-        return HTMLResponse(chart.html, headers=headers)
+        return HTMLResponse(chart, headers=headers)
 
     async def forecast(self, request: Request, link: Link, reading: Reading) -> Response:
         if link.character is None:

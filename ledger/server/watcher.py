@@ -21,7 +21,7 @@ from ledger.woundbook import Woundbook
 
 T = TypeVar("T")
 
-POLL_SECONDS = 0.05  # between looks for a new entry, while any page is open
+POLL_SECONDS = 0.1  # between looks for a new entry, while any page is open
 LINKS_SECONDS = 1.0  # between looks for a replaced link, and between tries after a failure
 
 

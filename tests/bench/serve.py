@@ -27,7 +27,7 @@ def measure_server(book, floor):
 
         def get(link):
             address = urlsplit(link)
-            connection = cleanup.enter_context(closing(HTTPConnection(address.netloc, timeout=60)))
+            connection = cleanup.enter_context(closing(HTTPConnection(address.netloc, timeout=120)))
             connection.request("GET", address.path)
             if (response := connection.getresponse()).status != 200:
                 raise SystemExit(f"The server answered {response.status}.")

@@ -105,6 +105,13 @@ def test_a_body_of_no_stated_length_is_limited_too(site, owed):
     assert site.request("POST", site.path("Bo"), chunks).status == 413
 
 
+def test_the_chart_follows_the_campaign(site):
+    chart = f"{site.path()}/chart"
+    assert site.book.receipt in site.get(chart).body
+    site.play("injure Bo 3 lethal")
+    assert site.book.receipt in site.get(chart).body
+
+
 def test_names_stay_text(site):
     site.play("""edit Bo --name "<img src=x>{{7*7}}"\nroll Tess 2 --for "<img src=x>" """)
     path = site.path("<img src=x>{{7*7}}")

@@ -87,6 +87,19 @@ def test_on_a_terminal_a_name_shows_that_players_code(party):
         assert terminal.wait() == 0
 
 
+def test_the_prompts_board_waits_until_a_code_is_scanned(party):
+    words, environment = [*PROGRAM[1:], "-f", party.location, "play"], os.environ | ENVIRONMENT
+    environment.pop("LINES", None)
+    with closing(pexpect.spawn(PROGRAM[0], words, env=environment, encoding="utf-8")) as terminal:
+        terminal.expect("Luka")
+        terminal.send("serve bo --port 0 --url https://a.test\r")
+        terminal.expect("once it is scanned")
+        shown = terminal.before.rpartition("\x1b[2J")[2]
+        assert "█" in shown and "Luka" not in shown and len(shown.splitlines()) <= 24
+        terminal.send("\r")
+        terminal.expect("Luka")
+
+
 def test_at_the_prompt_it_runs_beside_the_game_and_writes_nothing_over_it(party):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [*PROGRAM, "-f", party.location, "play"]

@@ -1,5 +1,7 @@
 """`serve`: the table on the players' phones. The web libraries load only when it runs."""
 
+import dataclasses
+import shutil
 import signal
 import time
 from contextlib import suppress
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 PORT = 8731
 _TABLE = "The table"
+_CODE_ROWS = 24  # a QR code, with its link and the hints under it
 _RUNNING: "WeakKeyDictionary[Session, Server]" = WeakKeyDictionary()
 
 
@@ -120,6 +123,16 @@ def _show(session: Session, server: "Server", character: int | None, as_json: bo
         for name, link in players.items():
             _show_code(server, name, link)
     screen.current().write("", flush=True)
+    if screen.current().board and not (as_json or server.address.is_local):
+        _keep_in_view(board_rows=len(party) + 3)
+
+
+def _keep_in_view(board_rows: int) -> None:
+    """In a short terminal, the prompt's board would push the top of a QR code off the screen."""
+    if shutil.get_terminal_size().lines < _CODE_ROWS + board_rows:
+        without_board = dataclasses.replace(screen.current(), read_answer=None)
+        with screen.using(without_board), suppress(Refused):
+            screen.prompt("Press Enter once it is scanned.")
 
 
 def _show_all(session: Session, server: "Server", table: str, players: dict[str, str]) -> None:

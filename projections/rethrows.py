@@ -41,6 +41,7 @@ class Rethrows(BaseModel):
     found: for each rethrow, the id of the earlier roll.
     waiting: the voided rolls that have no rethrow yet, by what they were for.
     injured_in: for each character, the last few entries with an injury or a poisoning.
+    unused: the kept rolls, by their moments. Another roll for that moment is a rethrow too.
     recent: the situations of the last rolls, by id.
     secret: the ids of the secret rolls.
     withdrawn: the rolls whose dice a correction gave to a secret roll, or to another subject.
@@ -65,6 +66,7 @@ class Rethrows(BaseModel):
     waiting: dict[str, list[str]] = {}
     injured_in: dict[int, list[int]] = {}
     recent: dict[str, Situation] = {}
+    unused: dict[str, str] = {}
     secret: set[str] = set()
     withdrawn: set[str] = set()
 
@@ -77,6 +79,7 @@ class Rethrows(BaseModel):
                 self.injured_in[event.character] = [*earlier, event.entry]
             case RollKept():
                 self._rolled(event.rolled, is_voided, inserted=False)
+                self.unused[_moment(self.recent[event.rolled.roll.id])] = event.rolled.roll.id
             case EntryUndone() | StoryPatched() | KeptRollsVoided():
                 self._wait_for((roll.id, self._subject(roll)) for roll in event.rolls_voided)
             case SlotRetold(slot=slot):
@@ -102,13 +105,18 @@ class Rethrows(BaseModel):
             self.secret.add(roll.id)
         subject = self._subject(RollRef.to(roll))
         situation = Situation(subject, rolled.at, track, casefolded(roll.check.about))
+        if roll.kept_as:
+            self.unused = {at: id for at, id in self.unused.items() if id != roll.kept_as}
         if old := roll.replaces:
             known = self.recent.get(old)
             was = known.subject if known else self._subject(RollRef.to(roll)._replace(id=old))
             if was != subject:
                 self.withdrawn.add(old)
                 self._wait_for([(old, was)])
-        if roll.source in self.found:  # a correction must not hide a rethrow
+        passed_over = self.unused.pop(_moment(situation), None) if self.unused else None
+        if passed_over and not roll.source and not is_voided(passed_over):
+            self.found[roll.id] = passed_over
+        elif roll.source in self.found:  # a correction must not hide a rethrow
             self.found[roll.id] = self.found[roll.source]
         elif not roll.source and self.waiting:
             # An inserted entry's number does not tell which injuries came before it.
@@ -134,3 +142,7 @@ class Rethrows(BaseModel):
     def _subject(self, roll: RollRef) -> str:
         character = roll.roller if roll.patient is None else roll.patient
         return f"{character} {roll.purpose} {roll.healing} {roll.id in self.secret}"
+
+
+def _moment(situation: Situation) -> str:
+    return f"{situation.subject} {situation.at} {situation.about}"

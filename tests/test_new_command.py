@@ -32,4 +32,8 @@ def test_a_command_from_two_files_works_everywhere(tmp_path):
     assert "Bo [/][/][/][ ]" in shown
     assert "Cy [ ][ ]" in shown
     assert "no problems found" in shown
+    woundbook("report", "-o", "chart.html")
+    chart = Path("chart.html").read_text("utf-8")
+    assert "takes 3 bashing" in chart
+    assert "metres" not in chart
     assert "How far the fall is." in shown

@@ -14,6 +14,7 @@ from ledger.application.results import Outcome, describe
 from ledger.application.verifiable_dice import LedgerDice
 from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.decider import Decision, decide
+from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed
 from ledger.domain.own_rolls import next_healing_check
 from ledger.domain.pending_roll import PendingRoll
@@ -22,7 +23,7 @@ from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, KeepFirst, TableDice, Thrower
+from ledger.domain.table_dice import Ask, KeepFirst, TableDice, Thrower, made_already
 from ledger.domain.waits import KeepDice
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
 from ledger.store.store import raced
@@ -161,6 +162,7 @@ class _Batch:
         confirmed = self.yes or order.yes or (self.thrower is None and not order.where)
         decision = decide(self.state, self.table.entry, command, self.table, confirmed)
         _check_decision(decision, order, confirmed, self.head.entry)
+        _check_none_replaced(decision, self.table.unused)
         if isinstance(command, Recover) and not supplied:
             decision = _with_own_roll_pending(decision, command)
         if isinstance(command, Edit) and command.name:
@@ -183,6 +185,14 @@ def _check_decision(decision: Decision, order: Order, confirmed: bool, last: int
             "Confirm that line to go on from there, or end the file before it.",
             "stopped-early",
         )
+
+
+def _check_none_replaced(decision: Decision, unused: Sequence[Dice]) -> None:
+    """Refuses dice that were typed for a roll that had kept dice."""
+    typed_for = {(dice.character, dice.purpose) for dice in unused}
+    for roll in (event.roll for event in decision.events if type(event) is Rolled):
+        if roll.kept_as and (roll.check.patient, roll.check.purpose) in typed_for:
+            raise made_already(roll.kept_as)
 
 
 def _with_own_roll_pending(decision: Decision, command: Recover) -> Decision:

@@ -15,11 +15,19 @@ from ledger.domain.procedures.several import Several, one_entry
 from ledger.domain.procedures.sheet import Retire
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask
-from ledger.domain.text import Text
+from ledger.domain.text import Text, titled
 from ledger.errors import Invalid, Refused
 from ledger.rules.model import Frozen
+from ledger.rules.tables import (
+    CONDITIONS_WITH_RULES,
+    GLOWING_HEALTH,
+    INJURY_TILTS,
+    TORPOR,
+    UNCONSCIOUS,
+)
 
 Entries = int | range | Iterable[int | range]
+_WITH_RULES = (*CONDITIONS_WITH_RULES, *INJURY_TILTS, GLOWING_HEALTH, UNCONSCIOUS, TORPOR)
 
 
 class Order(Frozen):
@@ -97,7 +105,7 @@ def as_stored(
 
 
 def _check_condition(command: GameCommand, names: Names, meant: bool) -> None:
-    """The last name in a line is taken for the Condition, if that was left out."""
+    """Refuses a name or a duration in place of the Condition, and a misspelt one that has rules."""
     first = command.commands[0] if isinstance(command, Several) else command
     if not isinstance(first, AddCondition) or meant:
         return
@@ -108,6 +116,17 @@ def _check_condition(command: GameCommand, names: Names, meant: bool) -> None:
             "Put it after the names. Or confirm that the Condition has that name.",
             "no-condition",
         )
+    if re.fullmatch(r"[0-9]+[a-z]{0,3}", first.condition):
+        raise Refused(f"{first.condition!r} is no Condition's name.", "Put a duration after --for.")
+    if first.condition not in _WITH_RULES:
+        from difflib import get_close_matches
+
+        for near in get_close_matches(first.condition, _WITH_RULES, 1, 0.88):
+            raise Refused(
+                f"{titled(first.condition)} has no rules here, and {titled(near)} has.",
+                "Correct the name, or confirm that it is meant.",
+                "near-condition",
+            )
 
 
 def _for_groups(command: GameCommand, state: CampaignState) -> GameCommand:

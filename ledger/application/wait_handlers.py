@@ -16,6 +16,7 @@ from ledger.domain.decider import Decision, decide
 from ledger.domain.events.record import Sealed
 from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.state import CampaignState
+from ledger.domain.text import counted
 from ledger.domain.waiting_dice import Answers, WaitingDice
 from ledger.domain.waits import Answer, CancelWait, KeepDice, Wait, WaitBegun, WaitEnded
 from ledger.errors import NeedsConfirmation, Refused
@@ -124,6 +125,7 @@ def _check_not_repeated(wait: OpenWait, roll: PendingRoll, dice: Dice, last: int
 def answer_all(repository: CampaignRepository, note: str, yes: bool) -> Outcome:
     wait = _open(repository)
     step = _Step(repository, wait, ends=wait.entry)
+    step.table.last = True
     step.decide(lambda owed: Dice())
     if step.is_newly_dangerous and not yes:
         raise NeedsConfirmation(str(step.decision.warning), after=step.head.entry)
@@ -144,7 +146,12 @@ def cancel(repository: CampaignRepository, note: str) -> Outcome:
     wait = _open(repository, possible=False)
     event = WaitEnded(entry=wait.head.entry + 1, begun=wait.entry, cancelled=True)
     entry = PendingEntry(CancelWait(), [event], wait.head.clock, note=note)
-    return commit_alone(repository, wait.head, wait.state, entry, dry_run=False)
+    outcome = commit_alone(repository, wait.head, wait.state, entry, dry_run=False)
+    return replace(outcome, notices=_kept(len(wait.kept)))
+
+
+def _kept(rolls: int) -> list[str]:
+    return [f"Kept for when they fall due: the dice of {counted(rolls, 'roll')}."] * (rolls > 0)
 
 
 def commit_alone(
@@ -220,7 +227,10 @@ class _Step:
         clock, note = decision.state.campaign.clock, entry.note or wait.note
         entry = PendingEntry(wait.command, events, clock, wait.supplied, note, decision.stopped)
         return self._commit(
-            entry, decision.state, unused_dice=self.table.unused, notices=decision.notices
+            entry,
+            decision.state,
+            unused_dice=self.table.unused,
+            notices=[*decision.notices, *_kept(len(wait.kept) - len(self.table.used))],
         )
 
     def keep(self, entry: PendingEntry) -> Outcome:
@@ -229,6 +239,8 @@ class _Step:
         ahead = {event.rolled.roll.id: effects[old] for old, event in kept.items()}
         outcome = self._commit(entry, self.state, effects=ahead)
         held_back = [f"The wait goes on. {self.decision.warning}"] * self.is_newly_dangerous
+        if not self.table.owed:
+            held_back.append("Nobody owes a roll now. `answer --all` ends the wait.")
         return replace(outcome, owed=self.table.owed, notices=held_back)
 
     def _commit(self, entry: PendingEntry, state: CampaignState, **described: Any) -> Outcome:

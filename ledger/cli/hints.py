@@ -24,6 +24,7 @@ HINTS = {
     "medic-busy": "Finish that with `woundbook advance next`, or name another medic.",
     "name-taken": "Choose another name, or change that sheet with `woundbook edit`.",
     "needs-confirmation": "Add --yes to go ahead.",
+    "near-condition": "Correct the name, or add --yes if it is meant.",
     "no-attack": "Add gun, melee or direct (past armor, and as typed) after the damage.",
     "no-condition": "Put it after the names: Bo Ana Stunned. If it has that name, add --yes.",
     "no-date": 'Set it with `woundbook date "2014-03-04 21:30"`, or give a duration such as 9h.',

@@ -56,7 +56,7 @@ def slot_named(story: StoryReader, entry: int) -> Slot:
     if isinstance(command, WaitCommand):
         raise Refused(
             f"Entry {number} belongs to a wait, and has no place of its own in the story.",
-            f"To change one of its rolls, amend that: {number}.1 is the first.",
+            "Amend one of its rolls, or name another entry. A new command goes before the wait.",
         )
     if number == entry:
         raise Refused(

@@ -114,6 +114,8 @@ class PendingRoll:
             hint += f": each {pool.again}{' or more' * (pool.again < 10)} is thrown again"
         elif pool.rote and not pool.chance:
             hint += ". In a rote roll it is easier to put each rethrow beside its die: 8 3>9 10>2"
+        if recorded:
+            hint = f"It has dice already, so give only {counted(self.lacks, 'more face')}"
         code = "one-face" if given == 1 and not recorded else ""
         raise self._wrong(f"You gave {counted(given, 'face')}: {fault}.", f"{hint}.", code)
 

@@ -77,9 +77,8 @@ class Check(Frozen):
     @property
     def subject(self) -> str:
         """The same for all the rolls that one kept roll's dice could go to."""
-        return (
-            f"{self.character} {self.purpose} {self.healing} {self.secret} {casefolded(self.about)}"
-        )
+        parts = (self.roller, self.character, self.purpose, self.healing, self.secret)
+        return f"{parts} {casefolded(self.about)}"
 
     def title(self, name: NameLookup) -> str:
         """Such as "Ana, first aid on Bo"."""

@@ -93,10 +93,7 @@ class TableDice:
             dramatic = roll.throw.dramatic or bool(typed and typed.dramatic)
             return roll.throw.replace(dramatic=dramatic), roll.id
         if check.begun:
-            raise DiceRefused(
-                f"This roll was made already, as roll {queue[0].roll.id}.",
-                "Leave out the dice to use that, or amend that roll.",
-            )
+            raise made_already(queue[0].roll.id)
         return typed, None
 
     def next_id(self) -> str:
@@ -164,3 +161,8 @@ class TableDice:
 
 def is_players_roll(check: Check, context: DecisionContext) -> bool:
     return isinstance(check.roller, int) and context[check.roller].role == "pc" and not check.secret
+
+
+def made_already(kept: str) -> DiceRefused:
+    cause = f"This roll was made already, as roll {kept}."
+    return DiceRefused(cause, "Leave out the dice to use that, or amend that roll.")

@@ -28,6 +28,7 @@ class WaitingDice(TableDice):
     may be recorded only if the source ends up `finished`.
 
     wait: the entry that began the wait.
+    last: every roll is made now. Until then, one that would foretell a secret wound is held.
     owed: the rolls that players can make now.
     to_throw: with no `thrower`, a roll of the ledger was reached.
     held: the patients whose state is not known from some point on.
@@ -49,6 +50,8 @@ class WaitingDice(TableDice):
         self.to_throw = False
         self.held: set[int] = set()
         self.unsure: set[int] = set()
+        self.last = False
+        self._secretly_hurt: set[int] = set()
         self._counts = Counter[str]()
 
     @property
@@ -59,9 +62,13 @@ class WaitingDice(TableDice):
         self._counts[check.subject] += 1
         # A treatment's pool is fixed when it begins, so only care depends on the medic's state.
         waits_for_medic = check.purpose == "care" and check.roller in self.unsure
-        if check.character not in self.held and not waits_for_medic:
+        would_tell = check.character in self._secretly_hurt and not (check.secret or self.last)
+        if check.character not in self.held and not (waits_for_medic or would_tell):
             with suppress(DiceNeeded):
-                return super().roll(check, kept, context)
+                roll = super().roll(check, kept, context)
+                if check.secret and not roll.successes and context[check.character].role == "pc":
+                    self._secretly_hurt.add(check.character)
+                return roll
         self._hold(context[check.character], context.settings)
         return Roll.of(self.next_id(), check, _BEST.fitted(check.pool))
 
@@ -75,7 +82,7 @@ class WaitingDice(TableDice):
         if not (throw.lacks(check.pool) and is_players_roll(check, context)):
             self.to_throw |= self.thrower is None and throw.lacks(check.pool) > 0
             return throw
-        name = (self.wait, check.subject, self._counts[check.subject], check.roller, check.pool)
+        name = (self.wait, check.subject, self._counts[check.subject], check.pool)
         id = sha256(repr(name).encode()).hexdigest()[:8]
         roll = replace(self.pending(check, throw, context), id=id)
         if (dice := self.answers(roll)) is None:

@@ -24,16 +24,21 @@ from ledger.domain.events.character import (
 from ledger.domain.events.healing import CareEnded, CareFellShort
 from ledger.domain.medic import Who
 from ledger.domain.pending_roll import PendingRoll
+from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Note, SetRule
-from ledger.domain.procedures.conditions import ResolveCondition
-from ledger.domain.procedures.damage import Heal, HealAll, Injure
-from ledger.domain.procedures.natural_healing import SetActivity
+from ledger.domain.procedures.care import BeginCare, EndCare
+from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
+from ledger.domain.procedures.creatures import ChangeForm
+from ledger.domain.procedures.damage import Heal, HealAll, Injure, Kill
+from ledger.domain.procedures.knockout import KnockOut
+from ledger.domain.procedures.natural_healing import Recover, SetActivity
+from ledger.domain.procedures.poison import Poison
 from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.several import Several
-from ledger.domain.procedures.sheet import Add, Edit
+from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.time import Advance, SetDate, Turn
 from ledger.domain.procedures.treatment import PROCEDURES, StopTreatment, Treat
-from ledger.domain.procedures.willpower import SpendWillpower
+from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.rolls import Check, Roller, Term
 from ledger.domain.state import CampaignState
 from ledger.errors import Invalid, Refused
@@ -65,6 +70,14 @@ _CONDITION_OF = {kind: rule.test.condition for kind, rule in PROCEDURES.items() 
 _MEDICS_STATES = ("medic-dying", "medic-dead", "medic-unconscious")
 
 StateThen = Callable[[], CampaignState]  # just before a command. It is looked up only if needed.
+
+# The commands whose fields have been checked for anything private.
+_SHOWN = (
+    *(Add, Edit, Retire, ChangeForm, GainWillpower, SpendWillpower, Several),
+    *(Injure, Heal, HealAll, Kill, KnockOut, Poison, AddCondition, ResolveCondition),
+    *(Treat, StopTreatment, BeginCare, EndCare, SetActivity, Recover, FreeRoll),
+    *(Advance, Turn, SetDate, SetRule, Note),
+)
 
 
 class Selection(NamedTuple):
@@ -177,7 +190,7 @@ class Visibility:
             return Scene(title=None if self.is_private(command) else command.title)
         subjects = subjects_of(entry, command)
         shown = [who for who in subjects if self.shows(who)]
-        if self.is_private(command) or (subjects and not shown):
+        if not isinstance(command, _SHOWN) or self.is_private(command) or (subjects and not shown):
             return None
         match command:
             case Add() if shown != subjects or command.role != "pc":
@@ -196,9 +209,7 @@ class Visibility:
             case MedicCommand(medic=medic) if not self.shows(medic.roller):
                 command = command.replace(medic=medic.replace(specialty=False))
                 return command.replace(willpower=False) if type(command) is Treat else command
-            case Add() | CharacterCommand() | Advance() | Turn() | SetDate() | SetRule() | Note():
-                return command
-        return None
+        return command
 
     def earlier_command(
         self, entry: int, command: Command, then: StateThen, versions: Iterable[Command]

@@ -15,7 +15,7 @@ def as_invalid(error: ValidationError) -> Invalid:
     names = [part for part in fault["loc"] if isinstance(part, str) and part not in ("int", "str")]
     field = _FIELDS.get(names[-1], names[-1].replace("_", " ")) if names else ""
     words = re.sub(r"^(Input|String|Value|Tuple) should", "must", fault["msg"])
-    words = words.removeprefix("Value error, ")
+    words = words.replace("Field required", "must be given").removeprefix("Value error, ")
     words = words.replace("greater than or equal to", "at least")
     words = words.replace("less than or equal to", "at most")
     if isinstance(fault["input"], int) and fault["input"].bit_length() <= 64:

@@ -22,6 +22,8 @@ def table(table):
         ("status --at-time 1M", 2, "1m or 1mo"),
         ("condition add bo ana", 1, "the Condition is missing"),
         ("tilt bo 'ana ruiz'", 1, "the Condition is missing"),
+        ("tilt bo unconcious", 1, "Unconscious has"),
+        ("tilt bo 2t", 1, "--for"),
         ("advance --to 9am", 1, "woundbook date"),
         ("date Monday March 4, 2014", 2, "is a Tuesday"),
         ("bo poisoned", 2, "moderate or grave"),

@@ -243,3 +243,28 @@ def test_no_answer_lets_someone_who_began_dying_meanwhile_bleed_to_death(party):
     party.play("heal Tess Luka all\nadvance 1d --wait\ninjure Tess 7L\nanswer bo\n= clock 0s")
     assert "Dying: Tess" in party.refused("answer --all")
     party.play("answer --all --yes\n= clock 1d\nundo\nheal Tess all\nanswer --all\n= clock 1d")
+
+
+def test_a_new_carer_makes_a_roll_of_their_own_which_is_marked(party):
+    party.play("advance 1d --wait\nanswer ana --successes 0\ncare begin Luka --by Bo")
+    party.play("answer bo --for luka --successes 1")
+    assert party.last["rolls"][0]["rethrow_of"]["id"] == "11.1"
+
+
+def test_a_roll_for_the_same_moment_as_dropped_dice_is_marked(party):
+    party.play("advance 1d --wait\nanswer tess --dice 1,2\nheal Tess all\ninjure Tess 3L")
+    assert party.play("answer tess --dice 9,9").last["rolls"][0]["rethrow_of"]["id"] == "11.1"
+
+
+def test_dice_are_not_typed_for_a_roll_that_was_made(party):
+    party.play("advance 1d --wait\nanswer tess --dice 1,2")
+    assert "Kept" in party.json("owed cancel")["notices"][0]
+    assert "11.1" in party.refused("recover tess --dice 9,9")
+
+
+def test_no_owed_roll_foretells_the_wound_of_a_secret_poison(party, ledger_dice):
+    party.play("heal Bo Tess Luka Thug all\npoison Tess moderate --secret --every 1h")
+    ledger_dice(*[1] * 6)
+    party.play("advance 90m --wait")
+    assert (owed(party), party.json("rolls tess")["rolls"][-1]["secret"]) == ([], True)
+    party.play("answer --all\n= Tess 1/0/0 poisoned\n= clock 90m")

@@ -161,14 +161,15 @@ def _show_character(
         assert character
         say(f"{character.name} {'joins' if now else 'leaves'} the story.", 2, bold=True)
         return
-    if brief and was.track != now.track:
+    if brief and was.track[1:] != now.track[1:]:
         say(f"{now.name}{by_then}: {was.track.describe()} -> {now.track.describe()}", 2, bold=True)
         return
-    say(f"{now.name}{by_then or ', in the end'}:", 2, bold=True)
     old, new = _aspects(was, start), _aspects(now, start)
-    for aspect, before in old.items():
-        if before != new[aspect] and None not in (before, new[aspect]):
-            say(f"{aspect} {before} -> {new[aspect]}", 6)
+    changed = [key for key in old if old[key] != new[key] and None not in (old[key], new[key])]
+    if changed:
+        say(f"{now.name}{by_then or ', in the end'}:", 2, bold=True)
+    for aspect in changed:
+        say(f"{aspect} {old[aspect]} -> {new[aspect]}", 6)
 
 
 def _aspects(character: CharacterStatus, start: datetime | None) -> dict[str, object]:
@@ -187,6 +188,8 @@ def _aspects(character: CharacterStatus, start: datetime | None) -> dict[str, ob
         "track": boxes(character.track),
         "Conditions": "dead" if character.dead else conditions or "none",
         "Conditions end": ", ".join(map(time, character.condition_ends.values())) or None,
+        "secret": ", ".join(map(titled, character.secret_conditions)) or "nothing",
+        "poison": character.poison and character.poison["severity"],
         "Willpower": character.willpower,
         "activity": character.activity,
         "armor": str(character.armor),

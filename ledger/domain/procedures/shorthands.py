@@ -48,7 +48,8 @@ class RollTraits(CharacterCommand):
                 title, dice = word, int(word)
             elif trait := _TRAITS.get(hyphenated(word)):
                 unskilled = trait == "medicine" and not sheet.medicine
-                title, dice = titled(trait), UNSKILLED if unskilled else sheet.dots(trait)
+                title = titled(trait) + " (unskilled)" * unskilled
+                dice = UNSKILLED if unskilled else sheet.dots(trait)
             else:
                 raise Invalid(
                     f"{word[:40]!r} is not a trait on the sheet here.",

@@ -1,12 +1,13 @@
 """Reads the corrected story from any place, forward or backward, and only as far as asked."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain, takewhile
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ledger.domain.commands import GameCommand
+from ledger.domain.events.base import Event
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed
 from ledger.domain.events.treatment import TreatmentBegun
@@ -52,6 +53,7 @@ class StoryReader:
         self.index = story.index
         self._story = story
         self._states: dict[int, CampaignState] = {}
+        self._known: dict[Hashable, Any] = {}
         self._last_clock = (0, 0)  # a place, and the corrected time after it
         self._recorded_clock = lru_cache(2)(lambda entry: entry and record.seal(entry).clock)
 
@@ -142,11 +144,20 @@ class StoryReader:
             wanted = page[page.index(number) :]
             run = list(takewhile(lambda entry: entry not in self.index.stored, wanted))
             entries = self.record.entries(min(run) - 1, max(run))
-            typed.update((entry.seal.entry, entry) for entry in entries)
+            for seal, events in entries:
+                typed[seal.entry] = Entry(seal, list(map(self._with_shared_parts, events)))
         if not isinstance(typed[number].seal.command, GameCommand):
             return None
         slot = _typed_slot(typed[number], voided=number in self.index.undone)
         return self._with_later_dice(slot, number)
+
+    def _with_shared_parts(self, event: Event) -> Event:
+        """Thousands of rolls have equal checks and dice, and one copy of each saves much memory."""
+        if type(event) is not Rolled:
+            return event
+        roll, share = event.roll, self._known.setdefault
+        throw = roll.throw.replace(dice=tuple([share(die, die) for die in roll.throw.dice]))
+        return event.replace(roll=roll.replace(check=share(roll.check, roll.check), throw=throw))
 
     def _with_later_dice(self, slot: Slot, since: int) -> Slot:
         """A treatment's dice belong to the slot that began it, whichever entry rolled them."""

@@ -6,7 +6,7 @@ import select
 import subprocess
 import termios
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from contextlib import contextmanager
 from statistics import median
 from typing import NamedTuple
@@ -23,13 +23,15 @@ def once(command):
     """Runs a process. Its output goes down a pipe, as it would to a pager."""
     start = time.perf_counter()
     with subprocess.Popen(
-        list(map(str, command)), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+        list(map(str, command)),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
     ) as process:
-        while process.stdout.read(2**16):
-            pass
+        end = b"".join(deque(iter(lambda: process.stdout.read(2**16), b""), maxlen=2))
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"failed: {command}")
+        raise SystemExit(f"failed: {command}\n{end[-2000:].decode(errors='replace')}")
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 

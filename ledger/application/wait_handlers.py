@@ -68,13 +68,14 @@ def choose(
     name = wait.state.name
     owed = [roll for roll in wait.owed if roll.check.roller == roller]
     chosen = [r for r in owed if patient in (None, r.check.character) and id in (None, r.id)]
+    if not chosen and id:
+        raise _not_owed()
     if not chosen:
         what = "no such roll" if owed else "no roll now"
-        raise (
-            _not_owed()
-            if id
-            else Refused(f"{name(roller)} owes {what}.", "See who owes what.", "not-owed")
-        )
+        carers = [roll.check.roller for roll in wait.owed if roll.check.character == roller]
+        if carers and not owed:
+            what += f", and waits for {name(carers[0])}"
+        raise Refused(f"{name(roller)} owes {what}.", "See who owes what.", "not-owed")
     if typed and chosen[1:]:
         patients = " or ".join(name(roll.check.character) for roll in chosen)
         raise Refused(

@@ -97,9 +97,11 @@ def usage_error(error: click.UsageError) -> Invalid:
         if re.search(mistake, f"{ctx.info_name}: {error.message or message}"):
             return Invalid(error.message or message, hint)
     if extra := re.search(r"unexpected extra arguments? \((.*)\)", message):
-        dice = ctx.params.get("faces") or ctx.params.get("roll")
-        faces = dice and not re.search("[a-z]", extra[1], re.IGNORECASE)
-        hint = "Join faces with commas: 8,3,9." if faces else "Put text with spaces in quotes."
-        return Invalid(message, hint)
+        numbers = not re.search("[a-z]", extra[1], re.IGNORECASE)
+        if numbers and (ctx.params.get("faces") or ctx.params.get("roll")):
+            return Invalid(message, "Join faces with commas: 8,3,9.")
+        if numbers and "faces" in ctx.params:
+            return Invalid(message, "Put --dice before the faces: --dice 8,3,9.")
+        return Invalid(message, "Put text with spaces in quotes.")
     usage = " ".join([ctx.command_path, *ctx.command.collect_usage_pieces(ctx)])
     return Invalid(message, f"Usage: {usage}. Add --help for examples.")

@@ -1,5 +1,6 @@
 """The lines that a player may type in a chat. They are given a Player, and never the campaign."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,6 +108,8 @@ def owed(line: _Line, name: str | None) -> None:
 @click.option("--yes", "-y", is_flag=True)
 @click.pass_obj
 def answer(line: _Line, /, name: str | None, **given: Any) -> None:
+    if name is not None and re.fullmatch(r"[\d, ]+", name):
+        raise Invalid(f"{name} needs an option.", "Put --dice or --successes before it.")
     if name is not None and line.player.identify(name) != line.player.view().player:
         raise Refused("You can answer only for your own character.", "Leave the name out.")
     answered = line.player.answer(*options.take_dice(given), **given)

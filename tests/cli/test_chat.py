@@ -140,6 +140,10 @@ def test_a_player_can_do_nothing_else(book, line):
     assert answer.text.count("Villain") <= line.count("Villain")
 
 
+def test_a_player_who_types_bare_numbers_is_told_the_options(book):
+    assert "--dice or --successes" in reply(book, "answer 8,3,2", player="bo").text
+
+
 def test_a_player_gets_help_and_the_players_recap(book):
     assert "answer --dice" in reply(book, "help injure", player="bo").text
     reply(book, "add Extra --count 40")

@@ -245,6 +245,11 @@ def test_no_answer_lets_someone_who_began_dying_meanwhile_bleed_to_death(party):
     party.play("answer --all --yes\n= clock 1d\nundo\nheal Tess all\nanswer --all\n= clock 1d")
 
 
+def test_a_patient_who_owes_no_roll_yet_is_told_whose_roll_comes_first(party):
+    party.play("advance 1d --wait")
+    assert "waits for Ana" in party.refused("answer luka")
+
+
 def test_a_new_carer_makes_a_roll_of_their_own_which_is_marked(party):
     party.play("advance 1d --wait\nanswer ana --successes 0\ncare begin Luka --by Bo")
     party.play("answer bo --for luka --successes 1")

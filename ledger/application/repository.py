@@ -122,10 +122,7 @@ class CampaignRepository:
 
     def load(self) -> tuple[Sealed, CampaignState]:
         """The last seal, and the state after that entry."""
-        return self.load_at(self.head())
-
-    def load_at(self, head: Sealed) -> tuple[Sealed, CampaignState]:
-        """For a caller that has read the last seal already."""
+        head = self.head()
         if self._loaded is None or self._loaded[0] != head:
             self._loaded = (head, _state_in(self.status(head)))
         return self._loaded
@@ -136,11 +133,11 @@ class CampaignRepository:
             self._status = (seal, self.project(StatusProjection, seal))
         return self._status[1]
 
-    def once_per_entry(self, query: Callable[[Self, Sealed], T]) -> T:
-        """`query(self, head)`, which is shared until there is another entry."""
+    def once_per_entry(self, query: Callable[[Self], T]) -> T:
+        """`query(self)`, which is shared until there is another entry."""
         head = self.head()
         if query not in self._answers or self._answers[query][0] != head:
-            self._answers[query] = (head, query(self, head))
+            self._answers[query] = (head, query(self))
         answer: T = self._answers[query][1]
         return answer
 

@@ -57,11 +57,11 @@ def open_wait(repository: CampaignRepository) -> OpenWait | None:
     return repository.once_per_entry(_open_wait)
 
 
-def _open_wait(repository: CampaignRepository, head: Sealed) -> OpenWait | None:
+def _open_wait(repository: CampaignRepository) -> OpenWait | None:
+    head, state = repository.load()
     waits = repository.project(Waits, head)
     if waits.open is None:
         return None
-    _, state = repository.load_at(head)
     seal = repository.seal(waits.open)
     if not isinstance(seal.command, Wait):
         raise Damaged(f"Entry {seal.entry} begins a wait for no command.")

@@ -9,6 +9,7 @@ import re
 import textwrap
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import groupby
@@ -16,7 +17,7 @@ from threading import Lock
 
 import click
 from prompt_toolkit import layout
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -34,11 +35,13 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.widgets import SearchToolbar
 
+from ledger.application.queries.audit import Audit
 from ledger.cli import screen
 from ledger.cli.completion import complete
 from ledger.cli.main import woundbook
 from ledger.cli.session import Session
 from ledger.cli.views.board import Line, fitted_board
+from ledger.cli.views.history import show_briefly
 from ledger.errors import WoundbookError
 from ledger.text.lines import quoted, split
 from projections.status import Status
@@ -46,6 +49,7 @@ from projections.status import Status
 POLL_SECONDS = 0.3  # between looks for entries that another process has recorded
 RECALLED_ENTRIES = 50  # the history starts with the campaign's newest commands
 MENU_ROWS = 6
+OTHERS_ENTRIES = 5  # of those that came since the last look, only the newest are printed
 _LAST_WORD = re.compile(r"""(?<!\S)("[^"]*|'[^']*|\S*)$""")
 
 
@@ -67,6 +71,7 @@ class LiveBoard:
         self.session = session
         self.status: Status | str = ""  # a string says why the campaign cannot be read
         self.reading = Lock()  # one thread uses the campaign at a time
+        self.seen = session.board.entry
 
     @property
     def is_unreadable(self) -> bool:
@@ -81,6 +86,16 @@ class LiveBoard:
         except WoundbookError as error:
             self.status = error.cause
         return self.status != before
+
+    def others_entries(self) -> list[Audit]:
+        """What was recorded elsewhere, such as on a phone, since this prompt last showed one."""
+        if isinstance(self.status, str):
+            return []
+        own, last = int((self.session.receipt or "0").partition("-")[0]), self.status.entry
+        first, self.seen = max(self.seen, own, last - OTHERS_ENTRIES) + 1, last
+        with self.reading, suppress(WoundbookError):  # the board will say what is wrong
+            return [self.session.book.audit(entry) for entry in range(first, last + 1)]
+        return []
 
     def lines(self, columns: int, rows: int, spare: int) -> list[Line]:
         if isinstance(self.status, str):
@@ -166,6 +181,17 @@ class Prompt:
             # A slow server must not hold up the keyboard. `run` waits for the thread to end.
             if await asyncio.to_thread(self.board.refresh):
                 application.invalidate()
+            if application is self._commands:  # a question stays beside what it asks about
+                await self._show_others_entries()
+
+    async def _show_others_entries(self) -> None:
+        def show() -> None:
+            with screen.using(self.screen):
+                for audit in audits:
+                    show_briefly(audit.entry, [each.roll for each in audit.rolls])
+
+        if audits := await asyncio.to_thread(self.board.others_entries):
+            await run_in_terminal(show)
 
     @cached_property
     def _commands(self) -> Application[str]:

@@ -38,6 +38,17 @@ def test_the_board_follows_another_process_and_keeps_the_line_being_typed(fight,
     terminal.enter("b", "Tess takes 2 bashing")
 
 
+def test_a_roll_made_elsewhere_is_printed_once_and_the_prompts_own_is_not_repeated(fight, terminal):
+    terminal.enter("tess 2b", "Tess takes 2 bashing")
+    terminal.enter("recover tess --wait", "Waiting for 1 roll")
+    terminal.press("sta")
+    fight.ok("answer tess --successes 0")
+    terminal.until("Called out")
+    fight.ok("note Dawn")
+    terminal.until("Dawn").until(lambda: terminal.typed == "> sta")
+    assert (terminal.text.count("(by "), terminal.text.count("Called out")) == (2, 1)
+
+
 def test_the_board_says_so_if_the_campaign_is_gone(fight, terminal):
     Path(fight.location).unlink()
     terminal.until(lambda: terminal.board and "Thug" not in terminal.text)

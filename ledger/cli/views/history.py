@@ -11,6 +11,7 @@ from ledger.text.rolls import RollRecord
 
 _SOURCES = {"ledger": "Ledger dice", "typed": "Table dice", "mixed": "Table and ledger* dice"}
 _COLOURS = {"exceptional": "green", "success": "green", "dramatic-failure": "red"}
+_BRIEF_ROLLS = 3
 _CHANGE_THE_TRACK = {
     "injured",
     "healed",
@@ -56,6 +57,16 @@ def show_history(
                 clock = event.clock
                 say(f"At {format_time(clock, start)}:", 2, fg="cyan")
             show_event(event, every_track)
+
+
+def show_briefly(entry: LogEntry, rolls: list[RollRecord]) -> None:
+    """An entry that someone else recorded, with the first rolls whose dice are new."""
+    say(f"#{entry.entry} {entry.command} (by {entry.by})", hang=4, bold=True)
+    new = [roll for roll in rolls if roll.kept_as is None]
+    for roll in new[:_BRIEF_ROLLS]:
+        say(f"Roll {roll.id}: {roll.title}. {thrown(roll)}", 4, fg=_COLOURS.get(roll.outcome))
+    if new[_BRIEF_ROLLS:]:
+        say(f"`audit {entry.entry}` shows all {len(rolls)} rolls.", 4, dim=True)
 
 
 def _show_heading(title: str) -> None:

@@ -102,3 +102,12 @@ def test_a_program_gets_the_preview_with_the_question(table):
             book.amend(3, order, reason="typo")
         assert question.value.preview.changes.revivals == ["Bo"]
         assert book.amend(3, order, reason="typo", yes=True, after=question.value.after).entry == 5
+
+
+def test_undoing_a_rename_lists_the_patient_whose_carer_it_was(table):
+    for line in ("add Ana", "add Bo", "add Cy", "injure Bo 2 lethal", "care begin Bo --by Ana"):
+        table.ok(line)
+    table.ok("edit Ana --name Anna")
+    with Woundbook.open(table.location) as book:
+        changed = book.undo().changes.characters
+    assert [(was.name, now.name) for was, now in changed] == [("Anna", "Ana"), ("Bo", "Bo")]

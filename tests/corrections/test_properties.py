@@ -193,7 +193,8 @@ def check_the_present(campaign):
     assert repository.state_at(head.entry) == campaign.state()
     assert (projected.campaign, projected.characters) == tuple(vars(campaign.state()).values())
 
-    told = {m.character: (m.entry, m.clock) for m in campaign.moments() if m.event == "died"}
+    moments = ((entry.entry, m) for entry in campaign.book.replay() for m in entry.moments)
+    told = {m.character: (entry, m.clock) for entry, m in moments if m.event == "died"}
     dead = (character for character in campaign.book.status().characters if character.dead)
     assert {one.name: (one.death["entry"], one.death["clock"]) for one in dead} == told
 

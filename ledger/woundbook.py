@@ -120,6 +120,21 @@ class Woundbook:
         """The receipt of the last entry."""
         return self._repository.head().receipt
 
+    @property
+    def start(self) -> datetime | None:
+        """The date at which the clock began, if the story has one."""
+        return self._repository.load()[1].campaign.start
+
+    @property
+    def settings(self) -> dict[str, str | int]:
+        """The house rules, by name."""
+        return self._repository.load()[1].campaign.settings.named()
+
+    @property
+    def names(self) -> list[str]:
+        """Of all the characters, in the order added."""
+        return [name for _, name in names_in(self._repository.load()[1])]
+
     @cached_property
     def players(self) -> "Players":
         """What players may be given: the recap, the chart, and each player's own view."""
@@ -376,9 +391,12 @@ class Woundbook:
         """Records the secret, so that anyone can check the dice."""
         return verifiable_dice.reveal(self._repository, checked_note(note))
 
-    def board(self) -> Status:
-        """Everyone, as they stand now. It is quick to repeat, and leaves `death` empty."""
-        return replace(current_status(self._repository), owed=self.owed())
+    def board(self, *, everyone: bool = True) -> Status:
+        """How the characters stand now. It is quick to repeat, and leaves `death` empty.
+
+        Without `everyone`, it leaves out retired characters and dead NPCs.
+        """
+        return replace(current_status(self._repository, everyone), owed=self.owed())
 
     @checking_arguments
     def status(

@@ -10,6 +10,7 @@ from ledger.corrections.stages import run_stages
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain.events.record import Sealed
 from ledger.errors import NeedsConfirmation
+from projections.status import StatusProjection
 
 
 def correct(
@@ -23,7 +24,7 @@ def correct(
     confirmed = options.get("yes") and not options.get("dry_run", False)
     dice = LedgerDice(repository, head, handlers.random_faces)
     thrower, ask = (dice.faces, options.get("ask")) if confirmed else (None, None)
-    names = repository.status(head).names
+    names = repository.shared(StatusProjection, head).names
     proposal = run_stages(story, edit, names, thrower, ask)
     state, note = proposal.state, checked_note(options.get("note"))
     entry = PendingEntry(

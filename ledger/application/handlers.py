@@ -131,8 +131,9 @@ class _Batch:
     pending: PendingRoll | None = None
 
     def decide(self, orders: Sequence[Order]) -> None:
-        waits = self.repository.project(Waits, self.head)
-        kept = kept_rolls(self.repository, waits)
+        waits = self.repository.shared(Waits, self.head)
+        if kept := kept_rolls(self.repository, waits):
+            waits = waits.model_copy(deep=True)  # each entry's events are applied to it below
         for number, order in enumerate(orders, self.head.entry + 1):
             try:
                 command, supplied = as_stored(order, self.state, names_in(self.state))

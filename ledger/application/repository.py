@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from ledger import rules
 from ledger.application import caching
@@ -64,7 +64,7 @@ class CampaignRepository:
         self._by = by
         self._loaded: tuple[Sealed, CampaignState] | None = None
         self._earlier: deque[tuple[Sealed, CampaignState]] = deque(maxlen=EARLIER_STATES)
-        self._status: tuple[Sealed, StatusProjection] | None = None
+        self._shared: dict[type[Projection], tuple[Sealed, Projection]] = {}
         self._answers: dict[Callable[..., Any], tuple[Sealed, Any]] = {}
         self._before_commit: Callable[[int], None] = lambda entry: None
 
@@ -124,14 +124,14 @@ class CampaignRepository:
         """The last seal, and the state after that entry."""
         head = self.head()
         if self._loaded is None or self._loaded[0] != head:
-            self._loaded = (head, _state_in(self.status(head)))
+            self._loaded = (head, _state_in(self.shared(StatusProjection, head)))
         return self._loaded
 
-    def status(self, seal: Sealed) -> StatusProjection:
-        """The status projection after an entry. It is shared, so the caller must not change it."""
-        if self._status is None or self._status[0] != seal:
-            self._status = (seal, self.project(StatusProjection, seal))
-        return self._status[1]
+    def shared(self, kind: type[P], seal: Sealed) -> P:
+        """As `project`, but the last of each kind is kept, so the caller must not change it."""
+        if kind not in self._shared or self._shared[kind][0] != seal:
+            self._shared[kind] = (seal, self.project(kind, seal))
+        return cast(P, self._shared[kind][1])
 
     def once_per_entry(self, query: Callable[[Self], T]) -> T:
         """`query(self)`, which is shared until there is another entry."""

@@ -82,7 +82,7 @@ class LiveBoard:
         before = self.status
         try:
             with self.reading:
-                self.status = self.session.book.board()
+                self.status = self.session.book.board(everyone=False)
         except WoundbookError as error:
             self.status = error.cause
         return self.status != before

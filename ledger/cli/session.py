@@ -85,19 +85,19 @@ class Session:
 
     @cached_property
     def board(self) -> Status:
-        """How everything stood when the command began."""
-        return self.book.board()
+        """How those in play stood when the command began."""
+        return self.book.board(everyone=False)
 
     @property
     def start(self) -> datetime | None:
-        return self.board.start
+        return self.book.start
 
     def time(self, text: str) -> int:
         return times.time(text, self.start)
 
     def has_character(self, name: str) -> bool:
         """Whether this is a character's whole name."""
-        return any(casefolded(name) == casefolded(other.name) for other in self.board.characters)
+        return casefolded(name) in map(casefolded, self.book.names)
 
     @property
     def other_campaign(self) -> str | None:
@@ -158,7 +158,7 @@ class Session:
             return self.ask
         if dry_run or not screen.interactive():
             return None
-        if self.board.settings["player-dice"] == "off":
+        if self.book.settings["player-dice"] == "off":
             return None
         return lambda roll: self.ask(roll) if roll.player_dice else None
 

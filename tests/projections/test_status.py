@@ -130,3 +130,9 @@ def test_the_rolls_of_an_npc_who_is_named_are_shown(book):
     injure(book, "Thug1", 1)
     outcome = book.record(Recover(character="Thug1"), Dice(successes=0))
     assert brief(outcome) == ["Thug1, healing lethal: failure."]
+
+
+def test_the_board_can_leave_out_dead_npcs_and_keeps_dead_player_characters(book):
+    book.record_all([Kill(character="Bo"), Kill(character="Thug1")])
+    assert [each.name for each in book.board(everyone=False).characters] == ["Bo", "Thug2"]
+    assert [each.name for each in book.board().characters] == book.names == ["Bo", "Thug1", "Thug2"]

@@ -59,7 +59,7 @@ def open_wait(repository: CampaignRepository) -> OpenWait | None:
 
 def _open_wait(repository: CampaignRepository) -> OpenWait | None:
     head, state = repository.load()
-    waits = repository.project(Waits, head)
+    waits = repository.shared(Waits, head)
     if waits.open is None:
         return None
     seal = repository.seal(waits.open)

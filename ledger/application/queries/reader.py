@@ -61,7 +61,7 @@ class CampaignReader:
 
     @cached_property
     def current(self) -> StatusProjection:
-        return self._current or self.repository.status(self.head)
+        return self._current or self.repository.shared(StatusProjection, self.head)
 
     @cached_property
     def corrections(self) -> CorrectionIndex:
@@ -69,7 +69,7 @@ class CampaignReader:
 
     @cached_property
     def waits(self) -> Waits:
-        return self.repository.project(Waits, self.head)
+        return self.repository.shared(Waits, self.head)
 
     @cached_property
     def _proofs(self) -> Proofs:

@@ -13,10 +13,15 @@ from projections.deaths import Death, DeathIndex, deaths_in
 from projections.status import Status, StatusProjection, status
 
 
-def current_status(repository: CampaignRepository) -> Status:
-    """Everyone, from the loaded aggregates. It is quick to repeat, and leaves `death` empty."""
+def current_status(repository: CampaignRepository, everyone: bool) -> Status:
+    """From the loaded aggregates. It is quick to repeat, and leaves `death` empty."""
     head, state = repository.load()
-    return status(StatusProjection.of(state), head.entry)
+    in_play = (
+        one.id
+        for one in state.everyone()
+        if one.role == "pc" or (one.role == "npc" and not one.dead)
+    )
+    return status(StatusProjection.of(state), head.entry, None if everyone else in_play)
 
 
 def status_of(

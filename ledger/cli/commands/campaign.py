@@ -84,7 +84,7 @@ def rules(setting: str | None, value: str | None) -> SetRule | None:
 
 
 def _list_settings(session: Session, as_json: bool) -> None:
-    settings = session.book.status().settings
+    settings = session.book.settings
     if as_json:
         screen.emit({"settings": settings, "choices": CHOICES})
         return

@@ -39,7 +39,10 @@ def status(
     woundbook status Bo Ana --at 4
     """
     time = None if at_time is None else session.time(at_time)
-    found = session.book.status(*names, at=at, at_time=time)
+    if names or as_json or at is not None or time is not None:
+        found = session.book.status(*names, at=at, at_time=time)
+    else:
+        found = session.book.board()  # which does not look up how anyone died
     if as_json:
         screen.emit(screen.fields_of(found))
     elif names:

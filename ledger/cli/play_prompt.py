@@ -71,7 +71,7 @@ class LiveBoard:
         self.session = session
         self.status: Status | str = ""  # a string says why the campaign cannot be read
         self.reading = Lock()  # one thread uses the campaign at a time
-        self.seen = session.board.entry
+        self.seen = _entry_of(session.book.receipt)
 
     @property
     def is_unreadable(self) -> bool:
@@ -91,7 +91,7 @@ class LiveBoard:
         """What was recorded elsewhere, such as on a phone, since this prompt last showed one."""
         if isinstance(self.status, str):
             return []
-        own, last = int((self.session.receipt or "0").partition("-")[0]), self.status.entry
+        own, last = _entry_of(self.session.receipt or "0"), self.status.entry
         first, self.seen = max(self.seen, own, last - OTHERS_ENTRIES) + 1, last
         with self.reading, suppress(WoundbookError):  # the board will say what is wrong
             return [self.session.book.audit(entry) for entry in range(first, last + 1)]
@@ -275,6 +275,10 @@ def _keys(buffer: Buffer) -> KeyBindings:
         event.app.suspend_to_background()
 
     return keys
+
+
+def _entry_of(receipt: str) -> int:
+    return int(receipt.partition("-")[0])
 
 
 def _rows_of(text: str, columns: int) -> int:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from datetime import date, datetime
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -21,7 +20,6 @@ from ledger.rules.time import format_time
 from ledger.text import times
 from ledger.text.dice import read_dice
 from ledger.woundbook import Woundbook
-from projections.status import Status
 
 DEFAULT_FILE = "campaign.woundbook"
 
@@ -52,8 +50,6 @@ class Session:
         self.recorded = False
         self.interrupted = False
         self.kept_dice = False
-        with suppress(AttributeError):
-            del self.board
 
     @property
     def book(self) -> Woundbook:
@@ -82,11 +78,6 @@ class Session:
         again, self.interrupted = self.interrupted, True
         if self.committing is None or again:
             raise KeyboardInterrupt
-
-    @cached_property
-    def board(self) -> Status:
-        """How those in play stood when the command began."""
-        return self.book.board(everyone=False)
 
     @property
     def start(self) -> datetime | None:

@@ -31,7 +31,7 @@ def owed(session: Session, name: str | None, as_json: bool) -> None:
     if as_json:
         screen.emit({"owed": rolls, "waiting": waiting})
     elif rolls:
-        show_owed(rolls, session.board.clock)
+        show_owed(rolls, session.book.board(everyone=False).clock)
     else:
         screen.say(waiting or "No roll is owed.")
         if waiting and not name:

@@ -4,8 +4,9 @@ The command line makes its arguments and options from these, and a stored comman
 line from the same ones.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import BaseModel
@@ -51,13 +52,16 @@ def switch(flags: str, help: str, value: object = True, field: str = "") -> Para
     return Parameter("switch", "", flags, help, value=value, field=field)
 
 
-def parameters(command: type[BaseModel]) -> Iterator[Parameter]:
+@cache
+def parameters(command: type[BaseModel]) -> tuple[Parameter, ...]:
     """In the order of the fields. An annotation may also hold a tuple of them."""
-    for name, field in command.model_fields.items():
-        for each in field.metadata:
-            for found in each if isinstance(each, tuple) else [each]:
-                if isinstance(found, Parameter):
-                    yield replace(found, field=f"{name}.{found.field}".rstrip("."))
+    return tuple(
+        replace(found, field=f"{name}.{found.field}".rstrip("."))
+        for name, field in command.model_fields.items()
+        for each in field.metadata
+        for found in (each if isinstance(each, tuple) else [each])
+        if isinstance(found, Parameter)
+    )
 
 
 NAME = Parameter("character", "NAME")

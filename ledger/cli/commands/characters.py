@@ -63,7 +63,7 @@ records(
 
 @recorder()
 @_names_and_hits
-@options.parameter([*parameters(Injure)][-1])
+@options.parameter(parameters(Injure)[-1])
 @click.pass_obj
 def injure(session: Session, words: tuple[str, ...], piercing: int | None) -> Command:
     """Mark damage on one character or several.
@@ -178,8 +178,8 @@ records(
 
 @recorder()
 @options.parameter(NAMES, "words", metavar="NAME... [+N|-N]")
-@options.parameter([*parameters(GainWillpower)][-1], "gain")
-@options.parameter([*parameters(SpendWillpower)][-1], "spend")
+@options.parameter(parameters(GainWillpower)[-1], "gain")
+@options.parameter(parameters(SpendWillpower)[-1], "spend")
 def willpower(words: tuple[str, ...], gain: int | None, spend: int | None) -> Command:
     """Regain Willpower, or spend it outside a roll. `wp` is short for it.
 

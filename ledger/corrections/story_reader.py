@@ -216,9 +216,12 @@ class StoryReader:
             state = self._states[known].copy() if known > done else self._recorded(done)
             done, stride = max(done, known), FIRST_STRIDE
             while done < place:
-                for slot in self.slots(range(done + 1, min(done + stride, place) + 1)):
+                # Steps shorten near the end, as a correction next asks for a little less.
+                self._states[done] = state.copy()
+                end = min(done + stride, done + max(FIRST_STRIDE, (place - done) // 2), place)
+                for slot in self.slots(range(done + 1, end + 1)):
                     apply_slot(state, slot)
-                done, stride = min(done + stride, place), 2 * stride
+                done, stride = end, 2 * stride
                 untouched = self._untouched_through(done, place)
                 if untouched > done + FIRST_STRIDE and state == self._recorded(done):
                     done, stride, state = untouched, FIRST_STRIDE, self._recorded(untouched)

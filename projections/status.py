@@ -180,6 +180,11 @@ class Status:
     owed: list[PendingRoll] = field(default_factory=list)
 
 
+def is_on_board(character: Character | CharacterStatus) -> bool:
+    """Retired characters and dead NPCs are left off."""
+    return character.role == "pc" or (character.role == "npc" and not character.dead)
+
+
 def status(
     projection: StatusProjection,
     entry: int,

@@ -10,18 +10,14 @@ from ledger.domain.state import CampaignState
 from ledger.errors import Invalid, Refused
 from ledger.rules.time import format_duration
 from projections.deaths import Death, DeathIndex, deaths_in
-from projections.status import Status, StatusProjection, status
+from projections.status import Status, StatusProjection, is_on_board, status
 
 
 def current_status(repository: CampaignRepository, everyone: bool) -> Status:
     """From the loaded aggregates. It is quick to repeat, and leaves `death` empty."""
     head, state = repository.load()
-    in_play = (
-        one.id
-        for one in state.everyone()
-        if one.role == "pc" or (one.role == "npc" and not one.dead)
-    )
-    return status(StatusProjection.of(state), head.entry, None if everyone else in_play)
+    ids = (one.id for one in state.everyone() if everyone or is_on_board(one))
+    return status(StatusProjection.of(state), head.entry, ids)
 
 
 def status_of(

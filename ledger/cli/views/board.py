@@ -10,7 +10,7 @@ from ledger.rules.tables import DYING
 from ledger.rules.time import format_time
 from ledger.rules.track import WORST_FIRST, Track
 from ledger.text.characters import Summary, summarise
-from projections.status import CharacterStatus, Status
+from projections.status import CharacterStatus, Status, is_on_board
 
 
 class Line(NamedTuple):
@@ -83,11 +83,7 @@ def heading(status: Status) -> str:
 
 def _in_order(status: Status, everyone: bool) -> list[CharacterStatus]:
     """Player characters come first. The retired and the dead NPCs are listed only on request."""
-    listed = (
-        character
-        for character in status.characters
-        if everyone or character.role == "pc" or (character.role == "npc" and not character.dead)
-    )
+    listed = (one for one in status.characters if everyone or is_on_board(one))
     return sorted(listed, key=lambda character: ("pc", "npc", "retired").index(character.role))
 
 

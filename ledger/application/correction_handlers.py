@@ -70,7 +70,7 @@ def amend(
     )
     try:
         edit = edits.amend(story, slot, patch)
-        edit.dropped = dropped(old, command, repository.project(StatusProjection, head).name)
+        edit.dropped = dropped(old, command, repository.shared(StatusProjection, head).name)
         return correct(repository, head, story, edit, _confirmed_by(order, options))
     except WrongFaces as error:
         error.hint += " Or leave the faces out, to keep the dice that were thrown."

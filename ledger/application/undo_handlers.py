@@ -88,7 +88,7 @@ def _reverse(
     )
     seal, names = repository.seal(command.entry), dict(names_in(state))
     if isinstance(seal.command, Rewrite):  # it may name someone who is in neither state
-        names = repository.project(StatusProjection, head).names | names
+        names = repository.shared(StatusProjection, head).names | names
     typed = format_command(seal.command, seal.dice, StatusProjection.of(restored, names).name)
     verb = "Takes back" if isinstance(command, Undo) else "Brings back"
     changes = Changes.between(state, restored, f"{verb} #{command.entry}: {typed}")

@@ -16,14 +16,14 @@ from projections.waits import Waits
 
 def standing_entry(repository: CampaignRepository, entry: int) -> int:
     """The entry that has the command of a finished wait. Any other number stays as it is."""
-    waits = repository.project(Waits, repository.head())
+    waits = repository.shared(Waits, repository.head())
     return entry if entry == waits.open else waits.ended_in.get(entry, entry)
 
 
 def void(repository: CampaignRepository, entry: int, options: CorrectionOptions) -> Outcome | None:
     """None unless the entry is the open wait, or holds kept rolls that are not used yet."""
     head, state = handlers.load_unchanged(repository, options.get("after"))
-    waits = repository.project(Waits, head)
+    waits = repository.shared(Waits, head)
     kept = [rolled.roll for rolled in kept_rolls(repository, waits)]
     own = [roll for roll in kept if entry_of(roll.id) == entry]
     if not own and entry != waits.open:
@@ -51,7 +51,7 @@ def amend_roll(
 ) -> Outcome | str:
     """Gives other dice to a kept roll. For any other, it gives the id of the roll to amend."""
     head, state = handlers.load_unchanged(repository, options.get("after"))
-    waits = repository.project(Waits, head)
+    waits = repository.shared(Waits, head)
     rolled = next((each for each in kept_rolls(repository, waits) if each.roll.id == id), None)
     if rolled is None:
         return waits.used_as.get(id, id)

@@ -34,7 +34,7 @@ def begin(
 ) -> Outcome:
     """If no player has a roll to make, the command is recorded at once."""
     head, state = handlers.load_unchanged(repository, after)
-    waits = repository.project(Waits, head)
+    waits = repository.shared(Waits, head)
     if waits.open and not replacing:
         raise still_waiting(repository)
     command, supplied = as_stored(order, state, names_in(state))

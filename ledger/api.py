@@ -10,9 +10,8 @@ from ledger.application.results import Outcome
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.application.verification.verdict import Fault, Verdict
 from ledger.corrections.changes import Changes
+from ledger.domain.character import Medic
 from ledger.domain.commands import Command, Dice
-from ledger.domain.medic import Medic
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Note, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
@@ -28,6 +27,7 @@ from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.time import Advance, AdvanceTo, SetDate, Turn
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
+from ledger.domain.table_dice import PendingRoll
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
 from ledger.forecast.results import Forecast, Plan
 from ledger.players.data import Answered, Chart, Happening, OwedRoll, Recap, ReportRoll, View

@@ -25,12 +25,10 @@ from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.domain.campaign import FORMAT
-from ledger.domain.character import Role
+from ledger.domain.character import Medic, Role, Who
 from ledger.domain.commands import Command, Dice, GameCommand
-from ledger.domain.medic import Medic, Who
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.campaign import Init
-from ledger.domain.table_dice import Ask
+from ledger.domain.table_dice import Ask, PendingRoll
 from ledger.errors import Invalid, WoundbookError
 from ledger.locations import Location, as_path
 from ledger.rules.dice import Again

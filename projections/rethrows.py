@@ -12,8 +12,7 @@ from typing import ClassVar, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from ledger.domain.events.base import Event
-from ledger.domain.events.character import Injured, Rolled
-from ledger.domain.events.conditions import PoisonTaken
+from ledger.domain.events.character import Injured, PoisonTaken, Rolled
 from ledger.domain.events.record import EntryUndone, SlotRetold, StoryPatched
 from ledger.domain.rolls import RollRef, entry_of
 from ledger.domain.text import casefolded

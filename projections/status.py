@@ -13,16 +13,15 @@ from pydantic import Field
 from ledger.domain.campaign import Campaign
 from ledger.domain.causes import cause_of_death
 from ledger.domain.character import Character, HealingMode, Role
-from ledger.domain.events.base import CharacterEvent, Event
-from ledger.domain.events.character import Rolled
-from ledger.domain.own_rolls import knockout_check, next_healing_check
-from ledger.domain.pending_roll import PendingRoll
+from ledger.domain.events.base import Event
+from ledger.domain.events.character import CharacterEvent, Rolled
+from ledger.domain.procedures.natural_healing import next_healing_check
 from ledger.domain.rolls import Roller
 from ledger.domain.state import CampaignState, evolve
+from ledger.domain.table_dice import PendingRoll
 from ledger.rules.armor import Armor
 from ledger.rules.model import Frozen
-from ledger.rules.settings import Settings
-from ledger.rules.tables import Severity
+from ledger.rules.tables import Settings, Severity
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
 from projections.deaths import Death
@@ -244,7 +243,7 @@ def character_status(
         regenerates_at=character.regenerates_at,
         secret_conditions=character.tagged("secret"),
         scene_conditions=character.tagged("scene"),
-        knockout_rolls=knockout_check(character, settings) is not None,
+        knockout_rolls=character.rolls_to_stay_conscious(settings),
     )
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from ledger.domain.commands import Command, Dice
 from ledger.domain.corrections import Correction
 from ledger.domain.events.base import Event, GameEvent
+from ledger.domain.events.campaign import seconds_moved
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import (
     Entry,
@@ -292,7 +293,7 @@ class Story:
         if part.start != self._clock:
             events = shifted(part.events, self._clock - part.start)
             part = part._replace(start=self._clock, events=events)
-        self._clock += Span.of(part.entry, part.events).seconds
+        self._clock += seconds_moved(part.events)
         return part
 
 

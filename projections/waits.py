@@ -6,8 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from ledger.domain.events.base import Event
-from ledger.domain.events.character import Healed, WoundsConverted
-from ledger.domain.events.conditions import ConditionResolved
+from ledger.domain.events.character import ConditionResolved, Healed, WoundsConverted
 from ledger.domain.events.record import EntryRedone, EntryUndone
 from ledger.domain.rolls import Roll
 from ledger.domain.waits import (

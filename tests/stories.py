@@ -2,8 +2,7 @@
 
 from ledger import api
 from ledger.rules.creatures import CREATURES
-from ledger.rules.settings import CHOICES
-from ledger.rules.tables import ACTIVITY, STAFF
+from ledger.rules.tables import ACTIVITY, CHOICES, STAFF
 from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
 
 NAMES = ("Bo", "Ana", "Cy", "Di")

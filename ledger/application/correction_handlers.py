@@ -16,10 +16,10 @@ from ledger.corrections.story_reader import StoryReader
 from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.corrections import Amend, Insert, InsertAt, Move
 from ledger.domain.events.record import Sealed
-from ledger.domain.pending_roll import WrongFaces
 from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import WrongFaces
+from ledger.domain.text import format_time
 from ledger.errors import Invalid, Refused
-from ledger.rules.time import format_time
 from projections.status import StatusProjection
 
 

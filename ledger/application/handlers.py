@@ -16,14 +16,12 @@ from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.decider import Decision, decide
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed
-from ledger.domain.own_rolls import next_healing_check
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.campaign import Init
-from ledger.domain.procedures.natural_healing import Recover
+from ledger.domain.procedures.natural_healing import Recover, next_healing_check
 from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, KeepFirst, TableDice, Thrower, made_already
+from ledger.domain.table_dice import Ask, KeepFirst, PendingRoll, TableDice, Thrower, made_already
 from ledger.domain.waits import KeepDice
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
 from ledger.store.store import raced

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from ledger.domain.campaign import MOST_CHARACTERS
-from ledger.domain.character import Character
-from ledger.domain.medic import Who
+from ledger.domain.character import Character, Who
 from ledger.domain.state import CampaignState
 from ledger.domain.text import casefolded, unaccented
 from ledger.errors import Refused

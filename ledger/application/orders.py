@@ -6,9 +6,9 @@ from functools import partial
 from typing import TypedDict
 
 from ledger.application.names import Names, group_named, identify, matching
+from ledger.domain.character import Identify
 from ledger.domain.commands import CombinableCommand, Command, Dice, GameCommand
 from ledger.domain.corrections import Reason
-from ledger.domain.medic import Identify
 from ledger.domain.procedures.conditions import AddCondition
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
 from ledger.domain.procedures.several import Several, one_entry

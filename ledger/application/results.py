@@ -11,13 +11,12 @@ from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.domain.commands import Dice
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.campaign import ClockMoved
+from ledger.domain.events.campaign import ClockMoved, seconds_moved
 from ledger.domain.events.record import Sealed, game_events_in, rolls_in
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.time import Advance, Turn
-from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import PendingRoll
 from ledger.domain.waits import Answer, RollKept, WaitCommand
 from ledger.text.commands import format_entry
 from ledger.text.history import History, HistoryEntry, summarised
@@ -132,7 +131,7 @@ class Outcome:
                 entry.command, entry.dice, self.name, self._after.renamed.get(number)
             )
             events = game_events_in(entry.events)
-            start = entry.clock - Span.of(number, events).seconds
+            start = entry.clock - seconds_moved(events)
             for kept in (event.rolled for event in entry.events if type(event) is RollKept):
                 events += [kept, *self._effects.get(kept.roll.id, ())]
             described = history.describe(events)

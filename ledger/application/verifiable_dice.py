@@ -8,9 +8,8 @@ from functools import cached_property, lru_cache
 from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed
-from ledger.domain.pending_roll import DiceRefused
 from ledger.domain.rolls import Check, Roll, entry_of
-from ledger.domain.table_dice import Thrower
+from ledger.domain.table_dice import DiceRefused, Thrower
 from ledger.domain.verifiable_dice import (
     DICE,
     CommitDice,

@@ -7,8 +7,8 @@ from ledger.application.repository import CampaignRepository, PendingEntry
 from ledger.application.results import Outcome
 from ledger.domain.commands import Dice
 from ledger.domain.events.base import Event
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.rolls import Roll, RollRef, Throw, entry_of
+from ledger.domain.table_dice import PendingRoll
 from ledger.domain.waits import AmendAnswer, KeptRollsVoided, RollKept, VoidAnswer, WaitEnded
 from ledger.errors import Refused
 from projections.waits import Waits

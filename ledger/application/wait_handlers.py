@@ -14,8 +14,8 @@ from ledger.application.verifiable_dice import LedgerDice
 from ledger.domain.commands import Dice
 from ledger.domain.decider import Decision, decide
 from ledger.domain.events.record import Sealed
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import PendingRoll
 from ledger.domain.text import counted
 from ledger.domain.waiting_dice import Answers, WaitingDice
 from ledger.domain.waits import Answer, CancelWait, KeepDice, Wait, WaitBegun, WaitEnded

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import click
 
 from ledger.cli.completion import complete_name
-from ledger.domain.commands import CombinableCommand, Command, Dice
-from ledger.domain.medic import Medic, medic_parameters
+from ledger.domain.character import Medic
+from ledger.domain.commands import CombinableCommand, Command, Dice, medic_parameters
 from ledger.domain.procedures.several import Several, one_entry
 from ledger.domain.syntax import Parameter, parameters
 from ledger.domain.text import hyphenated

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from ledger.cli import options, screen
 from ledger.cli.failures import BAD_USAGE, DONE, REFUSED, UNAVAILABLE
 from ledger.cli.screen import say
+from ledger.domain.text import format_time
 from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable, WoundbookError
 from ledger.players.data import OwedRoll, ReportRoll
 from ledger.players.player import Player
 from ledger.players.wording import standing
-from ledger.rules.time import format_time
 from ledger.text.dice import format_faces
 from ledger.text.errors import as_invalid
 from ledger.text.lines import split

@@ -11,12 +11,10 @@ from ledger.application.results import Outcome
 from ledger.cli import screen
 from ledger.cli.views.outcome import show_outcome
 from ledger.domain.commands import Dice
-from ledger.domain.pending_roll import PendingRoll
-from ledger.domain.table_dice import Ask
-from ledger.domain.text import casefolded, counted
+from ledger.domain.table_dice import Ask, PendingRoll
+from ledger.domain.text import casefolded, counted, format_time
 from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable
 from ledger.locations import is_url
-from ledger.rules.time import format_time
 from ledger.text import times
 from ledger.text.dice import read_dice
 from ledger.woundbook import Woundbook

@@ -10,8 +10,7 @@ from ledger.domain import corrections
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import NameLookup, Roll
 from ledger.domain.slot import Slot
-from ledger.domain.text import counted
-from ledger.rules.time import format_time
+from ledger.domain.text import counted, format_time
 from ledger.text.commands import format_command, format_entries
 from projections.status import StatusProjection
 

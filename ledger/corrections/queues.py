@@ -10,8 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Died, Rolled, TrackEvent
-from ledger.domain.events.conditions import ConditionResolved, PoisonTaken
+from ledger.domain.events.character import ConditionResolved, Died, PoisonTaken, Rolled, TrackEvent
 from ledger.domain.slot import Queue, QueuedDice, Slot
 from ledger.domain.state import CampaignState
 from ledger.rules.tables import POISONED

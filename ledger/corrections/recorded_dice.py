@@ -14,12 +14,11 @@ from ledger.corrections.queues import (
     by_queue,
 )
 from ledger.corrections.window import Window, treatments_under_way
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.base import GameEvent
-from ledger.domain.pending_roll import DiceRefused, PendingRoll
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.slot import OwnDice, Queue, QueuedDice, Slot
-from ledger.domain.table_dice import TableDice
+from ledger.domain.state import DecisionContext
+from ledger.domain.table_dice import DiceRefused, PendingRoll, TableDice
 
 MOST_NEW_ROLLS = 20_000
 

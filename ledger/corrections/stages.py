@@ -16,10 +16,9 @@ from ledger.corrections.story_reader import StoryReader
 from ledger.corrections.window import Window, windows, windows_for
 from ledger.domain.commands import Dice
 from ledger.domain.events.base import Event
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, TableDice, Thrower
+from ledger.domain.table_dice import Ask, PendingRoll, TableDice, Thrower
 
 
 class Proposal(NamedTuple):

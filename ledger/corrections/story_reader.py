@@ -8,9 +8,8 @@ from typing import Any, NamedTuple, Protocol
 
 from ledger.domain.commands import GameCommand
 from ledger.domain.events.base import Event
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Rolled, TreatmentBegun
 from ledger.domain.events.record import Entry, Sealed
-from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Roll, Throw, entry_of
 from ledger.domain.slot import CommandRevision, QueuedDice, Slot
 from ledger.domain.state import CampaignState

@@ -3,7 +3,7 @@
 from pydantic import NaiveDatetime
 
 from ledger.rules.model import Frozen
-from ledger.rules.settings import Settings
+from ledger.rules.tables import Settings
 
 FORMAT = 2
 MOST_CHARACTERS = 500

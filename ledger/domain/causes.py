@@ -1,6 +1,8 @@
 """Why a treatment, a test or care cannot go on. Events store the code, and not the words."""
 
-from ledger.rules.time import HOUR, format_duration
+from ledger.domain.text import format_duration
+from ledger.rules.time import HOUR
+from ledger.rules.track import Track
 
 _WORDS = {
     "patient-dead": "{patient} is dead",
@@ -50,3 +52,10 @@ def describe_cause(cause: str, patient: str = "the patient", needed: int | None 
     return _WORDS[cause].format(
         patient=patient, needed=format_duration(seconds), hours=seconds // HOUR
     )
+
+
+def last_chance(patient: str, track: Track) -> str | None:
+    """The warning before a `dying` roll, if the next bleeding is fatal."""
+    if not track.bleed().fatal:
+        return None
+    return f"Only an exceptional success can save {patient}: the next bleeding is fatal."

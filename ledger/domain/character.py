@@ -4,17 +4,35 @@ Times are on the campaign's clock, and lengths are in seconds. A field that hold
 lets an audit say where each term of a pool came from.
 """
 
-from typing import Annotated, Literal, NamedTuple
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple, Self
 
-from ledger.domain.medic import Medic
-from ledger.domain.rolls import Check, Roller, Throw
+from pydantic_core import PydanticCustomError
+
+from ledger.domain.rolls import Check, Roller, Term, Throw
+from ledger.domain.text import hyphenated
 from ledger.rules.armor import NO_ARMOR, Armor
 from ledger.rules.creatures import CREATURES
 from ledger.rules.creatures.creature import Creature
-from ledger.rules.model import Frozen, added, one_of
+from ledger.rules.model import Frozen, Input, added, between, input_rule, one_of
 from ledger.rules.sheet import Sheet
-from ledger.rules.tables import DYING, HEALTH_CRISIS, Activity, Boon, Severity
+from ledger.rules.tables import (
+    DYING,
+    HEALTH_CRISIS,
+    STAFF,
+    Activity,
+    Boon,
+    Medicine,
+    Settings,
+    Severity,
+    Staff,
+)
 from ledger.rules.track import Damage, Track
+
+Who = int | str  # a character: a name on input, and always an id when stored
+Identify = Callable[[Who], int]  # gives the id for a name
+Modifier = Annotated[int, between(-100, 100)]
+
 
 Role = Literal["pc", "npc", "retired"]
 HealingMode = Annotated[str, one_of(CREATURES)]
@@ -121,6 +139,53 @@ class OpenTest(Frozen):
     pressed_on: tuple[int, ...] = ()
 
 
+class Medic(Input):
+    """One medic: a character, or unnamed staff.
+
+    by: the character.
+    staff: the staff's role.
+    pool: the staff's dice, if not the usual number for that role.
+    equipment, penalties: names from the treatment's table of circumstances.
+    modifier: any other dice, plus or minus.
+    specialty: a Medicine specialty applies.
+    """
+
+    by: Who | None = None
+    staff: Staff | None = None
+    pool: Annotated[int, between(0, 100)] | None = None
+    equipment: str | None = None
+    penalties: Annotated[tuple[str, ...], input_rule(lambda names: tuple(sorted({*names})))] = ()
+    modifier: Modifier = 0
+    specialty: bool = False
+
+    def check_input(self) -> None:
+        if (self.by is None) == (self.staff is None):
+            raise PydanticCustomError("one-medic", "name one medic: a character, or staff")
+        if self.by is not None and self.pool is not None:
+            raise PydanticCustomError("staff-pool", "only staff have a pool of their own")
+
+    def check_suits(self, medicine: Medicine) -> None:
+        equipment, penalties = medicine.circumstances
+        named = [(self.equipment, equipment), *((name, penalties) for name in self.penalties)]
+        for name, allowed in named:
+            if name is not None and name not in allowed:
+                raise ValueError(
+                    f"{name} does not apply to {medicine.title}; choose from {', '.join(allowed)}"
+                )
+
+    @property
+    def roller(self) -> Roller:
+        """Identifies the medic: two medics are the same if this is the same."""
+        return self.staff or self.by or 0
+
+    def filled_in(self) -> Self:
+        """With the staff's usual pool written out, so that a stored command never changes."""
+        return self.replace(pool=STAFF[self.staff]) if self.staff and self.pool is None else self
+
+    def resolved(self, identify: Identify) -> Self:
+        return self.filled_in() if self.by is None else self.replace(by=identify(self.by))
+
+
 class Care(Frozen):
     """Extended Medical Care.
 
@@ -196,6 +261,15 @@ class Character(Frozen):
 
     def hides(self, condition: str) -> bool:
         return "secret" in self.condition_tags.get(condition, ())
+
+    def terms(self, *traits: str) -> list[Term]:
+        """These traits, as parts of a pool."""
+        sheet, entry = self.sheet, self.sheet_entry
+        return [Term(name=hyphenated(each), dice=sheet.dots(each), entry=entry) for each in traits]
+
+    def rolls_to_stay_conscious(self, settings: Settings) -> bool:
+        at_risk = self.track.full and self.track.bashing > 0 and self.creature.living
+        return at_risk and not self.unable and settings.knockouts == "on"
 
     @property
     def dying(self) -> bool:

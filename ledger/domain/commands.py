@@ -4,13 +4,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic_core import PydanticCustomError
 
-from ledger.domain.context import ClockTarget, DecisionContext
-from ledger.domain.medic import Identify, Medic, Who
+from ledger.domain.character import Identify, Medic, Who
 from ledger.domain.rolls import Face, Faces
-from ledger.domain.state import CampaignState
-from ledger.domain.syntax import NAME, NAMES, PATIENT
-from ledger.domain.topics import Stored, tagged
-from ledger.rules.model import Input, added, between
+from ledger.domain.state import CampaignState, ClockTarget, DecisionContext
+from ledger.domain.syntax import NAME, NAMES, PATIENT, Parameter, number, switch
+from ledger.rules.model import Input, Stored, added, between, tagged
+from ledger.rules.tables import STAFF, Circumstances
 from ledger.rules.time import END_OF_TIME
 
 Purpose = Literal["healing", "care", "resistance", "knockout"]  # of the rolls that fall due
@@ -73,6 +72,31 @@ class CombinableCommand(CharacterCommand):
     """One that can be typed with several names. They make a Several."""
 
     character: Annotated[Who, NAMES]
+
+
+def medic_parameters(
+    usual: Circumstances, if_dying: Circumstances | None = None
+) -> tuple[Parameter, ...]:
+    """The options that name a medic. `if_dying` has further circumstances to offer."""
+
+    def listed(dice: dict[str, int], for_dying: dict[str, int]) -> str:
+        words = ", ".join(f"{name} {count:+}" for name, count in dice.items())
+        return f"{words}. For the Dying: {listed(for_dying, {})}" if for_dying else f"{words}."
+
+    (kits, penalties), (more_kits, more_penalties) = usual, if_dying or Circumstances({}, {})
+    pools = ", ".join(f"{role} {pool}" for role, pool in STAFF.items())
+    penalty = f"{listed(penalties, more_penalties)} Repeatable."
+    return (
+        Parameter("character", "NAME", "--by", "The character who is the medic.", field="by"),
+        Parameter(STAFF, "ROLE", "--staff", f"Staff as the medic: {pools} dice.", field="staff"),
+        number("--pool", "The staff's pool, if it is not the usual one.", field="pool"),
+        Parameter(kits | more_kits, "KIT", "--with", listed(kits, more_kits), field="equipment"),
+        Parameter(
+            penalties | more_penalties, "NAME", "--penalty", penalty, True, field="penalties"
+        ),
+        number("--modifier", "Any other dice to add or subtract.", field="modifier"),
+        switch("--specialty", "Add 1 die for a Specialty.", field="specialty"),
+    )
 
 
 class MedicCommand(CharacterCommand):

@@ -2,8 +2,8 @@
 
 from typing import Annotated, TypedDict
 
+from ledger.domain.character import Who
 from ledger.domain.commands import Command, Dice, Seconds, StoredCommand
-from ledger.domain.medic import Who
 from ledger.domain.syntax import Parameter
 from ledger.domain.text import Remark, Text
 from ledger.rules.model import added

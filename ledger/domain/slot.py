@@ -5,12 +5,10 @@ from typing import Annotated, NamedTuple
 
 from ledger.domain.commands import Dice, StoredCommand
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.campaign import ClockMoved
-from ledger.domain.events.character import Rolled
-from ledger.domain.events.treatment import TreatmentLanded
+from ledger.domain.events.campaign import seconds_moved
+from ledger.domain.events.character import Rolled, TreatmentLanded
 from ledger.domain.rolls import Check, Roll, Throw
-from ledger.domain.topics import tagged
-from ledger.rules.model import Frozen, added
+from ledger.rules.model import Frozen, added, tagged
 from ledger.rules.track import Damage
 
 
@@ -25,11 +23,8 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, slot: int, events: Sequence[GameEvent]) -> "Span":
-        last = events[-1] if events else None
-        if not isinstance(last, ClockMoved):
-            return cls()
         landed = any(type(event) is TreatmentLanded and event.begun == slot for event in events)
-        return cls(last.seconds, landed)
+        return cls(seconds, landed) if (seconds := seconds_moved(events)) else cls()
 
 
 class CommandRevision(Frozen):
@@ -151,7 +146,7 @@ class Slot(Frozen):
     @property
     def seconds(self) -> int:
         """How far the clock moves between this slot's start and the next one's."""
-        return 0 if self.voided else Span.of(self.number, self.facts).seconds
+        return 0 if self.voided else seconds_moved(self.facts)
 
     def interrupts(self, entry: int) -> bool:
         return self.during is not None and self.during.entry == entry

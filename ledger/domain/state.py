@@ -1,15 +1,16 @@
-"""The state of all the aggregates of one campaign."""
+"""The state of all the aggregates, and the copy of it that the rules work on."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol, TypedDict
 
 from ledger.domain.campaign import Campaign
-from ledger.domain.character import Character
-from ledger.domain.events.base import CampaignEvent, CharacterEvent, Event, GameEvent
-from ledger.domain.events.campaign import CampaignRestated
-from ledger.domain.events.character import CharacterRestated
-from ledger.domain.rolls import Roller
-from ledger.errors import Damaged
-from ledger.rules.settings import Settings
+from ledger.domain.character import Character, Who, entry_that_added
+from ledger.domain.events.base import Event, GameEvent
+from ledger.domain.events.campaign import CampaignEvent, CampaignRestated
+from ledger.domain.events.character import CharacterEvent, CharacterRestated, Rolled
+from ledger.domain.rolls import Check, Roll, Roller, Term, Throw
+from ledger.errors import Damaged, Refused
+from ledger.rules.tables import Settings
 
 
 def evolve(campaign: Campaign, characters: dict[int, Character], event: Event) -> Campaign:
@@ -65,3 +66,120 @@ class CampaignState:
             if state != self.characters.get(id):
                 events.append(CharacterRestated(entry=entry, at=at, character=id, state=state))
         return events
+
+
+class DiceSource(Protocol):
+    """Where dice come from: the table, or the record when a command is decided again."""
+
+    def keep(self, check: Check, context: "DecisionContext") -> Throw | None:
+        """The dice, if any, that were typed for a treatment that is beginning."""
+
+    def roll(self, check: Check, kept: Throw | None, context: "DecisionContext") -> Roll:
+        """Makes the roll. `kept` is what `keep` gave when its treatment began."""
+
+
+class ClockTarget(NamedTuple):
+    """How far a command wants the clock to move.
+
+    until: gives the time to move toward, or None once the command has waited long enough.
+    cut_short: gives the reason, if the wait ended without what it was for.
+    patient: whose treatment the command waits for.
+    open_ended: the wait may go on after `until` is reached.
+    """
+
+    until: Callable[[], int | None]
+    cut_short: Callable[[], str | None] = lambda: None
+    patient: int | None = None
+    open_ended: bool = False
+
+    @classmethod
+    def at(cls, context: "DecisionContext", end: int) -> "ClockTarget":
+        return cls(lambda: end if context.now < end else None)
+
+
+class EventFields(TypedDict):
+    entry: int
+    at: int
+
+
+class CharacterEventFields(EventFields):
+    character: int
+
+
+class DecisionContext:
+    """A private copy of the state, to which each new event is applied at once.
+
+    is_new: the command is being given now. False when an old command is decided again.
+    changed: the ids of characters with new events whose consequences are not yet worked out.
+    stop_reason: why the clock should stop early, if it should.
+    turn_ends: when each turn of the command that is not over yet ends, the last first.
+    notices: what the table should know about the command.
+    """
+
+    def __init__(
+        self, state: CampaignState, entry: int, dice: DiceSource, is_new: bool = True
+    ) -> None:
+        self.state = state.copy()
+        self.entry = entry
+        self.dice = dice
+        self.is_new = is_new
+        self.now = state.campaign.clock
+        self.events: list[GameEvent] = []
+        self.changed: dict[int, None] = {}  # an ordered set
+        self.stop_reason: str | None = None
+        self.notices: list[str] = []
+        self.turn_ends: list[int] = []
+        self.rolls = 0
+
+    def __getitem__(self, id: int) -> Character:
+        return self.state.characters[id]
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.campaign.settings
+
+    def present(self, who: Who) -> Character:
+        """The character, living or dead. Refuses one who is not in the story."""
+        character = self.state.characters.get(who) if isinstance(who, int) else None
+        if character is None:
+            entry = entry_that_added(who) if isinstance(who, int) else who
+            raise Refused(
+                f"The character of entry {entry} is not in the story at this point.",
+                "The log shows when each character was added.",
+                "not-in-story",
+            )
+        return character
+
+    def living(self, who: Who) -> Character:
+        if (character := self.present(who)).dead:
+            raise Refused(
+                f"{character.name} is dead.",
+                "If that is a mistake, undo or amend the entry that caused it.",
+                "dead",
+            )
+        return character
+
+    def on_campaign(self) -> EventFields:
+        """The fields that every campaign event has."""
+        return {"entry": self.entry, "at": self.now}
+
+    def on(self, id: int) -> CharacterEventFields:
+        """The fields that every event on this character has."""
+        return {"entry": self.entry, "at": self.now, "character": id}
+
+    def term(self, name: str, dice: int) -> Term:
+        """A term that this command adds to a pool."""
+        return Term(name=name, dice=dice, entry=self.entry)
+
+    def emit(self, event: GameEvent) -> None:
+        self.events.append(event)
+        self.state.apply(event)
+        if isinstance(event, CharacterEvent):
+            self.changed[event.character] = None
+
+    def roll(self, id: int, check: Check, kept: Throw | None = None) -> Roll:
+        """Makes a roll, and records it on this character."""
+        roll = self.dice.roll(check, kept, self)
+        self.rolls += 1
+        self.emit(Rolled(**self.on(id), roll=roll, track=self[id].track))
+        return roll

@@ -6,7 +6,7 @@ line from the same ones.
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Literal
 
 from pydantic import BaseModel
@@ -38,7 +38,7 @@ class Parameter:
     last: bool = False
     field: str = ""
 
-    @property
+    @cached_property
     def name(self) -> str:
         """What the command line calls its value. Switches that share a field go by their flags."""
         return self.field.rpartition(".")[2] if self.value is True else self.flags[2:]

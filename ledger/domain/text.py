@@ -1,11 +1,13 @@
-"""The text that users may write, and when two names are the same name."""
+"""The text that users may write, when two names are the same, and how values are written."""
 
 import re
 import unicodedata
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from typing import Annotated
 
 from ledger.rules.model import input_rule
+from ledger.rules.time import DAY, HOUR, MINUTE
 
 LONGEST_NAME = 80
 LONGEST_TEXT = 2000
@@ -54,6 +56,29 @@ def titled(condition_or_trait: str) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def shown(text: str) -> str:
+    """The start of what was typed, for an error to quote."""
+    return repr(text if len(text) <= 40 else f"{text[:37]}...")
+
+
+def format_duration(seconds: int) -> str:
+    """A duration as `advance` would accept it: 1d15m."""
+    words = ""
+    for unit, length in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", 1)):
+        count, seconds = divmod(seconds, length)
+        if count:
+            words += f"{count}{unit}"
+    return words or "0s"
+
+
+def format_time(clock: int, start: datetime | None) -> str:
+    """A time on the clock: a story date, if the story has dates."""
+    if start is None:
+        return format_duration(clock)
+    date = start + timedelta(seconds=clock)
+    return date.isoformat(" ", "seconds" if date.second else "minutes")
 
 
 def _line(longest: int, normalise: Callable[[str], str] | None) -> Callable[[str], str]:

@@ -6,7 +6,7 @@ These events are about the record and not the game, so no correction ever change
 import re
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.domain.commands import Command
 from ledger.domain.events.base import Event
@@ -48,9 +48,7 @@ class RevealDice(DiceCommand, topic="dice-reveal.v1", verb="dice reveal"):
 class DiceEvent(Event):
     """An event about verifiable dice."""
 
-    @property
-    def stream(self) -> str:
-        return DICE
+    stream: ClassVar[str] = DICE
 
 
 class DiceCommitted(DiceEvent, topic="dice-committed.v1"):

@@ -8,12 +8,11 @@ from hashlib import sha256
 
 from ledger.domain.character import Character
 from ledger.domain.commands import Dice
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import Rolled
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.rolls import Check, Roll, Throw
-from ledger.domain.table_dice import DiceNeeded, TableDice, Thrower, is_players_roll
-from ledger.rules.settings import Settings
+from ledger.domain.state import DecisionContext
+from ledger.domain.table_dice import DiceNeeded, PendingRoll, TableDice, Thrower, is_players_roll
+from ledger.rules.tables import Settings
 
 Answers = Callable[[PendingRoll], Dice | None]  # None leaves the roll owed; Dice() has it thrown
 

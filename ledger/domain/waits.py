@@ -4,13 +4,13 @@ Nothing happens in the story meanwhile. Each roll is recorded as it is made, and
 The last answer records the command itself, as an ordinary entry whose rolls use those dice.
 """
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
+from ledger.domain.character import Who
 from ledger.domain.commands import Command, StoredCommand
 from ledger.domain.corrections import ENTRY, PUBLIC, REASON
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import Rolled
-from ledger.domain.medic import Who
 from ledger.domain.rolls import RollRef
 from ledger.domain.syntax import NAME, Parameter
 from ledger.domain.text import Remark
@@ -65,9 +65,7 @@ class AmendAnswer(WaitCommand, topic="amend-answer.v1", verb="amend"):
 class WaitEvent(Event):
     """An event about a wait, or about kept dice."""
 
-    @property
-    def stream(self) -> str:
-        return WAITS
+    stream: ClassVar[str] = WAITS
 
 
 class WaitBegun(WaitEvent, topic="wait-begun.v1"):

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ledger.domain.character import Care, Character, Exertion
-from ledger.domain.context import DecisionContext
-from ledger.domain.events.base import without
-from ledger.domain.medic import Medic
+from ledger.domain.character import Care, Character, Exertion, Medic
+from ledger.domain.events.character import without
 from ledger.domain.procedures import actions, dying, extended_test
 from ledger.domain.procedures.care import BeginCare
-from ledger.domain.procedures.natural_healing import SetActivity
+from ledger.domain.procedures.natural_healing import SetActivity, wounds_rolled_for
 from ledger.domain.procedures.treatment import Treat
-from ledger.domain.state import CampaignState
+from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.table_dice import TableDice
 from ledger.domain.text import counted
 from ledger.errors import Refused
@@ -145,7 +143,7 @@ def _check_medic(state: CampaignState, patient: Character, medic: Medic) -> None
 def _plan(state: CampaignState, name: str, case: Character) -> Plan:
     # Nothing heals until a Health Crisis ends, and then its pain no longer affects self-care.
     patient = case.replace(conditions=without(case.conditions, tables.HEALTH_CRISIS))
-    patient = patient.replace(track=case.creature.rolls_for(case.track))
+    patient = patient.replace(track=wounds_rolled_for(case))
     if case.track.full and not patient.track.full:  # regeneration is about to end Unconscious
         patient = patient.replace(condition_tags={})
     medic = _other_medic(state, case)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ledger.domain.character import Character, OpenTest, Treatment
-from ledger.domain.medic import Medic
+from ledger.domain.character import Character, Medic, OpenTest, Treatment
 from ledger.domain.procedures import actions, dying, extended_test
 from ledger.domain.rolls import Roll
 from ledger.domain.state import CampaignState

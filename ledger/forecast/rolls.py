@@ -1,7 +1,6 @@
 """What recovery and rescue share: a medic's pool, and the chance of each result of a roll."""
 
-from ledger.domain.character import Character
-from ledger.domain.medic import Medic
+from ledger.domain.character import Character, Medic
 from ledger.domain.procedures.actions import character_of, medic_terms
 from ledger.domain.state import CampaignState
 from ledger.rules import odds, tables

@@ -9,6 +9,8 @@ from ledger.application.kept_dice import kept_rolls
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import (
+    ConditionGained,
+    ConditionResolved,
     Died,
     FormChanged,
     Healed,
@@ -17,7 +19,6 @@ from ledger.domain.events.character import (
     Rolled,
     WoundsConverted,
 )
-from ledger.domain.events.conditions import ConditionGained, ConditionResolved
 from ledger.domain.procedures.campaign import Note, SetRule
 from ledger.domain.procedures.scene import Scene
 from ledger.domain.rolls import entry_of

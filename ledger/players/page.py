@@ -14,7 +14,7 @@ from ledger.errors import Refused
 from ledger.players import timeline
 from ledger.players.data import ReportData, ReportRoll
 from ledger.players.templating import assets, templates
-from ledger.rules.settings import USUAL
+from ledger.rules.tables import USUAL
 from ledger.text_files import new_file
 
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"

@@ -9,7 +9,7 @@ from ledger.application.names import identify
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.commands import Dice
 from ledger.domain.events.character import Rolled
-from ledger.domain.pending_roll import PendingRoll
+from ledger.domain.table_dice import PendingRoll
 from ledger.domain.verifiable_dice import SeedDice
 from ledger.errors import NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
 from ledger.forecast.results import Forecast

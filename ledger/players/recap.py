@@ -8,14 +8,21 @@ from itertools import groupby
 
 from ledger.application.queries.reader import CampaignReader
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Died, FormChanged, Healed, Hit, Injured, WoundsConverted
-from ledger.domain.events.conditions import ConditionGained, ConditionResolved
-from ledger.domain.text import CONTROL, counted, titled
+from ledger.domain.events.character import (
+    ConditionGained,
+    ConditionResolved,
+    Died,
+    FormChanged,
+    Healed,
+    Hit,
+    Injured,
+    WoundsConverted,
+)
+from ledger.domain.text import CONTROL, counted, format_time, titled
 from ledger.players.corrections import GAP_BETWEEN_GAMES
 from ledger.players.data import ReportData, ReportEntry, ReportRoll
 from ledger.players.plain_words import correction_in_words
 from ledger.players.wording import isolated_text, standing
-from ledger.rules.time import format_time
 from ledger.rules.track import WORST_FIRST
 from ledger.text.characters import Summary
 from ledger.text.events import sentence

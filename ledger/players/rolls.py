@@ -7,8 +7,8 @@ from functools import lru_cache
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.rolls import entry_of
+from ledger.domain.table_dice import PendingRoll
 from ledger.players.data import OwedRoll, ReportRoll
 from ledger.players.proofs import proofs_of
 from ledger.players.story import Story

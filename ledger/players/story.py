@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ledger.application.queries.reader import CampaignReader
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain.commands import Command
-from ledger.domain.events.base import CharacterEvent, GameEvent
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.base import GameEvent
+from ledger.domain.events.character import CharacterEvent, Rolled
 from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState

@@ -9,21 +9,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 from ledger.application.queries.reader import CampaignReader
-from ledger.domain.character import Character, character_id, entry_that_added
+from ledger.domain.character import Character, Who, character_id, entry_that_added
 from ledger.domain.commands import CharacterCommand, Command, MedicCommand
-from ledger.domain.events import conditions, treatment
-from ledger.domain.events.base import CharacterEvent, GameEvent
+from ledger.domain.events import character as events
+from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import (
-    CharacterAdded,
-    Died,
-    Injured,
+    CharacterEvent,
     Rolled,
-    SheetEdited,
-    WoundsConverted,
 )
-from ledger.domain.events.healing import CareEnded, CareFellShort
-from ledger.domain.medic import Who
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Note, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
@@ -41,6 +34,7 @@ from ledger.domain.procedures.treatment import PROCEDURES, StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.rolls import Check, Roller, Term
 from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import PendingRoll
 from ledger.errors import Invalid, Refused
 from ledger.forecast.forecast import forecast_in, remarks_on_patient
 from ledger.forecast.results import Forecast
@@ -250,24 +244,24 @@ class Visibility:
         match event:
             case Rolled():
                 return self.rolled(event)
-            case CharacterAdded() | SheetEdited():
+            case events.CharacterAdded() | events.SheetEdited():
                 return event.replace(name=self.name(event.character))
-            case conditions.ConditionGained():
+            case events.ConditionGained():
                 return None if "secret" in event.tags else event
-            case treatment.TreatmentBegun():
+            case events.TreatmentBegun():
                 return None if event.check.secret else event
-            case treatment.TreatmentCalledOff() if before and _is_secret(before, event.kind):
+            case events.TreatmentCalledOff() if before and _is_secret(before, event.kind):
                 return None
-            case treatment.TreatmentCalledOff() | CareEnded() | CareFellShort():
+            case events.TreatmentCalledOff() | events.CareEnded() | events.CareFellShort():
                 return event.replace(cause=self._why_it_ended(event.cause, before))
-            case Died(cause="botched-aid") if before and before.tagged("secret"):
+            case events.Died(cause="botched-aid") if before and before.tagged("secret"):
                 return event.replace(cause="")
-            case Injured() | WoundsConverted() | Died():
+            case events.Injured() | events.WoundsConverted() | events.Died():
                 known = self._knows(before, _CONDITION_OF.get(event.cause))
                 return event if known else event.replace(cause="")
         if not self._knows(before, _condition_in(event)):
             return None
-        if type(event) is treatment.TestEnded and event.short:
+        if type(event) is events.TestEnded and event.short:
             return event.replace(short=self._why_it_ended(event.short, before))
         return event
 
@@ -363,9 +357,9 @@ def _condition_in(about: CharacterCommand | CharacterEvent) -> str | None:
             return _CONDITION_OF.get(about.kind)
         case CharacterCommand():
             return None
-        case conditions.PoisonTaken() | conditions.DoseSpared() | conditions.DosePassed():
+        case events.PoisonTaken() | events.DoseSpared() | events.DosePassed():
             return POISONED
-        case conditions.BleedingScheduled():
+        case events.BleedingScheduled():
             return DYING
     return getattr(about, "condition", None) or _CONDITION_OF.get(getattr(about, "kind", ""))
 

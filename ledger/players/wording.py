@@ -3,7 +3,8 @@
 import re
 from datetime import datetime, timedelta
 
-from ledger.rules.time import DAY, HOUR, MINUTE, format_duration
+from ledger.domain.text import format_duration
+from ledger.rules.time import DAY, HOUR, MINUTE
 from ledger.text.characters import Summary
 
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"

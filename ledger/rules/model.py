@@ -1,13 +1,14 @@
-"""The base class of every stored value, and the difference between input and stored data.
+"""The base classes of stored values.
 
 Input is checked against limits and Unicode rules, once. Stored data is checked for its shape only,
 so that a changed limit or another Unicode version can never make a campaign unreadable.
 """
 
 from collections.abc import Callable, Collection
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, ValidationInfo
+from pydantic_core import core_schema
 
 T = TypeVar("T")
 
@@ -87,3 +88,54 @@ def added(default: T) -> T:
     """
     field: Any = Field(default, exclude_if=lambda value: value == default)
     return field  # type: ignore[no-any-return]
+
+
+_CLASSES: dict[str, type["Stored"]] = {}
+
+
+class Stored(Frozen):
+    """An event or a command, which gives its stored name as `topic` where it is defined.
+
+    The table of topics is closed: no other name is ever looked up or imported. A released name
+    keeps its fields for good, so to change a class, add a `.v2` beside it.
+    """
+
+    topic: ClassVar[str]
+
+    def __init_subclass__(cls, topic: str = "", **settings: Any) -> None:
+        super().__init_subclass__(**settings)
+        cls.topic = topic
+        if topic and _CLASSES.setdefault(topic, cls) is not cls:
+            raise TypeError(f"{cls.__name__} needs a topic of its own, and {topic} is taken")
+
+
+S = TypeVar("S", bound=Stored)
+
+
+def table_of(base: type[S]) -> dict[str, type[S]]:
+    """The classes of this kind, by their topics."""
+    return {topic: model for topic, model in _CLASSES.items() if issubclass(model, base)}
+
+
+def tagged(base: type[Stored]) -> GetPydanticSchema:
+    """An annotation that stores one model in another, as `{"topic": "injured.v1", "data": {...}}`.
+
+    A union would do the same, but would build every member's validator at start-up.
+    """
+
+    def load(value: object, info: core_schema.ValidationInfo) -> object:
+        match value:
+            case {"topic": str(topic), "data": data, **rest} if not rest:
+                if issubclass(model := _CLASSES.get(topic, Stored), base):
+                    return model.model_validate(data, context=info.context)
+            case Stored() if isinstance(value, base) and value.topic:
+                return value
+        raise ValueError("is not of a kind that this release knows")
+
+    def dump(value: Stored) -> dict[str, object]:
+        return {"topic": value.topic, "data": value.model_dump(mode="json")}
+
+    schema = core_schema.with_info_plain_validator_function(
+        load, serialization=core_schema.plain_serializer_function_ser_schema(dump)
+    )
+    return GetPydanticSchema(lambda _type, _handler: schema)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from ledger.domain.pending_roll import last_chance
-from ledger.domain.text import counted, titled
+from ledger.domain.causes import last_chance
+from ledger.domain.text import counted, format_duration, format_time, titled
+from ledger.rules.armor import NO_ARMOR
 from ledger.rules.creatures import CREATURES
 from ledger.rules.dice import format_pool
 from ledger.rules.tables import (
@@ -20,7 +21,6 @@ from ledger.rules.tables import (
     UNCONSCIOUS,
     care_hours_needed,
 )
-from ledger.rules.time import format_duration, format_time
 from ledger.rules.track import Track
 from ledger.text.events import treatment_title
 from projections.status import CharacterStatus
@@ -118,7 +118,7 @@ def _circumstances(character: CharacterStatus) -> Iterator[Phrase]:
         )
     if form := character.form:
         yield Phrase(titled(form), titled(form) * (form != next(iter(creature.shapes))))
-    if character.armor:
+    if character.armor != NO_ARMOR:
         yield Phrase(f"armor {character.armor}")
     # Hard activity costs healing dice, so it is shown even where there is little room.
     activity = character.activity

@@ -6,19 +6,19 @@ from datetime import datetime
 from itertools import groupby
 
 from ledger.domain import corrections
+from ledger.domain.character import Medic
 from ledger.domain.commands import Command, Dice
-from ledger.domain.medic import Medic
 from ledger.domain.procedures.damage import Heal, HealAll, Injure
 from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.several import Several
 from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import NameLookup
 from ledger.domain.syntax import Parameter, number, parameters, switch
+from ledger.domain.text import format_duration
 from ledger.domain.waits import Wait
 from ledger.rules.dice import NO_AGAIN
 from ledger.rules.model import Frozen
 from ledger.rules.tables import STAFF
-from ledger.rules.time import format_duration
 from ledger.text.lines import quoted
 
 # The dice are stored beside a command, and not in it.

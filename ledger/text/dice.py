@@ -6,10 +6,10 @@ from typing import get_args
 
 from ledger.domain.commands import MOST_FACES, Dice, Purpose
 from ledger.domain.rolls import Roll
-from ledger.domain.text import counted, hyphenated
+from ledger.domain.text import counted, hyphenated, shown
 from ledger.errors import Invalid
 from ledger.rules.dice import Die
-from ledger.text.lines import LONGEST_LINE, shown
+from ledger.text.lines import LONGEST_LINE
 
 _EMPHASIS = r"[*~_`!]"
 _RETHROWS = r"(?:(?<=[0-9])|(?<=10) (?=\([0-9>]+\)))(?:[(\[][0-9\s,>(\[]+[)\]]+)+"

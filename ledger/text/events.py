@@ -2,10 +2,11 @@
 
 from ledger.domain.causes import describe_cause
 from ledger.domain.character import entry_that_added
-from ledger.domain.events import campaign, character, conditions, healing, treatment
-from ledger.domain.events.base import CharacterEvent, GameEvent
+from ledger.domain.events import campaign, character
+from ledger.domain.events.base import GameEvent
+from ledger.domain.events.character import CharacterEvent
 from ledger.domain.rolls import NameLookup, Roller
-from ledger.domain.text import counted, titled
+from ledger.domain.text import counted, format_duration, format_time, titled
 from ledger.rules.creatures import CREATURES
 from ledger.rules.tables import (
     DYING,
@@ -16,22 +17,21 @@ from ledger.rules.tables import (
     TREATMENTS,
     UNCONSCIOUS,
 )
-from ledger.rules.time import format_duration, format_time
 from ledger.text.dice import result
 
 SILENT: frozenset[type[GameEvent]] = frozenset(
     {
         campaign.CharacterJoined,
         campaign.ClockMoved,
-        conditions.DosePassed,
-        conditions.ConditionTagged,
-        healing.RegenerationTimed,
-        healing.IntervalStarted,
-        healing.IntervalPaused,
-        healing.IntervalSpent,
-        healing.IntervalCleared,
-        treatment.TreatmentLanded,
-        treatment.TestOpened,
+        character.DosePassed,
+        character.ConditionTagged,
+        character.RegenerationTimed,
+        character.IntervalStarted,
+        character.IntervalPaused,
+        character.IntervalSpent,
+        character.IntervalCleared,
+        character.TreatmentLanded,
+        character.TestOpened,
     }
 )
 _BECAUSE = {
@@ -155,22 +155,22 @@ def _sheet(event: CharacterEvent, who: str) -> str | None:
 def _condition(event: CharacterEvent, who: str) -> str | None:
     match event:
         # PoisonTaken has its own sentence.
-        case conditions.ConditionGained(condition=condition) if condition != POISONED:
+        case character.ConditionGained(condition=condition) if condition != POISONED:
             return f"{who} {_GAINED.get(condition, f'gains {titled(condition)}')}"
-        case conditions.ConditionResolved(condition=condition):
+        case character.ConditionResolved(condition=condition):
             words = _RESOLVED.get(condition, f"loses {titled(condition)}")
             return f"{who} {words}{_because(event.cause)}"
-        case conditions.ConditionTimed(condition=condition, due_in=int(seconds)):
+        case character.ConditionTimed(condition=condition, due_in=int(seconds)):
             return f"{who} has {titled(condition)} for {format_duration(seconds)}"
-        case conditions.ConditionTimed(condition=condition):
+        case character.ConditionTimed(condition=condition):
             return f"{who} has {titled(condition)} until it is resolved"
-        case conditions.BleedingScheduled(spared=True):
+        case character.BleedingScheduled(spared=True):
             return f"{who} does not bleed this minute"
-        case conditions.PoisonTaken():
+        case character.PoisonTaken():
             doses = f"a dose every {format_duration(event.every)}"
             ends = f", until {event.wears_off} successes" if event.wears_off else ""
             return f"{who} is Poisoned: {event.severity}, {doses}{ends}"
-        case conditions.DoseSpared():
+        case character.DoseSpared():
             return f"{who} skips the next dose of poison"
     return None
 
@@ -181,36 +181,36 @@ def _medicine(event: CharacterEvent, who: str, name: NameLookup) -> str | None:
         return f"{subject} {plural if medic == 'nurses' else singular}"
 
     match event:
-        case healing.CareBegun(medic=medic):
+        case character.CareBegun(medic=medic):
             hours = f", {counted(event.hours, 'hour')} a day" if event.hours else ""
             return f"{does(medic.roller, 'begin', 'begins')} extended care of {who}{hours}"
-        case healing.CareFellShort():
+        case character.CareFellShort():
             return f"{who}'s care adds no dice: {describe_cause(event.cause, needed=event.needed)}"
-        case healing.CareEnded():
+        case character.CareEnded():
             return f"{who}'s care ends: {describe_cause(event.cause)}"
-        case treatment.TreatmentBegun(check=check):
+        case character.TreatmentBegun(check=check):
             repeat = ". It is a repeat for this injury; the setting once-per-injury would refuse it"
             return (
                 f"{does(check.roller, 'begin', 'begins')} {treatment_title(check.purpose)} "
                 f"on {who}: {check.pool.describe()}, in {format_duration(event.takes)}"
                 f"{repeat if event.repeat else ''}"
             )
-        case treatment.TreatmentCalledOff(kind=kind, cause=cause):
+        case character.TreatmentCalledOff(kind=kind, cause=cause):
             return f"The {treatment_title(kind)} on {who} is called off: {describe_cause(cause)}"
-        case treatment.PressedOn():
+        case character.PressedOn():
             return f"{does(event.medic, 'press', 'presses')} on"
-        case treatment.TestProgressed(kind=kind):
+        case character.TestProgressed(kind=kind):
             return f"{who}'s {kind} test stands at {event.successes} of {event.target} successes"
-        case treatment.TestEnded(kind=kind, short=cause) if cause:
+        case character.TestEnded(kind=kind, short=cause) if cause:
             return f"{who}'s {kind} test ends, and its successes are lost: {describe_cause(cause)}"
-        case treatment.MedicGaveUp():
+        case character.MedicGaveUp():
             return f"{name(event.medic)} gives up on {who}"
-        case treatment.EmergencyBarChanged():
+        case character.EmergencyBarChanged():
             return f"{who} is {'' if event.barred else 'no longer '}barred from emergency care"
-        case treatment.EmergencyPaceChanged(faster_for=medic) if medic:
+        case character.EmergencyPaceChanged(faster_for=medic) if medic:
             takes = format_duration(EMERGENCY_FASTER)
             return f"{does(medic, 'need', 'needs')} only {takes} a roll on {who} now"
-        case treatment.EmergencyPaceChanged():
+        case character.EmergencyPaceChanged():
             return f"Emergency care on {who} is back to its usual pace"
     return None
 

@@ -8,8 +8,7 @@ from typing import get_args
 
 from ledger.domain.commands import Purpose
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import CharacterRestated, Died, Rolled
-from ledger.domain.events.conditions import ConditionGained
+from ledger.domain.events.character import CharacterRestated, ConditionGained, Died, Rolled
 from ledger.domain.rolls import NameLookup
 from ledger.domain.text import counted
 from ledger.rules.track import Track

@@ -39,8 +39,3 @@ def quoted(word: str) -> str:
     if re.search("[$`!]", word):
         return shlex.quote(word)
     return '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
-
-
-def shown(text: str) -> str:
-    """The start of what was typed, for an error to quote."""
-    return repr(text if len(text) <= 40 else f"{text[:37]}...")

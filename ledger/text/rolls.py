@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from ledger.domain.events.character import Rolled
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.rolls import Check, NameLookup, Roll, Term, arithmetic
-from ledger.domain.text import counted
+from ledger.domain.table_dice import PendingRoll
+from ledger.domain.text import counted, format_duration
 from ledger.rules import tables
 from ledger.rules.dice import Die, in_typed_order
 from ledger.rules.sheet import TRAITS
-from ledger.rules.time import DAY, format_duration
+from ledger.rules.time import DAY
 from ledger.text.dice import format_faces, result
 from projections.corrections import CorrectionIndex
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 
 from ledger.domain.procedures.time import Advance, AdvanceByCalendar
+from ledger.domain.text import shown
 from ledger.errors import Invalid
 from ledger.rules.time import DAY, END_OF_TIME, HOUR, MINUTE, MONTH, TURN, WEEK, YEAR
-from ledger.text.lines import shown
 
 LONGEST_TIME = 200
 

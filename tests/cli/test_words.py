@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.api import Invalid
-from ledger.rules.time import DAY, END_OF_TIME, format_duration
+from ledger.domain.text import format_duration
+from ledger.rules.time import DAY, END_OF_TIME
 from ledger.text import times
 from ledger.text.dice import read_faces, supplied_roll
 from ledger.text.lines import quoted, split

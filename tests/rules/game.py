@@ -10,7 +10,7 @@ from ledger.application.names import names_in
 from ledger.application.orders import as_stored
 from ledger.domain.campaign import FORMAT
 from ledger.domain.decider import decide, decide_again
-from ledger.domain.events import character, conditions, healing, treatment
+from ledger.domain.events import character
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.slot import Span
 from ledger.domain.state import CampaignState
@@ -27,14 +27,14 @@ EFFECTS = {
     character.WoundsConverted: ("amount", "was", "now"),
     character.Died: ("cause",),
     character.RoleChanged: ("role",),
-    conditions.ConditionGained: ("condition",),
-    conditions.ConditionResolved: ("condition",),
-    conditions.DoseSpared: (),
-    healing.CareFellShort: ("cause",),
-    treatment.TreatmentCalledOff: ("cause",),
-    treatment.TestProgressed: ("successes", "target"),
-    treatment.TestEnded: ("short",),
-    treatment.EmergencyBarChanged: ("barred",),
+    character.ConditionGained: ("condition",),
+    character.ConditionResolved: ("condition",),
+    character.DoseSpared: (),
+    character.CareFellShort: ("cause",),
+    character.TreatmentCalledOff: ("cause",),
+    character.TestProgressed: ("successes", "target"),
+    character.TestEnded: ("short",),
+    character.EmergencyBarChanged: ("barred",),
 }
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.domain.own_rolls import next_healing_check
+from ledger.domain.procedures.natural_healing import next_healing_check
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,18 @@
 
 import pytest
 
-from ledger.domain.events.character import Died, Healed, Injured, WoundsConverted
-from ledger.domain.events.conditions import ConditionGained, ConditionResolved, DoseSpared
-from ledger.domain.events.treatment import EmergencyBarChanged
-from ledger.domain.events.treatment import TestEnded as Ended
-from ledger.domain.events.treatment import TestProgressed as Progressed
+from ledger.domain.events.character import (
+    ConditionGained,
+    ConditionResolved,
+    Died,
+    DoseSpared,
+    EmergencyBarChanged,
+    Healed,
+    Injured,
+    WoundsConverted,
+)
+from ledger.domain.events.character import TestEnded as Ended
+from ledger.domain.events.character import TestProgressed as Progressed
 
 SUCCESSES = {"exceptional": "5", "success": "2", "failure": "0", "dramatic": "0 --dramatic"}
 GLOWING = (ConditionGained, "glowing-health")

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.domain.events.treatment import TreatmentBegun
+from ledger.domain.events.character import TreatmentBegun
 
 
 @pytest.mark.parametrize(

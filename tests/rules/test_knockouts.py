@@ -1,9 +1,12 @@
 import pytest
 
-from ledger.domain.events.conditions import ConditionGained, ConditionResolved
-from ledger.domain.events.healing import CareFellShort
-from ledger.domain.events.treatment import TestEnded as Ended
-from ledger.domain.events.treatment import TreatmentCalledOff
+from ledger.domain.events.character import (
+    CareFellShort,
+    ConditionGained,
+    ConditionResolved,
+    TreatmentCalledOff,
+)
+from ledger.domain.events.character import TestEnded as Ended
 from ledger.domain.procedures.time import Turn, rest_of
 
 FALLS = (ConditionGained, "unconscious")

@@ -3,8 +3,7 @@
 import pytest
 
 from ledger.domain.events.campaign import SceneBegun
-from ledger.domain.events.character import RoleChanged
-from ledger.domain.events.conditions import ConditionResolved
+from ledger.domain.events.character import ConditionResolved, RoleChanged
 
 
 def test_a_scene_ends_the_tilts_given_for_it_and_takes_no_time(play):

@@ -1,8 +1,13 @@
 import pytest
 
-from ledger.domain.events.character import Died, Hit, Injured
-from ledger.domain.events.conditions import ConditionGained, ConditionResolved
-from ledger.domain.events.treatment import TreatmentCalledOff
+from ledger.domain.events.character import (
+    ConditionGained,
+    ConditionResolved,
+    Died,
+    Hit,
+    Injured,
+    TreatmentCalledOff,
+)
 from ledger.rules.tables import TREATMENTS
 
 TORPOR = (ConditionGained, "torpor")

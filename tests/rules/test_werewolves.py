@@ -1,7 +1,6 @@
 import pytest
 
-from ledger.domain.events.character import Died, Healed, Injured
-from ledger.domain.events.conditions import ConditionGained, ConditionResolved
+from ledger.domain.events.character import ConditionGained, ConditionResolved, Died, Healed, Injured
 from tests.rules.game import durations
 
 DYING = (ConditionGained, "dying")

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from ledger.application.queries.history import recorded_entry
 from ledger.application.queries.reader import CampaignReader, checked_number, effects_of
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Rolled, TreatmentBegun
 from ledger.domain.events.record import Entry, event_groups_in, rolls_in
-from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import entry_of
 from ledger.domain.verifiable_dice import DiceCommitted, DiceRevealed
 from ledger.domain.waits import WaitCommand

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import TypeVar
 
 from ledger.application.queries.reader import CampaignReader, checked_number
+from ledger.domain.character import Who
 from ledger.domain.events.record import Entry, game_events_in, rolls_in
-from ledger.domain.medic import Who
 from ledger.domain.text import casefolded
 from ledger.domain.waits import WaitCommand
 from ledger.text.commands import format_entry

@@ -11,8 +11,8 @@ from ledger.domain.decider import decide
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed
-from ledger.domain.pending_roll import PendingRoll
 from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import PendingRoll
 from ledger.domain.waiting_dice import WaitingDice
 from ledger.domain.waits import Wait
 from ledger.errors import Damaged, Refused

@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeVar
 from ledger.application.names import identify
 from ledger.application.repository import CampaignRepository
 from ledger.application.verifiable_dice import Proofs
+from ledger.domain.character import Who
 from ledger.domain.corrections import Correction, Redo, Undo, entries_corrected_by
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed, SlotRetold, event_groups_in, rolls_in
-from ledger.domain.medic import Who
 from ledger.domain.procedures.scene import Scene
 from ledger.domain.rolls import Roller, entry_of
 from ledger.domain.waits import RollKept, Wait

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from ledger.application.queries.history import newest, text_filter
 from ledger.application.queries.reader import CampaignReader
+from ledger.domain.character import Who
 from ledger.domain.events.character import Rolled
-from ledger.domain.medic import Who
 from ledger.text.rolls import RollRecord
 from projections.luck import Luck, luck_by_roller
 

@@ -5,15 +5,13 @@ from collections.abc import Iterable
 from ledger.application.verification.replay import Replay
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.commands import GameCommand
-from ledger.domain.context import DecisionContext
 from ledger.domain.corrections import Correction, Patch, PatchOfEntries, Redo, Undo
 from ledger.domain.decider import decide_again
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import Rolled
+from ledger.domain.events.character import Rolled, TreatmentBegun
 from ledger.domain.events.record import Entry, EntryRedone, EntryUndone, StoryPatched
-from ledger.domain.events.treatment import TreatmentBegun
 from ledger.domain.rolls import Check, Roll, Throw
-from ledger.domain.state import CampaignState
+from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.table_dice import TableDice
 from projections.story import CorrectedEntry, Story, as_typed
 

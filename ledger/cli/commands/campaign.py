@@ -18,7 +18,7 @@ from ledger.domain.procedures.shorthands import RollTraits
 from ledger.domain.syntax import NAME, parameters
 from ledger.domain.text import hyphenated
 from ledger.errors import Invalid
-from ledger.rules.settings import CHOICES
+from ledger.rules.tables import CHOICES
 from ledger.woundbook import Woundbook
 
 

@@ -10,7 +10,7 @@ from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.cli.views.board import show_board
 from ledger.cli.views.status import show_details
-from ledger.domain.medic import medic_parameters
+from ledger.domain.commands import medic_parameters
 from ledger.rules.dice import Again
 from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
 

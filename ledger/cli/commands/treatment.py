@@ -8,8 +8,8 @@ from ledger.cli import options
 from ledger.cli.recorder import recorder, records
 from ledger.cli.registry import group
 from ledger.cli.session import Session
-from ledger.domain.commands import Command
-from ledger.domain.medic import Medic, medic_parameters
+from ledger.domain.character import Medic
+from ledger.domain.commands import Command, medic_parameters
 from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.shorthands import TreatAsNeeded
 from ledger.domain.procedures.treatment import StopTreatment, Treat

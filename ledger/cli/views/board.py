@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from ledger.cli.screen import cell_width, say, width
 from ledger.cli.views.owed import show_owed
-from ledger.domain.text import titled
+from ledger.domain.text import format_time, titled
 from ledger.rules.tables import DYING
-from ledger.rules.time import format_time
 from ledger.rules.track import WORST_FIRST, Track
 from ledger.text.characters import Summary, summarise
 from projections.status import CharacterStatus, Status, is_on_board

@@ -1,9 +1,9 @@
 """A forecast: the answer first, then the plans as a table and a chart."""
 
 from ledger.cli.screen import say, table, width
+from ledger.domain.text import format_duration
 from ledger.forecast.results import Dying, Forecast, Plan, percent, roughly
 from ledger.rules.dice import format_pool
-from ledger.rules.time import format_duration
 
 _NAME_WIDTH = 16
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from ledger.cli.screen import beside, say
-from ledger.rules.time import format_time
+from ledger.domain.text import format_time
 from ledger.rules.track import Track
 from ledger.text.history import HistoryEntry, HistoryEvent, LogEntry
 from ledger.text.rolls import RollRecord

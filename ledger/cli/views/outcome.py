@@ -8,8 +8,9 @@ from ledger.cli.views.board import show_lines
 from ledger.cli.views.history import show_history
 from ledger.cli.views.owed import show_owed
 from ledger.cli.views.status import show_character, show_phrases
+from ledger.domain.text import format_time
 from ledger.rules.dice import format_pool
-from ledger.rules.time import HOUR, format_time
+from ledger.rules.time import HOUR
 from ledger.text.characters import summarise
 from ledger.text.commands import format_dice
 from ledger.text.history import HistoryEntry

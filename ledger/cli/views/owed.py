@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ledger.cli.screen import cell_width, say
-from ledger.domain.pending_roll import PendingRoll
+from ledger.domain.table_dice import PendingRoll
 from ledger.domain.text import counted
 from ledger.text.rolls import owed_for, owed_pool
 

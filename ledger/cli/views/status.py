@@ -5,8 +5,7 @@ from datetime import datetime
 
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.board import heading
-from ledger.domain.text import titled
-from ledger.rules.time import format_time
+from ledger.domain.text import format_time, titled
 from ledger.text.characters import Phrase, summarise
 from projections.status import CharacterStatus, Status
 

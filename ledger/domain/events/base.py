@@ -1,23 +1,12 @@
 """What all events share."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import Field
 
-from ledger.domain.campaign import Campaign
-from ledger.domain.character import Character
-from ledger.domain.topics import Stored
+from ledger.rules.model import Stored
 from ledger.rules.time import END_OF_TIME
 from ledger.rules.track import Track
-
-K = TypeVar("K")
-V = TypeVar("V")
-
-CAMPAIGN = "campaign"
-
-
-def stream_of(character: int) -> str:
-    return f"character-{character}"
 
 
 class Event(Stored):
@@ -43,53 +32,9 @@ class GameEvent(Event):
     @property
     def characters(self) -> tuple[int, ...]:
         """The character that it happened to and then, for a roll, the one who rolled."""
-        return ()
+        raise NotImplementedError
 
     @property
     def track_after(self) -> Track | None:
         """The character's new track, if this event sets it."""
-        return None
-
-
-class CampaignEvent(GameEvent):
-    """An event of the Campaign aggregate."""
-
-    @property
-    def stream(self) -> str:
-        return CAMPAIGN
-
-    def evolve(self, campaign: Campaign | None) -> Campaign:
-        """The aggregate after this event. It is None before its first event."""
-        if campaign is None:
-            raise LookupError("the campaign has not started")
-        return self.apply(campaign)
-
-    def apply(self, campaign: Campaign) -> Campaign:
-        return campaign
-
-
-class CharacterEvent(GameEvent):
-    """An event of the Character aggregate whose id is `character`."""
-
-    character: int
-
-    @property
-    def stream(self) -> str:
-        return stream_of(self.character)
-
-    @property
-    def characters(self) -> tuple[int, ...]:
-        return (self.character,)
-
-    def evolve(self, character: Character | None) -> Character | None:
-        """The aggregate after this event. It is None while the character is not in the story."""
-        if character is None:
-            raise LookupError(f"character {self.character} was never added")
-        return self.apply(character)
-
-    def apply(self, character: Character) -> Character:
-        return character
-
-
-def without(mapping: dict[K, V], key: K) -> dict[K, V]:
-    return {other: value for other, value in mapping.items() if other != key}
+        raise NotImplementedError

@@ -1,13 +1,32 @@
 """Events of the Campaign aggregate: the clock, the settings and the roster."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import ClassVar
 
 from pydantic import NaiveDatetime
 
 from ledger.domain.campaign import Campaign
-from ledger.domain.events.base import CampaignEvent
+from ledger.domain.events.base import Event, GameEvent
 from ledger.rules.model import added
-from ledger.rules.settings import Settings
+from ledger.rules.tables import Settings
+
+
+class CampaignEvent(GameEvent):
+    """An event of the Campaign aggregate."""
+
+    stream: ClassVar[str] = "campaign"
+    characters: ClassVar[tuple[int, ...]] = ()
+    track_after: ClassVar[None] = None
+
+    def evolve(self, campaign: Campaign | None) -> Campaign:
+        """The aggregate after this event. It is None before its first event."""
+        if campaign is None:
+            raise LookupError("the campaign has not started")
+        return self.apply(campaign)
+
+    def apply(self, campaign: Campaign) -> Campaign:
+        return campaign
 
 
 class CampaignStarted(CampaignEvent, topic="campaign-started.v1"):
@@ -80,3 +99,8 @@ class CampaignRestated(CampaignEvent, topic="campaign-restated.v1"):
 
     def evolve(self, campaign: Campaign | None) -> Campaign:
         return self.state
+
+
+def seconds_moved(events: Sequence[Event]) -> int:
+    """How far the events of one command move the clock."""
+    return events[-1].seconds if events and type(events[-1]) is ClockMoved else 0

@@ -1,15 +1,67 @@
-"""Events about a character's sheet, wounds and rolls.
+"""Events of the Character aggregate.
 
-A `cause` is a short code, such as `natural-healing`, which projections turn into words.
+A `cause` is a short code, such as `natural-healing`, which readers turn into words.
 """
 
-from ledger.domain.character import Character, Exertion, HealingMode, Role
-from ledger.domain.events.base import CharacterEvent
-from ledger.domain.rolls import Roll
+from typing import TypeVar
+
+from ledger.domain.character import (
+    Care,
+    Character,
+    ConditionTag,
+    Exertion,
+    Healing,
+    HealingMode,
+    Interval,
+    Medic,
+    OpenTest,
+    Poison,
+    Role,
+    Treatment,
+)
+from ledger.domain.events.base import GameEvent
+from ledger.domain.rolls import Check, Roll, Roller, Throw
 from ledger.rules.armor import Armor, Attack
+from ledger.rules.model import added
 from ledger.rules.sheet import Sheet
-from ledger.rules.tables import Activity
+from ledger.rules.tables import DYING, POISONED, Activity, Boon, Severity
 from ledger.rules.track import Damage, Track
+
+K = TypeVar("K")
+
+
+V = TypeVar("V")
+
+
+class CharacterEvent(GameEvent):
+    """An event of the Character aggregate whose id is `character`."""
+
+    character: int
+
+    @property
+    def stream(self) -> str:
+        return f"character-{self.character}"
+
+    @property
+    def characters(self) -> tuple[int, ...]:
+        return (self.character,)
+
+    @property
+    def track_after(self) -> Track | None:
+        return None
+
+    def evolve(self, character: Character | None) -> Character | None:
+        """The aggregate after this event. It is None while the character is not in the story."""
+        if character is None:
+            raise LookupError(f"character {self.character} was never added")
+        return self.apply(character)
+
+    def apply(self, character: Character) -> Character:
+        return character
+
+
+def without(mapping: dict[K, V], key: K) -> dict[K, V]:
+    return {other: value for other, value in mapping.items() if other != key}
 
 
 class TrackEvent(CharacterEvent):
@@ -218,3 +270,339 @@ class CharacterRestated(CharacterEvent, topic="character-restated.v1"):
 
     def evolve(self, character: Character | None) -> Character | None:
         return self.state
+
+
+# Conditions, and the timers of Dying and Poisoned
+
+
+class ConditionGained(CharacterEvent, topic="condition-gained.v1"):
+    """The character gained one stack of `condition`, which has these `tags`."""
+
+    condition: str
+    tags: tuple[ConditionTag, ...] = added(())
+
+    def apply(self, character: Character) -> Character:
+        stacks = (*character.conditions.get(self.condition, ()), self.entry)
+        character = _with_tags(character, self.condition, self.tags)
+        return character.replace(conditions={**character.conditions, self.condition: stacks})
+
+
+class ConditionTagged(CharacterEvent, topic="condition-tagged.v1"):
+    """A `condition` that the character has already has these `tags` from now on."""
+
+    condition: str
+    tags: tuple[ConditionTag, ...]
+
+    def apply(self, character: Character) -> Character:
+        return _with_tags(character, self.condition, self.tags)
+
+
+def _with_tags(character: Character, condition: str, tags: tuple[ConditionTag, ...]) -> Character:
+    others = without(character.condition_tags, condition)
+    return character.replace(condition_tags=others | {condition: tags} if tags else others)
+
+
+class ConditionTimed(CharacterEvent, topic="condition-timed.v1"):
+    """`condition` ends by itself in `due_in` seconds. With None, it no longer does."""
+
+    condition: str
+    due_in: int | None
+
+    def apply(self, character: Character) -> Character:
+        ends = without(character.condition_ends, self.condition)
+        if self.due_in is not None:
+            ends[self.condition] = self.at + self.due_in
+        return character.replace(condition_ends=ends)
+
+
+class ConditionResolved(CharacterEvent, topic="condition-resolved.v1"):
+    """Every stack of `condition` ended, and so did its timer. `cause` is a code for why."""
+
+    condition: str
+    cause: str
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(
+            conditions=without(character.conditions, self.condition),
+            condition_ends=without(character.condition_ends, self.condition),
+            condition_tags=without(character.condition_tags, self.condition),
+            gave_up=without(character.gave_up, self.condition),
+            bleeds_at=None if self.condition == DYING else character.bleeds_at,
+            poison=None if self.condition == POISONED else character.poison,
+        )
+
+
+class BleedingScheduled(CharacterEvent, topic="bleeding-scheduled.v1"):
+    """A Dying character next bleeds in `due_in` seconds.
+
+    spared: the bleeding that was due now did not happen.
+    """
+
+    due_in: int
+    spared: bool
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(bleeds_at=self.at + self.due_in)
+
+
+class PoisonTaken(CharacterEvent, topic="poison-taken.v1"):
+    """The character was poisoned. The fields are as in Poison."""
+
+    severity: Severity
+    every: int
+    wears_off: int | None
+
+    def apply(self, character: Character) -> Character:
+        due = self.at + self.every
+        poison = Poison(severity=self.severity, every=self.every, wears_off=self.wears_off, due=due)
+        return character.replace(poison=poison)
+
+
+class DoseSpared(CharacterEvent, topic="dose-spared.v1"):
+    """The next dose of poison will pass without a roll."""
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(poison=character.poison and character.poison.replace(spared=True))
+
+
+class DosePassed(CharacterEvent, topic="dose-passed.v1"):
+    """A dose of poison was resisted, suffered or spared.
+
+    resisted: the successes against this poison so far.
+    due_in: the seconds until the next dose.
+    """
+
+    resisted: int
+    due_in: int
+
+    def apply(self, character: Character) -> Character:
+        poison = character.poison and character.poison.replace(
+            due=self.at + self.due_in, resisted=self.resisted, spared=False
+        )
+        return character.replace(poison=poison)
+
+
+# The intervals between healing rolls, and Extended Medical Care
+
+
+class IntervalStarted(CharacterEvent, topic="interval-started.v1"):
+    """The timer for this `type` of damage started or resumed. Its roll is in `due_in` seconds."""
+
+    type: Damage
+    due_in: int
+
+    def apply(self, character: Character) -> Character:
+        due = self.at + self.due_in
+        healing = Healing(type=self.type, since=self.at, due=due, exertion=character.exertion)
+        return character.replace(healing=healing)
+
+
+class IntervalPaused(CharacterEvent, topic="interval-paused.v1"):
+    """The timer for this `type` of damage stopped. The other fields are as in Interval."""
+
+    type: Damage
+    rolls: int
+    served: int
+    hardest: Exertion | None
+
+    def apply(self, character: Character) -> Character:
+        paused = Interval(rolls=self.rolls, served=self.served, hardest=self.hardest)
+        return character.replace(healing=None, intervals={**character.intervals, self.type: paused})
+
+
+class IntervalSpent(CharacterEvent, topic="interval-spent.v1"):
+    """The timer for this `type` of damage ran out. `rolls` counts the roll that is now due."""
+
+    type: Damage
+    rolls: int
+
+    def apply(self, character: Character) -> Character:
+        intervals = {**character.intervals, self.type: Interval(rolls=self.rolls)}
+        return character.replace(healing=None, intervals=intervals)
+
+
+class IntervalCleared(CharacterEvent, topic="interval-cleared.v1"):
+    """No damage of this `type` is left, so its next wound starts from the shortest interval."""
+
+    type: Damage
+
+    def apply(self, character: Character) -> Character:
+        running = character.healing
+        return character.replace(
+            healing=None if running and running.type == self.type else running,
+            intervals=without(character.intervals, self.type),
+        )
+
+
+class RegenerationTimed(CharacterEvent, topic="regeneration-timed.v1"):
+    """A bashing next heals by itself in `due_in` seconds. With None, there is none to heal."""
+
+    due_in: int | None
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(regenerates_at=self.due_in and self.at + self.due_in)
+
+
+class CareBegun(CharacterEvent, topic="care-begun.v1"):
+    """`medic` began or took over the care, for `hours` a day (None: as many as are needed)."""
+
+    medic: Medic
+    hours: int | None
+
+    def apply(self, character: Character) -> Character:
+        since = character.care.since if character.care else self.at
+        care = Care(medic=self.medic, hours=self.hours, since=since, entry=self.entry)
+        return character.replace(care=care)
+
+
+class CareFellShort(CharacterEvent, topic="care-fell-short.v1"):
+    """The character is in care, but it gives no roll before this healing roll.
+
+    cause: a code from ledger/domain/causes.py.
+    needed: the seconds of care that were needed, if too little time was the cause.
+    """
+
+    cause: str
+    needed: int | None
+
+
+class CareEnded(CharacterEvent, topic="care-ended.v1"):
+    """The care ended. `cause` is a code from ledger/domain/causes.py."""
+
+    cause: str
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(care=None)
+
+
+# Treatments and extended tests, on the patient. A `kind` is a key of TREATMENTS.
+
+
+class TreatmentBegun(CharacterEvent, topic="treatment-begun.v1"):
+    """A medic began a treatment. `check`, `kept`, `boon` and `order` are as in Treatment.
+
+    takes: the seconds until it is rolled.
+    repeat: it is first aid again, with no new damage since the last.
+    """
+
+    check: Check
+    kept: Throw | None
+    boon: Boon | None
+    order: int
+    takes: int
+    repeat: bool
+
+    def apply(self, character: Character) -> Character:
+        treatment = Treatment(
+            check=self.check,
+            kept=self.kept,
+            boon=self.boon,
+            order=self.order,
+            lands_at=self.at + self.takes,
+        )
+        return character.replace(treatments={**character.treatments, self.check.purpose: treatment})
+
+
+class TreatmentLanded(CharacterEvent, topic="treatment-landed.v1"):
+    """The time of the treatment that entry `begun` began is up. Its roll follows."""
+
+    kind: str
+    begun: int
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(
+            treatments=without(character.treatments, self.kind),
+            first_aided=character.first_aided or self.kind == "first-aid",
+        )
+
+
+class TreatmentCalledOff(CharacterEvent, topic="treatment-called-off.v1"):
+    """A treatment ended without its roll."""
+
+    kind: str
+    cause: str
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(treatments=without(character.treatments, self.kind))
+
+
+class TestOpened(CharacterEvent, topic="test-opened.v1"):
+    """A medic began an extended test. The fields are as in OpenTest."""
+
+    kind: str
+    medic: Roller
+    target: int
+    allowance: int
+
+    def apply(self, character: Character) -> Character:
+        test = OpenTest(medic=self.medic, target=self.target, allowance=self.allowance)
+        return character.replace(tests={**character.tests, self.kind: test})
+
+
+class PressedOn(CharacterEvent, topic="pressed-on.v1"):
+    """`medic` went on with an extended test after a failed roll."""
+
+    kind: str
+    medic: Roller
+
+    def apply(self, character: Character) -> Character:
+        test = character.tests[self.kind]
+        test = test.replace(failed=False, pressed_on=(*test.pressed_on, self.entry))
+        return character.replace(tests={**character.tests, self.kind: test})
+
+
+class TestProgressed(CharacterEvent, topic="test-progressed.v1"):
+    """A roll was counted toward an extended test. The fields are the new totals, as in OpenTest."""
+
+    kind: str
+    successes: int
+    target: int
+    rolls: int
+    failed: bool
+
+    def apply(self, character: Character) -> Character:
+        test = character.tests[self.kind]
+        test = test.replace(successes=self.successes, rolls=self.rolls, failed=self.failed)
+        return character.replace(tests={**character.tests, self.kind: test})
+
+
+class TestEnded(CharacterEvent, topic="test-ended.v1"):
+    """An extended test ended.
+
+    short: the cause, if its successes were lost. None if it ended because its Condition did.
+    """
+
+    kind: str
+    short: str | None
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(tests=without(character.tests, self.kind))
+
+
+class MedicGaveUp(CharacterEvent, topic="medic-gave-up.v1"):
+    """`medic` stopped after a failure, and may not try again while `condition` lasts."""
+
+    condition: str
+    medic: int
+
+    def apply(self, character: Character) -> Character:
+        medics = (*character.gave_up.get(self.condition, ()), self.medic)
+        return character.replace(gave_up={**character.gave_up, self.condition: medics})
+
+
+class EmergencyBarChanged(CharacterEvent, topic="emergency-bar-changed.v1"):
+    """The patient is now `barred` from emergency care, or no longer is."""
+
+    barred: bool
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(barred=self.barred)
+
+
+class EmergencyPaceChanged(CharacterEvent, topic="emergency-pace-changed.v1"):
+    """The medic `faster_for` has the `faster` boon for this patient. With None, nobody has."""
+
+    faster_for: Roller | None
+
+    def apply(self, character: Character) -> Character:
+        return character.replace(faster_for=self.faster_for)

@@ -1,7 +1,7 @@
 """Events about the record itself: the seal that closes an entry, and corrections."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field
 
@@ -11,9 +11,8 @@ from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import RollRef, entry_of
 from ledger.domain.slot import Slot
-from ledger.domain.topics import tagged
 from ledger.domain.waits import RollKept
-from ledger.rules.model import added
+from ledger.rules.model import added, tagged
 from ledger.rules.time import END_OF_TIME
 
 SEALS = "seals"
@@ -46,9 +45,7 @@ class Sealed(Event, topic="sealed.v1"):
     stopped: str | None
     format: int = added(1)
 
-    @property
-    def stream(self) -> str:
-        return SEALS
+    stream: ClassVar[str] = SEALS
 
     @property
     def receipt(self) -> str:
@@ -58,9 +55,7 @@ class Sealed(Event, topic="sealed.v1"):
 class StoryEvent(Event):
     """What the correction in `entry` did to the story."""
 
-    @property
-    def stream(self) -> str:
-        return STORY
+    stream: ClassVar[str] = STORY
 
 
 class EntryUndone(StoryEvent, topic="entry-undone.v1"):

@@ -2,20 +2,18 @@
 
 from typing import Annotated
 
-from ledger.domain.character import Character
+from ledger.domain.character import Character, Medic, Modifier, Who
 from ledger.domain.commands import CharacterCommand
-from ledger.domain.context import DecisionContext
-from ledger.domain.medic import Medic, Modifier, Who
 from ledger.domain.procedures import conditions
 from ledger.domain.procedures.willpower import change_willpower, check_willpower
 from ledger.domain.rolls import Check, Term
-from ledger.domain.state import CampaignState
+from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.syntax import AgainOption, Parameter, Rote, Secret, Willpower, switch
 from ledger.domain.text import Text, titled
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.model import added
-from ledger.rules.settings import Settings
+from ledger.rules.tables import Settings
 
 
 class FreeRoll(CharacterCommand, topic="roll.v1", verb="roll"):
@@ -113,10 +111,9 @@ def medic_terms(
     if character is None:
         dice.append((str(medic.staff), medic.pool or 0))
     else:
-        dots = character.sheet.medicine
-        attribute = (medicine.attribute, character.sheet.dots(medicine.attribute))
-        skill = ("medicine", dots) if dots else ("unskilled", tables.UNSKILLED)
-        terms = [Term(name=t, dice=n, entry=character.sheet_entry) for t, n in (attribute, skill)]
+        terms = character.terms(medicine.attribute, "medicine")
+        if not character.sheet.medicine:
+            terms[1] = terms[1].replace(name="unskilled", dice=tables.UNSKILLED)
         if character.id == patient:
             dice.append(("self-treatment", tables.SELF_TREATMENT))
     if medic.specialty:

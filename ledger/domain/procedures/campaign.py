@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import NaiveDatetime
 
 from ledger.domain.commands import GameCommand
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CampaignStarted, Noted, SettingChanged
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import WORDS, Parameter, switch
 from ledger.domain.text import Name, Remark
 from ledger.errors import Refused
 from ledger.rules.model import added, input_rule
-from ledger.rules.settings import CHOICES, USUAL, Settings
+from ledger.rules.tables import CHOICES, USUAL, Settings
 
 
 def _leaves_room(start: datetime) -> datetime:

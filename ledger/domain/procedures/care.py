@@ -2,13 +2,12 @@
 
 from typing import Annotated
 
-from ledger.domain.character import Care, Character
-from ledger.domain.commands import CharacterCommand, MedicCommand
-from ledger.domain.context import DecisionContext
-from ledger.domain.events.healing import CareBegun, CareEnded, CareFellShort
-from ledger.domain.medic import Medic, medic_parameters
+from ledger.domain.character import Care, Character, Medic
+from ledger.domain.commands import CharacterCommand, MedicCommand, medic_parameters
+from ledger.domain.events.character import CareBegun, CareEnded, CareFellShort
 from ledger.domain.procedures import actions, conditions, damage
 from ledger.domain.rolls import Check, Term
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import number
 from ledger.errors import Refused
 from ledger.rules import tables
@@ -96,12 +95,9 @@ def _shortfall(
     return (cause, None) if cause else None
 
 
-def review(context: DecisionContext, id: int) -> None:
+def review(context: DecisionContext, id: int, care: Care) -> None:
     """Ends care that cannot go on, or is no longer needed."""
-    character = context[id]
-    if character.care is None:
-        return
-    carer = actions.character_of(context.state, character.care.medic)
+    character, carer = context[id], actions.character_of(context.state, care.medic)
     if character.dead or (carer and carer.dead):
         cause = "patient-dead" if character.dead else "medic-dead"
         context.emit(CareEnded(**context.on(id), cause=cause))

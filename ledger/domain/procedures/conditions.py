@@ -3,17 +3,16 @@
 from collections.abc import Set
 from typing import Annotated, Literal, Self
 
-from ledger.domain.character import Character, ConditionTag
+from ledger.domain.character import Character, ConditionTag, Identify
 from ledger.domain.commands import CombinableCommand
-from ledger.domain.context import DecisionContext
-from ledger.domain.events.conditions import (
+from ledger.domain.events.character import (
     BleedingScheduled,
     ConditionGained,
     ConditionResolved,
     ConditionTagged,
     ConditionTimed,
 )
-from ledger.domain.medic import Identify
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import Parameter, Secret
 from ledger.domain.text import ConditionName, titled
 from ledger.errors import Refused

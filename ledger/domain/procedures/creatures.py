@@ -4,9 +4,9 @@ from typing import Annotated
 
 from ledger.domain.character import Character, HealingMode
 from ledger.domain.commands import CharacterCommand
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import HealingModeChanged
 from ledger.domain.procedures import conditions, damage, traits
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import Parameter
 from ledger.errors import Refused
 from ledger.rules.creatures import CREATURES

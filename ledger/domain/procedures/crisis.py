@@ -1,10 +1,10 @@
 """Treating a Health Crisis."""
 
 from ledger.domain.character import Character, Treatment
-from ledger.domain.context import DecisionContext
 from ledger.domain.procedures import extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
 from ledger.domain.rolls import Roll, Roller
+from ledger.domain.state import DecisionContext
 from ledger.rules import tables
 
 TEST = ExtendedTest(tables.HEALTH_CRISIS, lambda character: tables.CRISIS_TARGET, one_try=False)

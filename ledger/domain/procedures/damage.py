@@ -5,9 +5,9 @@ from typing import Annotated, get_args
 
 from ledger.domain.character import Character
 from ledger.domain.commands import Amount, CombinableCommand
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import Died, Healed, Hit, Injured, WoundsConverted
 from ledger.domain.procedures import conditions
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import Parameter, number
 from ledger.errors import Refused
 from ledger.rules.armor import Attack, Rating

@@ -1,12 +1,12 @@
 """First Aid (Dying), and bleeding."""
 
+from ledger.domain.causes import last_chance
 from ledger.domain.character import Character, Treatment
-from ledger.domain.context import DecisionContext
-from ledger.domain.events.conditions import BleedingScheduled
-from ledger.domain.pending_roll import last_chance
+from ledger.domain.events.character import BleedingScheduled
 from ledger.domain.procedures import damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
 from ledger.domain.rolls import Roll, Roller
+from ledger.domain.state import DecisionContext
 from ledger.rules.tables import DYING
 from ledger.rules.time import MINUTE
 

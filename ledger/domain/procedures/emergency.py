@@ -1,14 +1,15 @@
 """Emergency Medical Care."""
 
 from ledger.domain.character import Character, Treatment
-from ledger.domain.context import DecisionContext
-from ledger.domain.events.treatment import EmergencyBarChanged, EmergencyPaceChanged
+from ledger.domain.events.character import EmergencyBarChanged, EmergencyPaceChanged
 from ledger.domain.procedures import conditions, damage
-from ledger.domain.procedures.procedure import Objection, Procedure, unstable
+from ledger.domain.procedures.first_aid import unstable
+from ledger.domain.procedures.procedure import Objection, Procedure
 from ledger.domain.procedures.willpower import change_willpower
 from ledger.domain.rolls import Roll, Roller
+from ledger.domain.state import DecisionContext
 from ledger.rules import tables
-from ledger.rules.settings import Settings
+from ledger.rules.tables import Settings
 
 
 def _land(context: DecisionContext, id: int, treatment: Treatment, roll: Roll) -> None:

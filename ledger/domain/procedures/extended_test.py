@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ledger.domain.context import DecisionContext
-from ledger.domain.events.treatment import (
+from ledger.domain.character import Medic
+from ledger.domain.events.character import (
     MedicGaveUp,
     PressedOn,
     TestEnded,
     TestOpened,
     TestProgressed,
 )
-from ledger.domain.medic import Medic
 from ledger.domain.procedures import conditions
 from ledger.domain.procedures.procedure import ExtendedTest
 from ledger.domain.rolls import Roll, Roller, Term
-from ledger.domain.state import CampaignState
+from ledger.domain.state import CampaignState, DecisionContext
 from ledger.errors import Refused
 from ledger.rules.tables import FRUSTRATED, FRUSTRATION, Medicine
 

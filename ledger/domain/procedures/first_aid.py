@@ -1,12 +1,11 @@
 """First Aid (Injured)."""
 
 from ledger.domain.character import Character, Treatment
-from ledger.domain.context import DecisionContext
 from ledger.domain.procedures import conditions, damage
-from ledger.domain.procedures.procedure import Objection, Procedure, unstable
+from ledger.domain.procedures.procedure import Objection, Procedure
 from ledger.domain.rolls import Roll
-from ledger.rules.settings import Settings
-from ledger.rules.tables import DYING, GLOWING_HEALTH
+from ledger.domain.state import DecisionContext
+from ledger.rules.tables import DYING, GLOWING_HEALTH, Settings
 from ledger.rules.time import MINUTE
 
 
@@ -28,6 +27,15 @@ def _reduce_damage(context: DecisionContext, id: int, lethal: int) -> None:
         damage.convert(context, id, lethal, "lethal", "bashing", "first-aid")
     else:
         damage.remove(context, id, 1, "bashing", "first-aid")
+
+
+def unstable(patient: Character) -> Objection | None:
+    """No wound is treated while the patient is Dying or in a Health Crisis."""
+    if patient.dying:
+        return Objection("patient-dying", "Treat that first.", "treat-dying")
+    if patient.in_crisis:
+        return Objection("patient-in-crisis", "Treat that first.", "treat-crisis")
+    return None
 
 
 def _objection(character: Character, settings: Settings) -> Objection | None:

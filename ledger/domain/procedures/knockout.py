@@ -1,9 +1,9 @@
 """Falling Unconscious."""
 
 from ledger.domain.commands import CombinableCommand
-from ledger.domain.context import DecisionContext
-from ledger.domain.own_rolls import knockout_check
 from ledger.domain.procedures import conditions
+from ledger.domain.rolls import Check
+from ledger.domain.state import DecisionContext
 from ledger.rules.tables import UNCONSCIOUS
 
 
@@ -21,9 +21,11 @@ def end_turn(context: DecisionContext, _: int) -> None:
     """Everyone with bashing in the last box rolls to stay conscious."""
     context.turn_ends.pop()
     for character in context.state.everyone():
-        check = knockout_check(character, context.settings)
-        if check and not context.roll(character.id, check).successes:
-            _fall(context, character.id)
+        if character.rolls_to_stay_conscious(context.settings):
+            id, terms = character.id, tuple(character.terms("stamina"))
+            check = Check(purpose="knockout", roller=id, patient=id, terms=terms, healing="bashing")
+            if not context.roll(id, check).successes:
+                _fall(context, id)
 
 
 def _fall(context: DecisionContext, id: int) -> None:

@@ -1,27 +1,29 @@
-"""Natural healing: the Base Mechanic, and Quick Healer."""
+"""Natural healing: the Base Mechanic, Quick Healer, and bashing that regenerates."""
 
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 from pydantic import Field
 
-from ledger.domain.character import Character, Interval
+from ledger.domain.character import Character, Exertion, Healing, Identify, Interval, Who
 from ledger.domain.commands import CharacterCommand, GameCommand
-from ledger.domain.context import ClockTarget, DecisionContext
-from ledger.domain.events.character import ActivityChanged
-from ledger.domain.events.healing import (
+from ledger.domain.events.character import (
+    ActivityChanged,
     IntervalCleared,
     IntervalPaused,
     IntervalSpent,
     IntervalStarted,
+    RegenerationTimed,
 )
-from ledger.domain.medic import Identify, Who
-from ledger.domain.own_rolls import counted_activity, healing_check, served
 from ledger.domain.procedures import care, conditions, damage
+from ledger.domain.rolls import Check, Term
+from ledger.domain.state import ClockTarget, DecisionContext
 from ledger.domain.syntax import NAMES, Parameter, switch
 from ledger.errors import Refused
 from ledger.rules import tables
-from ledger.rules.tables import Activity
-from ledger.rules.track import LIGHTEST_FIRST, Damage
+from ledger.rules.tables import Activity, Settings
+from ledger.rules.time import TURN
+from ledger.rules.track import LIGHTEST_FIRST, Damage, Track
 
 
 class SetActivity(GameCommand, topic="activity.v1", verb="activity"):
@@ -110,6 +112,78 @@ class Recover(CharacterCommand, topic="recover.v1", verb="recover"):
         return ClockTarget(until, cut_short, open_ended=self.fully)
 
 
+def wait_for(character: Character, type: Damage, rolls: int) -> int:
+    """The seconds to a healing roll, after this many rolls for that type of damage."""
+    return tables.interval(character.creature.intervals[type], rolls)
+
+
+def wounds_rolled_for(character: Character) -> Track:
+    track, creature = character.track, character.creature
+    if not creature.heals:
+        return Track(track.boxes)
+    return track._replace(bashing=0) if creature.regenerates else track
+
+
+def healing_terms(character: Character) -> list[Term]:
+    return character.terms("stamina", *filter(None, [character.creature.power]))
+
+
+def served(character: Character, healing: Healing, now: int, settings: Settings) -> Interval:
+    """The running interval, with the time since it last started counted in."""
+    interval = character.intervals.get(healing.type) or Interval()
+    if now == healing.since:
+        return interval
+    interval = interval.replace(served=interval.served + now - healing.since)
+    grace = tables.grace(wait_for(character, healing.type, 0))
+    if settings.activity == "grace" and not interval.rolls and interval.served <= grace:
+        return interval
+    exertions = [e for e in (interval.hardest, healing.exertion) if e]
+    return interval.replace(hardest=min(exertions, key=lambda e: tables.ACTIVITY[e.activity]))
+
+
+def counted_activity(character: Character, healing: Healing, settings: Settings) -> Exertion:
+    """The activity that counts for the next healing roll, if it does not change again."""
+    hardest = served(character, healing, healing.due, settings).hardest
+    return hardest if hardest and settings.activity != "current" else healing.exertion
+
+
+def healing_check(
+    character: Character,
+    healing: Healing,
+    exertion: Exertion,
+    settings: Settings,
+    care: Sequence[Term] = (),
+) -> Check:
+    activity, entry = exertion
+    terms = [
+        *healing_terms(character),
+        *care,
+        Term(name=tables.activity_term(activity), dice=tables.ACTIVITY[activity], entry=entry),
+    ]
+    bonus, glowing = settings.glowing_bonus, character.conditions.get(tables.GLOWING_HEALTH)
+    if bonus and glowing:
+        secret = character.hides(tables.GLOWING_HEALTH)
+        terms.append(Term(name=tables.GLOWING_HEALTH, dice=bonus, entry=glowing[0], secret=secret))
+    return Check(
+        purpose="healing",
+        roller=character.id,
+        patient=character.id,
+        terms=tuple(terms),
+        again=tables.QUICK_HEALER_AGAIN[character.sheet.quick_healer],
+        healing=healing.type,
+    )
+
+
+def next_healing_check(character: Character, settings: Settings) -> Check | None:
+    """The next healing roll, before care dice, if nothing changes until then."""
+    if (healing := character.healing) is None:
+        return None
+    if character.condition_ends.get(tables.GLOWING_HEALTH, healing.due) < healing.due:
+        character = character.replace(conditions={})
+    exertion = counted_activity(character, healing, settings)
+    return healing_check(character, healing, exertion, settings)
+
+
 def roll(context: DecisionContext, id: int) -> None:
     """Makes the healing roll at the end of an interval."""
     healing = context[id].healing
@@ -117,7 +191,7 @@ def roll(context: DecisionContext, id: int) -> None:
     type, interval = healing.type, served(context[id], healing, context.now, context.settings)
     exertion = counted_activity(context[id], healing, context.settings)
     context.emit(IntervalSpent(**context.on(id), type=type, rolls=interval.rolls + 1))
-    care_dice = care.roll(context, id, type, context[id].creature.interval(type, interval.rolls))
+    care_dice = care.roll(context, id, type, wait_for(context[id], type, interval.rolls))
     if context[id].down or not context[id].track.of(type):
         return
     check = healing_check(context[id], healing, exertion, context.settings, care_dice)
@@ -137,15 +211,17 @@ def roll(context: DecisionContext, id: int) -> None:
 
 
 def reschedule(context: DecisionContext, id: int) -> None:
-    """Keeps the healing timer on the type that is healing now, at the present activity."""
+    """Keeps the timers on the types that are healing now, at the present activity."""
     character = context[id]
+    if (due_in := _until_regeneration(character)) != (character.regenerates_at and TURN):
+        context.emit(RegenerationTimed(**context.on(id), due_in=due_in))
     for type in LIGHTEST_FIRST:
         timed = character.healing and character.healing.type == type
         if (timed or type in character.intervals) and not character.track.of(type):
             context.emit(IntervalCleared(**context.on(id), type=type))
     character = context[id]
-    paused, creature = character.down or character.in_crisis, character.creature
-    wanted = None if paused else context.settings.healing_type(creature.rolls_for(character.track))
+    paused = character.down or character.in_crisis
+    wanted = None if paused else context.settings.healing_type(wounds_rolled_for(character))
     if running := character.healing:
         # The wait is another if the character has become another kind of creature.
         same_wait = running.due - running.since == _time_left(character, running.type)
@@ -161,7 +237,7 @@ def reschedule(context: DecisionContext, id: int) -> None:
 def _time_left(character: Character, type: Damage) -> int:
     """Of this type's interval, when its timer last started or stopped."""
     interval = character.intervals.get(type) or Interval()
-    return max(0, character.creature.interval(type, interval.rolls) - interval.served)
+    return max(0, wait_for(character, type, interval.rolls) - interval.served)
 
 
 def _comes_too_late(
@@ -172,3 +248,13 @@ def _comes_too_late(
         return False
     hardest = served(character, character.healing, context.now, context.settings).hardest
     return hardest is not None and tables.ACTIVITY[hardest.activity] < tables.ACTIVITY[activity]
+
+
+def regenerate(context: DecisionContext, id: int) -> None:
+    damage.remove(context, id, 1, "bashing", "regeneration")
+    context.emit(RegenerationTimed(**context.on(id), due_in=_until_regeneration(context[id])))
+
+
+def _until_regeneration(character: Character) -> int | None:
+    regenerates = character.creature.regenerates and character.track.bashing and not character.dead
+    return TURN if regenerates else None

@@ -4,12 +4,11 @@ from typing import Annotated
 
 from ledger.domain.character import Character, ConditionTag, Treatment
 from ledger.domain.commands import Amount, CharacterCommand
-from ledger.domain.context import DecisionContext
-from ledger.domain.events.conditions import DosePassed, DoseSpared, PoisonTaken
-from ledger.domain.own_rolls import resistance_check
+from ledger.domain.events.character import DosePassed, DoseSpared, PoisonTaken
 from ledger.domain.procedures import conditions, damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
-from ledger.domain.rolls import Roll
+from ledger.domain.rolls import Check, Roll, Term
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import Parameter, Secret, number
 from ledger.errors import Refused
 from ledger.rules import tables
@@ -96,6 +95,21 @@ def dose(context: DecisionContext, id: int) -> None:
         damage.take(context, id, 1, tables.POISON_DAMAGE[poison.severity], "poison")
     if poison.wears_off and resisted >= poison.wears_off:
         conditions.resolve(context, id, tables.POISONED, "wore-off")
+
+
+def resistance_check(character: Character) -> Check:
+    """The roll against a dose of poison."""
+    terms = character.terms("stamina", "resolve")
+    activity, entry = character.exertion
+    if penalty := tables.POISON_EXERTION.get(activity):
+        terms.append(Term(name=tables.activity_term(activity), dice=penalty, entry=entry))
+    return Check(
+        purpose="resistance",
+        roller=character.id,
+        patient=character.id,
+        terms=tuple(terms),
+        secret=character.hides(tables.POISONED),
+    )
 
 
 PROCEDURE = Procedure(

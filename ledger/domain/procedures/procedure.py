@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger.domain.character import Character, Treatment
-from ledger.domain.context import DecisionContext
 from ledger.domain.rolls import Roll, Roller
-from ledger.rules.settings import Settings
+from ledger.domain.state import DecisionContext
+from ledger.rules.tables import Settings
 
 
 class Objection(NamedTuple):
@@ -44,12 +44,3 @@ class Procedure(NamedTuple):
     land: Callable[[DecisionContext, int, Treatment, Roll], None]
     test: ExtendedTest | None = None
     begin: Callable[[DecisionContext, int, Roller], None] = lambda context, id, medic: None
-
-
-def unstable(patient: Character) -> Objection | None:
-    """No wound is treated while the patient is Dying or in a Health Crisis."""
-    if patient.dying:
-        return Objection("patient-dying", "Treat that first.", "treat-dying")
-    if patient.in_crisis:
-        return Objection("patient-in-crisis", "Treat that first.", "treat-crisis")
-    return None

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from ledger.domain.commands import GameCommand
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import SceneBegun
 from ledger.domain.procedures import conditions, sheet
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import WORDS, switch
 from ledger.domain.text import Name
 

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
+from ledger.domain.character import Identify, Who
 from ledger.domain.commands import CharacterCommand, CombinableCommand, GameCommand
-from ledger.domain.context import DecisionContext
-from ledger.domain.medic import Identify, Who
 from ledger.domain.procedures.damage import Heal, HealAll, HealingCommand, Injure, say_costs
-from ledger.domain.topics import tagged
+from ledger.domain.state import DecisionContext
 from ledger.errors import Refused
+from ledger.rules.model import tagged
 
 MOST_COMMANDS = 2000
 

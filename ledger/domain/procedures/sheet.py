@@ -11,7 +11,6 @@ from pydantic_core import PydanticCustomError
 from ledger.domain.campaign import MOST_CHARACTERS
 from ledger.domain.character import HealingMode, Role, character_id
 from ledger.domain.commands import Amount, CharacterCommand, CombinableCommand, GameCommand
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.campaign import CharacterJoined
 from ledger.domain.events.character import (
     ArmorChanged,
@@ -19,7 +18,7 @@ from ledger.domain.events.character import (
     RoleChanged,
 )
 from ledger.domain.procedures import creatures, traits
-from ledger.domain.state import CampaignState
+from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.syntax import Parameter, number, switch
 from ledger.domain.text import LONGEST_NAME, Name, casefolded, hyphenated, visible_part
 from ledger.errors import Refused

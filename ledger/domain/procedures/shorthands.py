@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from ledger.domain.character import Character
+from ledger.domain.character import Character, Who
 from ledger.domain.commands import CharacterCommand, GameCommand, MedicCommand
-from ledger.domain.medic import Who
 from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.treatment import PROCEDURES, Treat
 from ledger.domain.state import CampaignState

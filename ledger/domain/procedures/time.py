@@ -3,16 +3,16 @@
 from datetime import datetime, timedelta
 from typing import Annotated
 
-from ledger.domain import clock
 from ledger.domain.commands import Command, GameCommand, Seconds
-from ledger.domain.context import ClockTarget, DecisionContext
+from ledger.domain.decider import next_due, past_the_end
 from ledger.domain.events.campaign import DateSet
 from ledger.domain.procedures.campaign import StoryDate
-from ledger.domain.state import CampaignState
+from ledger.domain.state import CampaignState, ClockTarget, DecisionContext
 from ledger.domain.syntax import Parameter
+from ledger.domain.text import format_duration
 from ledger.errors import Refused
 from ledger.rules.model import between
-from ledger.rules.time import DAY, MONTH, TURN, YEAR, format_duration
+from ledger.rules.time import DAY, MONTH, TURN, YEAR
 
 MOST_TURNS = 2400
 
@@ -59,7 +59,7 @@ class AdvanceTo(GameCommand):
             date = state.campaign.start + timedelta(seconds=now)
             shown = (date - datetime.min).seconds
             return (self.time_of_day - shown) % DAY or DAY
-        if target is None and (target := clock.next_due(state)) is None:
+        if target is None and (target := next_due(state)) is None:
             raise Refused("No timer is running.", "Advance the clock by a duration.", "no-timer")
         if target < now:
             raise Refused(
@@ -86,7 +86,7 @@ class AdvanceByCalendar(GameCommand):
         try:
             seconds = self.seconds_from(now)
         except ValueError:
-            raise clock.past_the_end() from None
+            raise past_the_end() from None
         return Advance(seconds=seconds)
 
     def seconds_from(self, date: datetime | None) -> int:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from ledger.domain.character import Character
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import FormChanged, SheetEdited
 from ledger.domain.procedures import damage
+from ledger.domain.state import DecisionContext
 from ledger.domain.text import titled
 from ledger.errors import Refused
 from ledger.rules.creatures import CREATURES

@@ -4,15 +4,14 @@ from importlib import import_module
 from typing import Annotated, Self, get_args
 
 from ledger.domain.causes import describe_cause
-from ledger.domain.character import Character
-from ledger.domain.commands import CharacterCommand, MedicCommand
-from ledger.domain.context import ClockTarget, DecisionContext
-from ledger.domain.events.treatment import TreatmentBegun, TreatmentCalledOff, TreatmentLanded
-from ledger.domain.medic import Identify, Medic, medic_parameters
+from ledger.domain.character import Character, Identify, Medic
+from ledger.domain.commands import CharacterCommand, MedicCommand, medic_parameters
+from ledger.domain.events.character import TreatmentBegun, TreatmentCalledOff, TreatmentLanded
 from ledger.domain.procedures import actions, extended_test
 from ledger.domain.procedures.procedure import Procedure
 from ledger.domain.procedures.willpower import check_willpower
 from ledger.domain.rolls import Check, Roller
+from ledger.domain.state import ClockTarget, DecisionContext
 from ledger.domain.syntax import AgainOption, Parameter, Rote, Willpower, switch
 from ledger.errors import Refused
 from ledger.rules.model import one_of

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from ledger.domain.character import Character
 from ledger.domain.commands import Amount, CombinableCommand
-from ledger.domain.context import DecisionContext
 from ledger.domain.events.character import WillpowerChanged
+from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import number
 from ledger.errors import Refused
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ledger.rules.sheet import Sheet
-from ledger.rules.tables import DYING, HEALING_INTERVALS, interval
+from ledger.rules.tables import DYING, HEALING_INTERVALS
 from ledger.rules.track import Damage, Track
 
 
@@ -36,17 +35,3 @@ class Creature(NamedTuple):
     full_track: str | None = DYING
     death: str = "wounds"
     heal_cost: Callable[[Track], str] | None = None
-
-    def interval(self, type: Damage, rolls: int) -> int:
-        """The wait for a healing roll, after this many rolls for that type of damage."""
-        return interval(self.intervals[type], rolls)
-
-    def rolls_for(self, track: Track) -> Track:
-        """The wounds that healing rolls are made for."""
-        if not self.heals:
-            return Track(track.boxes)
-        return track._replace(bashing=0) if self.regenerates else track
-
-    def healing_dice(self, sheet: Sheet) -> dict[str, int]:
-        """The traits in a healing roll."""
-        return {trait: sheet.dots(trait) for trait in ("stamina", self.power) if trait}

@@ -8,8 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from ledger.application import handlers, verifiable_dice
-from ledger.application.arguments import checking_arguments
-from ledger.application.names import identify, names_in
+from ledger.application.handlers import Transaction
 from ledger.application.orders import (
     CorrectionOptions,
     Entries,
@@ -17,6 +16,9 @@ from ledger.application.orders import (
     checked_entries,
     checked_note,
     checked_roll_id,
+    checking_arguments,
+    identify,
+    names_in,
 )
 from ledger.application.queries.owed import OpenWait, open_wait
 from ledger.application.queries.reader import CampaignReader
@@ -29,6 +31,7 @@ from ledger.domain.character import Medic, Role, Who
 from ledger.domain.commands import Command, Dice, GameCommand
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.table_dice import Ask, PendingRoll
+from ledger.domain.verifiable_dice import SeedDice
 from ledger.errors import Invalid, WoundbookError
 from ledger.locations import Location, as_path
 from ledger.rules.dice import Again
@@ -40,6 +43,7 @@ from projections.status import Status
 
 # What only some commands need is imported when they run: start-up is most of a command's time.
 if TYPE_CHECKING:
+    from ledger.application.correction_handlers import Corrector
     from ledger.application.importing.handler import Imported
     from ledger.application.links import Links
     from ledger.application.queries.audit import Audit
@@ -49,6 +53,7 @@ if TYPE_CHECKING:
     from projections.luck import Luck
 
 
+@checking_arguments
 class Woundbook:
     """Get one from `create`, `open` or `restore`, and close it. One thread uses it at a time."""
 
@@ -57,7 +62,6 @@ class Woundbook:
         self._short_names = short_names
 
     @classmethod
-    @checking_arguments
     def create(
         cls,
         location: Location,
@@ -74,13 +78,11 @@ class Woundbook:
         return cls(repository)
 
     @classmethod
-    @checking_arguments
     def open(cls, location: Location, *, by: str | None = None, short_names: bool = False) -> Self:
         """With `short_names`, a whole word of a name is enough if only one character has it."""
         return cls(CampaignRepository.open(location, by), short_names)
 
     @classmethod
-    @checking_arguments
     def restore(
         cls, export: Location, location: Location, *, progress: Progress = no_progress
     ) -> Self:
@@ -107,6 +109,43 @@ class Woundbook:
 
     def _reader(self) -> CampaignReader:
         return CampaignReader(self._repository, short_names=self._short_names)
+
+    def _open_wait(self) -> OpenWait | None:
+        return open_wait(self._repository)
+
+    def _run(self, handler: handlers.Handler, **options: Unpack[CorrectionOptions]) -> Outcome:
+        return handlers.run(self._repository, handler, **options)
+
+    def _record(
+        self, given: Iterable[Order | Command], **options: Unpack[CorrectionOptions]
+    ) -> Outcome:
+        handler = partial(handlers.record, orders=list(map(self._order, given)))
+        return self._with_owed(self._run(handler, **options))
+
+    def _corrector(self, options: CorrectionOptions) -> "Corrector":
+        from ledger.application.correction_handlers import Corrector
+
+        return Corrector(self._repository, **options)
+
+    def _undo_or_redo(
+        self, entries: Entries | None, undo: bool, options: CorrectionOptions
+    ) -> Outcome:
+        if entries is not None:
+            named = checked_entries(entries)
+            return self._with_owed(self._corrector(options).void_or_reinstate(named, undo))
+        from ledger.application.undo_handlers import redo_last, undo_last
+
+        transaction = Transaction(self._repository, **options)
+        return self._with_owed((undo_last if undo else redo_last)(transaction))
+
+    def _with_owed(self, outcome: Outcome) -> Outcome:
+        """Follows any other entry, which may have changed what an open wait needs."""
+        with suppress(WoundbookError):  # the entry is recorded, so no error may say otherwise
+            if outcome.entry and self._reader().waits.open:
+                from ledger.application.wait_handlers import follow
+
+                follow(self._repository, outcome)
+        return outcome
 
     @property
     def label(self) -> str:
@@ -149,13 +188,12 @@ class Woundbook:
 
     def on_commit(self, callback: Callable[[int], None]) -> None:
         """`callback(entry)` is called just before the entries up to `entry` are written."""
-        self._repository.on_commit(callback)
+        self._repository.before_commit = callback
 
     def on_progress(self, report: Progress) -> None:
         """Long work calls `report(done, total)` as it goes."""
-        self._repository.on_progress(report)
+        self._repository.store.progress = report
 
-    @checking_arguments
     def record(
         self,
         command: Command,
@@ -173,15 +211,13 @@ class Woundbook:
         """
         order = Order(command=command, dice=dice, note=note, yes=yes)
         if not wait:
-            return self._record([order], dry_run, ask, after)
+            return self._record([order], dry_run=dry_run, ask=ask, after=after)
         if ask:
             raise Invalid("A roll is either asked for or waited for.", "Choose one of the two.")
         from ledger.application.wait_handlers import begin
 
-        handler = partial(begin, self._repository, self._order(order), dry_run, after)
-        return handlers.retrying(handler) if after is None else handler()
+        return self._run(partial(begin, order=self._order(order)), dry_run=dry_run, after=after)
 
-    @checking_arguments
     def owed(self, name: str | None = None) -> list[PendingRoll]:
         """The rolls that players can make now, or those of one character."""
         rolls = wait.owed if (wait := self._open_wait()) else []
@@ -193,7 +229,6 @@ class Woundbook:
         """How the open wait stands, in words. None if there is none."""
         return wait.summary if (wait := self._open_wait()) else None
 
-    @checking_arguments
     def answer(
         self,
         name: str,
@@ -215,44 +250,24 @@ class Woundbook:
 
         given, roller = (dice or Dice()).checked(), self._identify(name)
         whose = None if patient is None else self._identify(patient)
-        roll = wait_handlers.choose(self._repository, roller, whose, id, given != Dice())
-        may_repeat, note = yes or id is not None, checked_note(note)
-        return handlers.retrying(
-            partial(wait_handlers.answer, self._repository, roll, given, note, seed, may_repeat)
+        roll = wait_handlers.choose(
+            Transaction(self._repository), roller, whose, id, given != Dice()
         )
+        handler = partial(wait_handlers.answer, roll=roll, dice=given, seed=seed)
+        return self._run(handler, note=note, yes=yes or id is not None)
 
-    @checking_arguments
     def answer_all(self, *, note: str = "", yes: bool = False) -> Outcome:
         """Lets the ledger throw whatever is still owed, which ends the wait."""
         from ledger.application.wait_handlers import answer_all
 
-        return handlers.retrying(partial(answer_all, self._repository, checked_note(note), yes))
+        return self._run(answer_all, note=note, yes=yes)
 
-    @checking_arguments
     def cancel_wait(self, *, note: str = "") -> Outcome:
         """Gives up the wait. Its dice are kept, and used when those rolls fall due."""
         from ledger.application.wait_handlers import cancel
 
-        return handlers.retrying(partial(cancel, self._repository, checked_note(note)))
+        return self._run(cancel, note=note)
 
-    def _open_wait(self) -> OpenWait | None:
-        return open_wait(self._repository)
-
-    def _with_owed(self, outcome: Outcome) -> Outcome:
-        """Follows any other entry, which may have changed what an open wait needs."""
-        with suppress(WoundbookError):  # the entry is recorded, so no error may say otherwise
-            wait = self._open_wait()
-            if wait and wait.to_throw and outcome.entry:
-                from ledger.application.wait_handlers import throw_what_is_due
-
-                throw_what_is_due(self._repository, wait)
-                wait = self._open_wait()
-            if wait and outcome.entry:
-                outcome.owed = list(wait.owed)
-                outcome.notices += [] if wait.owed else [wait.summary]
-        return outcome
-
-    @checking_arguments
     def record_all(
         self,
         orders: Iterable[Order | Command],
@@ -262,24 +277,8 @@ class Woundbook:
         ask: Ask | None = None,
     ) -> Outcome:
         """Records an entry for each order, all or none."""
-        return self._record(orders, dry_run, ask, yes=yes)
+        return self._record(orders, yes=yes, dry_run=dry_run, ask=ask)
 
-    def _record(
-        self,
-        given: Iterable[Order | Command],
-        dry_run: bool,
-        ask: Ask | None,
-        after: int | None = None,
-        yes: bool = False,
-    ) -> Outcome:
-        orders = list(map(self._order, given))
-        handler = partial(handlers.record, self._repository, orders, dry_run, ask, after, yes)
-        # Somebody who was asked, or who named an entry, has seen a state that a retry would change.
-        return self._with_owed(
-            handler() if ask or after is not None else handlers.retrying(handler)
-        )
-
-    @checking_arguments
     def import_files(
         self,
         *paths: str,
@@ -303,91 +302,55 @@ class Woundbook:
         )
         return import_files(self._repository, paths, options, note, dry_run)
 
-    @checking_arguments
     def undo(self, entry: Entries | None = None, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Takes back the newest entry or, given numbers or ranges and a reason, old ones."""
         return self._undo_or_redo(entry, True, options)
 
-    @checking_arguments
     def redo(self, entry: Entries | None = None, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Restores what `undo` just took back or, given numbers and a reason, voided entries."""
         return self._undo_or_redo(entry, False, options)
 
-    def _undo_or_redo(
-        self, entries: Entries | None, undo: bool, options: CorrectionOptions
-    ) -> Outcome:
-        if entries is None:
-            from ledger.application.undo_handlers import redo_last, undo_last
-
-            return self._with_owed((undo_last if undo else redo_last)(self._repository, options))
-        from ledger.application.correction_handlers import void_or_reinstate
-
-        return self._with_owed(
-            void_or_reinstate(self._repository, checked_entries(entries), undo, options)
-        )
-
-    @checking_arguments
     def amend(
         self, entry: int, order: Order | Command, **options: Unpack[CorrectionOptions]
     ) -> Outcome:
         """Replaces an entry's command, and decides the later entries again with their dice."""
-        from ledger.application.correction_handlers import amend
+        return self._with_owed(self._corrector(options).amend(entry, self._order(order)))
 
-        return self._with_owed(amend(self._repository, entry, self._order(order), options))
-
-    @checking_arguments
     def command(self, entry: int) -> GameCommand:
         """An entry's command as it stands, with ids for names, to change and give to `amend`."""
-        from ledger.application.correction_handlers import command_of
+        return self._corrector({}).command_of(entry)
 
-        return command_of(self._repository, entry)
-
-    @checking_arguments
     def amend_roll(self, roll: str, dice: Dice, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Replaces the dice of one roll, such as "89.9", and of no other."""
-        from ledger.application.correction_handlers import amend_roll
+        return self._with_owed(self._corrector(options).amend_roll(checked_roll_id(roll), dice))
 
-        return self._with_owed(amend_roll(self._repository, checked_roll_id(roll), dice, options))
-
-    @checking_arguments
     def insert(
         self, before: int, order: Order | Command, **options: Unpack[CorrectionOptions]
     ) -> Outcome:
         """Records what was forgotten, just before an entry."""
-        from ledger.application.correction_handlers import insert
+        return self._with_owed(self._corrector(options).insert(before, self._order(order)))
 
-        return self._with_owed(insert(self._repository, before, self._order(order), options))
-
-    @checking_arguments
     def insert_at(
         self, time: int, order: Order | Command, **options: Unpack[CorrectionOptions]
     ) -> Outcome:
         """Records what was forgotten, at a time on the clock. No later entry moves in time."""
-        from ledger.application.correction_handlers import insert_at
+        return self._with_owed(self._corrector(options).insert_at(time, self._order(order)))
 
-        return self._with_owed(insert_at(self._repository, time, self._order(order), options))
-
-    @checking_arguments
     def move(self, entry: int, before: int, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Moves an entry, with its dice, to just before another."""
-        from ledger.application.correction_handlers import move
+        return self._with_owed(self._corrector(options).move(entry, before))
 
-        return self._with_owed(move(self._repository, entry, before, options))
-
-    @checking_arguments
     def commit_dice(self, *, note: str = "") -> DiceOutcome:
         """Makes a secret that the ledger's dice come from, and records its hash."""
-        return verifiable_dice.commit(self._repository, checked_note(note))
+        return verifiable_dice.commit(Transaction(self._repository, note=note))
 
-    @checking_arguments
     def seed_dice(self, seed: str, *, note: str = "") -> DiceOutcome:
         """Records a word that a player picked after seeing the commitment."""
-        return verifiable_dice.seed(self._repository, seed, checked_note(note))
+        return verifiable_dice.seed(Transaction(self._repository, note=note), SeedDice(seed=seed))
 
-    @checking_arguments
     def reveal_dice(self, *, note: str = "") -> DiceOutcome:
         """Records the secret, so that anyone can check the dice."""
-        return verifiable_dice.reveal(self._repository, checked_note(note))
+        return verifiable_dice.reveal(Transaction(self._repository, note=note))
 
     def board(self, *, everyone: bool = True) -> Status:
         """How the characters stand now. It is quick to repeat, and leaves `death` empty.
@@ -396,7 +359,6 @@ class Woundbook:
         """
         return replace(current_status(self._repository, everyone), owed=self.owed())
 
-    @checking_arguments
     def status(
         self, name: str | None = None, *more: str, at: int | None = None, at_time: int | None = None
     ) -> Status:
@@ -405,7 +367,6 @@ class Woundbook:
         found = status_of(self._reader(), names, at, at_time)
         return replace(found, owed=self.owed()) if at is None and at_time is None else found
 
-    @checking_arguments
     def log(
         self, name: str | None = None, *, limit: int | None = 20, grep: str | None = None
     ) -> Iterator[LogEntry]:
@@ -414,7 +375,6 @@ class Woundbook:
 
         return log(self._reader(), name, limit, grep)
 
-    @checking_arguments
     def replay(
         self,
         name: str | None = None,
@@ -428,14 +388,12 @@ class Woundbook:
 
         return replay(self._reader(), name, first, last, as_recorded)
 
-    @checking_arguments
     def scene(self, scene: int | str) -> tuple[int, int]:
         """The first and last entry of a scene: by its title, its number, "now" or "last"."""
         from ledger.application.queries.scenes import scene_entries
 
         return scene_entries(self._reader(), scene)
 
-    @checking_arguments
     def rolls(
         self, name: str | None = None, *, limit: int | None = None, grep: str | None = None
     ) -> Iterator[RollRecord]:
@@ -444,20 +402,17 @@ class Woundbook:
 
         return rolls(self._reader(), name, limit, grep)
 
-    @checking_arguments
     def luck(self, name: str | None = None) -> "list[Luck]":
         """Successes against expectation, and the faces' fairness, by roller and source."""
         from ledger.application.queries.rolls import luck
 
         return luck(self._reader(), name)
 
-    @checking_arguments
     def audit(self, roll_or_entry: str | int) -> "Audit":
         from ledger.application.queries.audit import audit
 
         return audit(self._reader(), roll_or_entry)
 
-    @checking_arguments
     def forecast(
         self,
         name: str,
@@ -475,14 +430,12 @@ class Woundbook:
             state, find(name), activity, medic and medic.resolved(find), hours, again
         )
 
-    @checking_arguments
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":
         from ledger.application.verification.verify import verify_campaign
 
         return verify_campaign(self._repository, receipts, rules)
 
     @staticmethod
-    @checking_arguments
     def verify_file(
         path: Location,
         receipts: Sequence[str] = (),
@@ -497,13 +450,12 @@ class Woundbook:
 
     def check_chain(self) -> None:
         """Raises Unavailable if any stored event was changed. It is much quicker than `verify`."""
-        self._repository.check_chain()
+        self._repository.store.check_chain()
 
     def rebuild(self) -> int:
         """Rebuilds the cached data from the events. Gives the number of events."""
         return self._repository.rebuild()
 
-    @checking_arguments
     def export(self, path: Location, format: Literal["jsonl", "csv"] = "jsonl") -> str:
         """Writes a new file. Gives the receipt of its last entry."""
         from ledger.application import export_file, spreadsheet
@@ -514,7 +466,6 @@ class Woundbook:
             raise Invalid(f"{format!r} is not a format.", "Choose jsonl or csv.")
         return export_file.write_export(self._repository, path)
 
-    @checking_arguments
     def backup(self, location: Location) -> str:
         """Copies the campaign, safely while others write. Gives the copy's last receipt."""
         from ledger.application.copying import backup

@@ -1,19 +1,14 @@
-"""The base classes of projections, the registry, and how projections are fed."""
+"""The base classes of projections, and the registry."""
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
 import projections
 from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import Event, GameEvent
-from ledger.domain.events.record import StoryEvent
-from ledger.rules.model import STORED
-
-_CORRECTION_EVENTS = frozenset(kind for kind in EVENTS.values() if issubclass(kind, StoryEvent))
 
 
 class Projection(BaseModel):
@@ -22,11 +17,13 @@ class Projection(BaseModel):
     checkpoint: the name that it is saved under, such as "damage-taken.v1". Raise the version when
         the fields or `apply` change, so that the old checkpoint is ignored.
     reads: the types of event that `apply` is given. Naming only those it needs makes it faster.
+    waits_for: an aggregate. While that has no event, the projection is empty, and nothing is read.
     """
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     checkpoint: ClassVar[str]
+    waits_for: ClassVar[str | None] = None
     reads: ClassVar[frozenset[type[Event]]] = frozenset(
         kind for kind in EVENTS.values() if issubclass(kind, GameEvent)
     )
@@ -35,10 +32,6 @@ class Projection(BaseModel):
     def __pydantic_init_subclass__(cls, **settings: object) -> None:
         """A base class in `reads` stands for all its kinds of event."""
         cls.reads = frozenset(kind for kind in EVENTS.values() if issubclass(kind, (*cls.reads,)))
-
-    @classmethod
-    def from_stored(cls, checkpoint: bytes) -> Self:
-        return cls.model_validate_json(checkpoint, context=STORED)
 
     def apply(self, event: Event) -> None:
         raise NotImplementedError
@@ -66,37 +59,3 @@ def registered() -> list[type[Projection]]:
         if name is None or names.count(name) > 1:
             raise TypeError(f"{kind.__name__} needs a `checkpoint` name of its own")
     return kinds
-
-
-class Projector:
-    """Feeds stored events to one projection, which may be empty or come from a checkpoint.
-
-    reads: the types of event that `feed` needs. Others need not be decoded.
-    """
-
-    def __init__(self, projection: Projection) -> None:
-        self._projection = projection
-        self._restarts_at = (
-            frozenset() if isinstance(projection, RecordProjection) else _CORRECTION_EVENTS
-        )
-        self._outdated = False
-        self.reads = projection.reads | self._restarts_at
-
-    def feed(self, event: Event) -> None:
-        """Takes the next event, in the order stored."""
-        if type(event) in self._restarts_at:
-            self._outdated = True
-        elif type(event) in self.reads and not self._outdated:
-            self._projection.apply(event)
-
-    def result(self, corrected_history: Callable[[], Iterable[GameEvent]]) -> Projection:
-        """The projection after the entries fed so far.
-
-        If a correction was among them, it starts again from `corrected_history()`, which must give
-        the corrected history as of the last of those entries.
-        """
-        if self._outdated:
-            self._projection, self._outdated = type(self._projection)(), False
-            for event in corrected_history():
-                self.feed(event)
-        return self._projection

@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self, TypedDict, TypeVar, cast
 
-from pydantic import Field
-
-from ledger.domain.campaign import Campaign
+from ledger.domain.campaign import NOT_STARTED, Campaign
 from ledger.domain.causes import cause_of_death
 from ledger.domain.character import Character, HealingMode, Role
 from ledger.domain.events.base import Event
@@ -21,7 +19,7 @@ from ledger.domain.state import CampaignState, evolve
 from ledger.domain.table_dice import PendingRoll
 from ledger.rules.armor import Armor
 from ledger.rules.model import Frozen
-from ledger.rules.tables import Settings, Severity
+from ledger.rules.tables import Severity
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
 from projections.deaths import Death
@@ -42,7 +40,7 @@ class StatusProjection(RecordProjection):
     checkpoint = "status.v3"
     reads = Projection.reads - {Rolled}  # a roll changes nothing itself, and is slow to decode
 
-    campaign: Campaign = Field(default_factory=lambda: Campaign(settings=Settings()))
+    campaign: Campaign = NOT_STARTED
     characters: dict[int, Character] = {}
     names: dict[int, str] = {}
     renamed: dict[int, str] = {}

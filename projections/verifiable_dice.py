@@ -5,6 +5,7 @@ from pydantic import BaseModel, ConfigDict
 from ledger.domain.events.base import Event
 from ledger.domain.rolls import Check, entry_of
 from ledger.domain.verifiable_dice import (
+    DICE,
     DiceCommitted,
     DiceEvent,
     DiceRevealed,
@@ -36,22 +37,22 @@ class Commitment(BaseModel):
 
 
 class DiceCommitments(RecordProjection):
-    """Every commitment, oldest first. `throws` counts by character and purpose, for the last."""
+    """The ledger's dice now come from the `open` commitment. The `earlier` ones are oldest first.
 
-    checkpoint = "dice.v1"
+    throws: counts those of the open one, by character and purpose.
+    """
+
+    checkpoint = "dice.v2"
+    waits_for = DICE
     reads = frozenset({DiceEvent})
 
-    commitments: list[Commitment] = []
+    open: Commitment | None = None
+    earlier: list[Commitment] = []
     throws: dict[str, int] = {}
 
     @property
-    def open(self) -> Commitment | None:
-        """The commitment that the ledger's dice now come from."""
-        last = self.commitments[-1] if self.commitments else None
-        return last if last and last.secret is None else None
-
-    def last_before(self, entry: int) -> Commitment | None:
-        return next((each for each in reversed(self.commitments) if each.entry < entry), None)
+    def commitments(self) -> list[Commitment]:
+        return [*self.earlier, *filter(None, [self.open])]
 
     def next_throw(self, check: Check, roll_id: str) -> DiceThrown:
         character, purpose = check.character, purpose_of(check)
@@ -66,11 +67,12 @@ class DiceCommitments(RecordProjection):
     def apply(self, event: Event) -> None:
         match event, self.open:
             case DiceCommitted(), _:
-                self.commitments.append(Commitment(entry=event.entry, hash=event.commitment))
-                self.throws = {}
+                self.earlier, self.throws = self.commitments, {}
+                self.open = Commitment(entry=event.entry, hash=event.commitment)
             case DiceSeeded(), Commitment() as commitment:
                 commitment.seeds[event.entry] = event.seed
             case DiceRevealed(), Commitment() as commitment:
                 commitment.secret = event.secret
+                self.earlier, self.open = self.commitments, None
             case DiceThrown(), _:
                 self.throws[f"{event.character}:{event.purpose}"] = event.number

@@ -10,6 +10,7 @@ from ledger.domain.events.character import ConditionResolved, Healed, WoundsConv
 from ledger.domain.events.record import EntryRedone, EntryUndone
 from ledger.domain.rolls import Roll
 from ledger.domain.waits import (
+    WAITS,
     KeptRollsUsed,
     KeptRollsVoided,
     RollKept,
@@ -61,6 +62,7 @@ class Waits(RecordProjection):
     """
 
     checkpoint = "waits.v1"
+    waits_for = WAITS
     reads = frozenset(
         {WaitEvent, Healed, WoundsConverted, ConditionResolved, EntryUndone, EntryRedone}
     )

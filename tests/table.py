@@ -56,7 +56,7 @@ class Table:
 
     def rows(self):
         with closing(CampaignRepository.open(self.location)) as repository:
-            return list(repository.rows())
+            return list(repository.record().rows)
 
     def play(self, script):
         """Runs a script, in which a line is one of these.

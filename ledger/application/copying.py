@@ -25,9 +25,9 @@ def backup(repository: CampaignRepository, location: Location) -> str:
     """Returns the copy's last receipt."""
     record = repository.record()
     with CampaignRepository.creating(location, format=record.format) as copy:
-        copy.copy_in(record.rows, repository.report_progress)
-        for commitment, secret in repository.secrets().items():
-            copy.keep_secret(commitment, secret)
+        copy.copy_in(record.rows, repository.store.progress)
+        for commitment, secret in repository.store.secrets().items():
+            copy.store.put_secret(commitment, secret)
     copy.close()
     repository.check_what_was_copied(copy.label)
     return record.receipt

@@ -1,169 +1,125 @@
 """The handlers of numbered corrections: load, edit the story, recompute, commit."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
-from ledger.application import handlers, wait_corrections, wait_handlers
-from ledger.application.correcting import correct
-from ledger.application.names import names_in
-from ledger.application.orders import CorrectionOptions, Order, as_stored, reason_in
-from ledger.application.queries.owed import open_wait
-from ledger.application.queries.reader import CampaignReader
-from ledger.application.repository import CampaignRepository
+from ledger.application import wait_corrections, wait_handlers
+from ledger.application.handlers import Transaction
+from ledger.application.orders import Order, as_stored, names_in
+from ledger.application.queries.owed import OpenWait, open_wait
 from ledger.application.results import Outcome
 from ledger.application.retyping import carried_over, dropped
+from ledger.application.wait_corrections import standing_entry
 from ledger.corrections import edits
+from ledger.corrections.edits import StoryEdit
+from ledger.corrections.stages import run_stages
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.corrections import Amend, Insert, InsertAt, Move
-from ledger.domain.events.record import Sealed
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import WrongFaces
 from ledger.domain.text import format_time
-from ledger.errors import Invalid, Refused
-from projections.status import StatusProjection
+from ledger.errors import Invalid, NeedsConfirmation, Refused
 
 
-def void_or_reinstate(
-    repository: CampaignRepository,
-    entries: Iterable[int | range],
-    void: bool,
-    options: CorrectionOptions,
-) -> Outcome:
-    named = [
-        wait_corrections.standing_entry(repository, each) if isinstance(each, int) else each
-        for each in entries
-    ]
-    match named:
-        case [int(entry)] if void and (
-            outcome := wait_corrections.void(repository, entry, options)
-        ):
-            return outcome
-    head, story = _load(repository, options)
-    edit = edits.void_or_reinstate(story, named, reason_in(options), void)
-    return correct(repository, head, story, edit, options)
+class Corrector(Transaction):
+    """One numbered correction. Each method makes its edit of the story, and gives it to `run`."""
 
+    @cached_property
+    def story(self) -> StoryReader:
+        return StoryReader(self.repository, self.head)
 
-def amend(
-    repository: CampaignRepository, entry: int, order: Order, options: CorrectionOptions
-) -> Outcome:
-    entry, wait = wait_corrections.standing_entry(repository, entry), open_wait(repository)
-    if wait and wait.entry == entry:
-        order = order.replace(
-            command=carried_over(wait.command, order.command),
-            yes=order.yes or options.get("yes", False),
+    def void_or_reinstate(self, entries: Iterable[int | range], void: bool) -> Outcome:
+        waits = self.reader.waits
+        named = [standing_entry(waits, n) if isinstance(n, int) else n for n in entries]
+        match named:
+            case [int(entry)] if void and (outcome := wait_corrections.void(self, entry)):
+                return outcome
+        return self.run(edits.void_or_reinstate(self.story, named, self.reason, void))
+
+    def command_of(self, entry: int) -> GameCommand:
+        """The command that an amendment of this entry would replace."""
+        if wait := self._wait_in(entry):
+            return wait.command
+        entry = standing_entry(self.reader.waits, entry)
+        return edits.standing_slot(self.story, entry).revision.command
+
+    def amend(self, entry: int, order: Order) -> Outcome:
+        old = self.command_of(entry)
+        order = order.replace(command=carried_over(old, order.command))
+        if wait := self._wait_in(entry):
+            order = order.replace(note=wait.note if order.note is None else order.note)
+            return wait_handlers.begin(self, order, replacing=True)
+        entry = standing_entry(self.reader.waits, entry)
+        patch = Amend(entry=entry, **self._rewrite(order, self.story.state_before(entry)))
+        edit = edits.amend(self.story, patch)
+        edit.dropped = dropped(old, patch.command, self.reader.name)
+        try:
+            return self.run(edit)
+        except WrongFaces as error:
+            error.hint += " Or leave the faces out, to keep the dice that were thrown."
+            raise
+
+    def amend_roll(self, id: str, dice: Dice) -> Outcome:
+        if dice.checked().character is not None or dice == Dice():
+            raise Invalid(
+                f"Roll {id} needs its new dice, and no patient or purpose.",
+                "Give its faces, or its count of successes, or mark it as dramatic.",
+            )
+        if kept := [rolled for rolled in self.reader.kept if rolled.roll.id == id]:
+            return wait_corrections.amend_roll(self, kept[0], dice)
+        id = self.reader.waits.used_as.get(id, id)
+        if edit := edits.amend_roll(self.story, id, dice, self.reason):
+            return self.run(edit)
+        standing = self.reader.corrections.last_replacement(self.reader.find_roll(id).roll.id)
+        if mark := self.reader.corrections.voided(standing):
+            raise Refused(f"Roll {id} was voided by entry {mark.by}.", "Name a roll that stands.")
+        raise Refused(f"Roll {id} was replaced with roll {standing}.", f"Name {standing} instead.")
+
+    def insert(self, before: int, order: Order) -> Outcome:
+        slot = edits.slot_named(self.story, before)
+        patch = Insert(entry=before, **self._rewrite(order, self.story.state_before(before)))
+        return self.run(edits.insert(self.story, slot, patch))
+
+    def insert_at(self, time: int, order: Order) -> Outcome:
+        if not 0 <= time <= self.head.clock:
+            now = format_time(self.head.clock, self.state.campaign.start)
+            raise Refused(f"The story runs from its start to {now}.", "Name a time in between.")
+        running = self.story.running_at(time)
+        entry = running.slot.number if running else self.head.entry
+        then = self.story.state_before(entry) if running else self.state
+        patch = InsertAt(entry=entry, clock=time, **self._rewrite(order, then))
+        return self.run(edits.insert_at(self.story, running, patch))
+
+    def move(self, entry: int, before: int) -> Outcome:
+        return self.run(edits.move(self.story, Move(entry=entry, before=before, **self.reason)))
+
+    def run(self, edit: StoryEdit) -> Outcome:
+        """No die is thrown until the correction is confirmed."""
+        self.names, confirmed = self.reader.current.names, self.yes and not self.dry_run
+        thrower, ask = (self.faces, self.ask) if confirmed else (None, None)
+        proposal = run_stages(self.story, edit, self.names, thrower, ask)
+        if proposal.pending and not (proposal.questions or self.dry_run):
+            self.yes = True  # there is nothing to confirm, so this time the dice are thrown
+            return self.run(edit)
+        self.outcome = Outcome(
+            unused_dice=proposal.unused_dice,
+            warnings=proposal.questions,
+            notices=proposal.notices,
+            pending=proposal.pending,
+            changes=proposal.changes,
         )
-        order = order.replace(note=wait.note if order.note is None else order.note)
-        return wait_handlers.begin(
-            repository, order, options.get("dry_run", False), options.get("after"), replacing=True
-        )
-    head, story = _load(repository, options)
-    slot = edits.standing_slot(story, entry)
-    old = slot.revision.command
-    retyped = order.replace(command=carried_over(old, order.command))
-    command, dice = _as_stored(retyped, story, story.state_before(entry))
-    patch = Amend(
-        entry=entry,
-        **reason_in(options),
-        command=command,
-        dice=dice,
-        note=order.note,
-    )
-    try:
-        edit = edits.amend(story, slot, patch)
-        edit.dropped = dropped(old, command, repository.shared(StatusProjection, head).name)
-        return correct(repository, head, story, edit, _confirmed_by(order, options))
-    except WrongFaces as error:
-        error.hint += " Or leave the faces out, to keep the dice that were thrown."
-        raise
+        self.add(edit.command, proposal.events, proposal.state, stopped=proposal.stopped)
+        if proposal.questions and not (self.yes or self.dry_run):
+            raise NeedsConfirmation(" ".join(proposal.questions), self.head.entry, self.describe())
+        return self.commit()
 
+    def _wait_in(self, entry: int) -> OpenWait | None:
+        return open_wait(self.repository) if entry == self.reader.waits.open else None
 
-def command_of(repository: CampaignRepository, entry: int) -> GameCommand:
-    """The command that an amendment of this entry would replace."""
-    entry, wait = wait_corrections.standing_entry(repository, entry), open_wait(repository)
-    if wait and wait.entry == entry:
-        return wait.command
-    _, story = _load(repository, {})
-    return edits.standing_slot(story, entry).revision.command
-
-
-def amend_roll(
-    repository: CampaignRepository, roll: str, dice: Dice, options: CorrectionOptions
-) -> Outcome:
-    if dice.checked().character is not None or dice == Dice():
-        raise Invalid(
-            f"Roll {roll} needs its new dice, and no patient or purpose.",
-            "Give its faces, or its count of successes, or mark it as dramatic.",
-        )
-    if isinstance(amended := wait_corrections.amend_roll(repository, roll, dice, options), Outcome):
-        return amended
-    roll, (head, story) = amended, _load(repository, options)
-    if edit := edits.amend_roll(story, roll, dice, reason_in(options)):
-        return correct(repository, head, story, edit, options)
-    reader = CampaignReader(repository, head)
-    standing = reader.corrections.last_replacement(reader.find_roll(roll).roll.id)
-    if mark := reader.corrections.voided(standing):
-        raise Refused(f"Roll {roll} was voided by entry {mark.by}.", "Name a roll that stands.")
-    raise Refused(f"Roll {roll} was replaced with roll {standing}.", f"Name {standing} instead.")
-
-
-def insert(
-    repository: CampaignRepository, before: int, order: Order, options: CorrectionOptions
-) -> Outcome:
-    head, story = _load(repository, options)
-    slot = edits.slot_named(story, before)
-    command, dice = _as_stored(order, story, story.state_before(before))
-    patch = Insert(
-        entry=before,
-        **reason_in(options),
-        command=command,
-        dice=dice,
-        note=order.note,
-    )
-    edit = edits.insert(story, slot, patch)
-    return correct(repository, head, story, edit, _confirmed_by(order, options))
-
-
-def insert_at(
-    repository: CampaignRepository, time: int, order: Order, options: CorrectionOptions
-) -> Outcome:
-    head, story = _load(repository, options)
-    if not 0 <= time <= head.clock:
-        now = format_time(head.clock, story.state.campaign.start)
-        raise Refused(f"The story runs from its start to {now}.", "Name a time in between.")
-    running = story.running_at(time)
-    entry = running.slot.number if running else head.entry
-    command, dice = _as_stored(order, story, story.state_before(entry) if running else story.state)
-    patch = InsertAt(
-        entry=entry,
-        clock=time,
-        **reason_in(options),
-        command=command,
-        dice=dice,
-        note=order.note,
-    )
-    edit = edits.insert_at(story, running, patch)
-    return correct(repository, head, story, edit, _confirmed_by(order, options))
-
-
-def move(
-    repository: CampaignRepository, entry: int, before: int, options: CorrectionOptions
-) -> Outcome:
-    head, story = _load(repository, options)
-    edit = edits.move(story, Move(entry=entry, before=before, **reason_in(options)))
-    return correct(repository, head, story, edit, options)
-
-
-def _load(repository: CampaignRepository, options: CorrectionOptions) -> tuple[Sealed, StoryReader]:
-    head, state = handlers.load_unchanged(repository, options.get("after"))
-    return head, StoryReader(repository, repository.story(head), head.entry, state)
-
-
-def _as_stored(
-    order: Order, story: StoryReader, then: CampaignState
-) -> tuple[GameCommand, tuple[Dice, ...]]:
-    """A character may be given by the present name, or by the one in use then."""
-    return as_stored(order, then, [*names_in(then), *names_in(story.state)])
-
-
-def _confirmed_by(order: Order, options: CorrectionOptions) -> CorrectionOptions:
-    return options | {"yes": True} if order.yes else options
+    def _rewrite(self, order: Order, then: CampaignState) -> dict[str, Any]:
+        """The fields of a Rewrite. A character may have the present name, or the one `then`."""
+        command, dice = as_stored(order, then, [*names_in(then), *names_in(self.state)])
+        self.yes |= order.yes
+        return {"command": command, "dice": dice, "note": order.note, **self.reason}

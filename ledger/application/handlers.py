@@ -1,33 +1,194 @@
-"""The handlers of new commands: load, decide, commit."""
+"""Load, decide, commit: the transaction that every handler uses, and that of new commands."""
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from typing import Unpack
 
-from ledger.application.kept_dice import keeping, kept_rolls, using
-from ledger.application.names import names_in
-from ledger.application.orders import Order, as_stored
+from ledger.application.orders import CorrectionOptions, Order, as_stored, checked_note, names_in
 from ledger.application.queries.owed import still_waiting
+from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository, PendingEntry
-from ledger.application.results import Outcome, describe
-from ledger.application.verifiable_dice import LedgerDice
-from ledger.domain.commands import Dice, GameCommand
+from ledger.application.results import Outcome
+from ledger.domain.commands import Command, Dice, GameCommand
+from ledger.domain.corrections import Reason
 from ledger.domain.decider import Decision, decide
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled
-from ledger.domain.events.record import Sealed
+from ledger.domain.events.record import rolls_in
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.procedures.natural_healing import Recover, next_healing_check
 from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import Ask, KeepFirst, PendingRoll, TableDice, Thrower, made_already
-from ledger.domain.waits import KeepDice
+from ledger.domain.table_dice import (
+    DiceRefused,
+    KeepFirst,
+    PendingRoll,
+    TableDice,
+    made_already,
+)
+from ledger.domain.verifiable_dice import DiceCommand, DiceThrown, faces_from, hex_digest
+from ledger.domain.waits import KeepDice, KeptRollsUsed, RollKept
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable
 from ledger.store.store import raced
-from projections.waits import Waits
+from projections.status import StatusProjection
+from projections.verifiable_dice import DiceCommitments
 
 RETRY_SECONDS = 15
+
+
+class Transaction:
+    """Entries that follow the last one, `head`, and are committed together, all or none.
+
+    state: after the entries that were added so far.
+    outcome: what the table is told. A handler adds to it.
+    names, renamed, effects: what else the outcome needs: the names that `state` lacks, the name
+        before each rename, and what each kept roll leads to.
+    """
+
+    def __init__(
+        self, repository: CampaignRepository, **options: Unpack[CorrectionOptions]
+    ) -> None:
+        self.repository, self.note = repository, checked_note(options.get("note"))
+        self.dry_run, self.yes = options.get("dry_run", False), options.get("yes", False)
+        self.ask = options.get("ask")
+        self.reason = Reason(reason=options.get("reason", ""), public=options.get("public", False))
+        self.head, self.state = repository.load()
+        if options.get("after") not in (None, self.head.entry):
+            raise raced(f"Someone else recorded entry {self.head.entry} meanwhile")
+        self.reader, self.outcome = CampaignReader(repository, self.head), Outcome()
+        self.entries: dict[int, PendingEntry] = {}
+        self.names: dict[int, str] = {}
+        self.renamed: dict[int, str] = {}
+        self.effects: dict[str, list[GameEvent]] = {}
+        self._throws: list[DiceThrown] = []
+
+    @property
+    def number(self) -> int:
+        """Of the next entry."""
+        return self.head.entry + 1 + len(self.entries)
+
+    def add(
+        self,
+        command: Command,
+        events: Iterable[Event],
+        state: CampaignState | None = None,
+        dice: tuple[Dice, ...] = (),
+        stopped: str | None = None,
+        note: str | None = None,
+    ) -> None:
+        """Adds an entry that leads to `state`, with the verifiable throws since the last."""
+        events, self._throws = [*events, *self._throws], []
+        for event in events if isinstance(command, DiceCommand) else ():
+            self.commitments.apply(event)
+        self.state, self.outcome.stopped = state or self.state, stopped or self.outcome.stopped
+        clock, note = self.state.campaign.clock, self.note if note is None else note
+        self.entries[self.number] = PendingEntry(command, events, clock, dice, note, stopped)
+
+    def add_decision(
+        self, command: Command, decision: Decision, table: TableDice, note: str, *first: Event
+    ) -> None:
+        used = [KeptRollsUsed(entry=self.number, rolls=table.used)] if table.used else []
+        events = [*first, *used, *decision.events]
+        self.add(command, events, decision.state, table.typed, decision.stopped, note)
+        self.outcome.pending = decision.pending
+        self.outcome.notices += decision.notices
+        self.outcome.unused_dice += [] if decision.pending else table.unused
+
+    def keep(self, table: TableDice) -> dict[str, RollKept]:
+        """An event for each roll that was just made, by the id that it had in the decision.
+
+        They are numbered anew, since their entry holds none of the decision's other rolls.
+        """
+        events = {}
+        for number, rolled in enumerate(table.made, 1):
+            # A kept roll is made again if its pool has grown.
+            id, replaces = f"{self.number}.{number}", rolled.roll.kept_as
+            roll = rolled.roll.replace(id=id, replaces=replaces, kept_as=None)
+            events[rolled.roll.id] = RollKept(entry=self.number, rolled=rolled.replace(roll=roll))
+        self._throws = [t.replace(roll=events[t.roll].rolled.roll.id) for t in self._throws]
+        return events
+
+    @cached_property
+    def commitments(self) -> DiceCommitments:
+        return self.repository.project(DiceCommitments, self.head)
+
+    @cached_property
+    def secret(self) -> str:
+        """That of the open commitment."""
+        assert self.commitments.open
+        secret = self.repository.store.secrets().get(self.commitments.open.hash, "")
+        if hex_digest(secret) != self.commitments.open.hash:
+            raise DiceRefused(
+                "This copy of the campaign lacks the secret that entry "
+                f"{self.commitments.open.entry} committed to. An export never holds it.",
+                "Commit to a new secret, or go back to the original or a backup.",
+                "dice-secret",
+            )
+        return secret
+
+    def faces(self, check: Check, roll_id: str) -> Iterator[int]:
+        """The Thrower of the ledger: from the open commitment's secret, or else plain random."""
+        if (commitment := self.commitments.open) is None:
+            return random_faces(check, roll_id)
+        self._throws.append(throw := self.commitments.next_throw(check, roll_id))
+        self.commitments.apply(throw)
+        return faces_from(throw.text(self.secret, commitment.seed_at(self.number)))
+
+    def describe(self) -> Outcome:
+        """The outcome, if the entries are committed. It only reads."""
+        after, entries = StatusProjection.of(self.state, self.names), self.entries
+        after.renamed = self.renamed
+        reader = CampaignReader(self.repository, self.head, after)
+        rolls = [roll for number in entries for roll in rolls_in(entries[number].events, number)]
+        # The index must see these entries too, to know which rolls are rethrows.
+        for event in chain(*(entry.events for entry in entries.values())) if rolls else ():
+            reader.corrections.apply(event)
+        unused = self.outcome.unused_dice
+        return replace(
+            self.outcome,
+            clock=after.campaign.clock,
+            start=after.campaign.start,
+            rolls=list(map(reader.roll_record, rolls)),
+            unused_dice=[
+                d.replace(character=d.character and after.name(d.character)) for d in unused
+            ],
+            _after=after,
+            _entries=entries,
+            _effects=self.effects,
+        )
+
+    def commit(self) -> Outcome:
+        """Records the entries, unless it is a dry run."""
+        outcome = self.describe()  # first, so that nothing can fail once they are stored
+        if self.entries and not self.dry_run:
+            seal = self.repository.commit([*self.entries.values()], self.state, after=self.head)
+            outcome.entry, outcome.receipt = seal.entry, seal.receipt
+        return outcome
+
+
+Handler = Callable[[Transaction], Outcome]
+
+
+def run(
+    repository: CampaignRepository, handler: Handler, **options: Unpack[CorrectionOptions]
+) -> Outcome:
+    """Gives a handler a transaction, and another whenever a second writer commits first."""
+    deadline = time.monotonic() + RETRY_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            return handler(Transaction(repository, **options))
+        except Raced:
+            if options.get("ask") or options.get("after") is not None:
+                raise  # somebody has seen a state that the next try would not have
+            time.sleep(secrets.randbelow(20) / 1000)
+    raise Unavailable(
+        f"Other writers kept the campaign busy for {RETRY_SECONDS} seconds.", "Try again."
+    )
 
 
 def start_campaign(repository: CampaignRepository, command: Init, note: str) -> None:
@@ -36,65 +197,18 @@ def start_campaign(repository: CampaignRepository, command: Init, note: str) -> 
     repository.commit([entry], decision.state, after=None)
 
 
-def record(
-    repository: CampaignRepository,
-    orders: Sequence[Order],
-    dry_run: bool = False,
-    ask: Ask | None = None,
-    after: int | None = None,
-    yes: bool = False,
-) -> Outcome:
+def record(transaction: Transaction, orders: Sequence[Order]) -> Outcome:
     """Records an entry for each order, all or none."""
     if not orders:
         raise Invalid("There is no command to record.", "Give at least one.")
     while True:
-        head, state = load_unchanged(repository, after)
-        dice = LedgerDice(repository, head, random_faces)
-        batch = _Batch(repository, head, state, None if dry_run else dice.faces, ask, yes)
         try:
-            batch.decide(orders)
-            break
-        except KeepFirst:
-            entry = PendingEntry(KeepDice(), [*keeping(batch.table, dice).values()], head.clock)
-            after = repository.commit(dice.with_throws([entry]), state, after=head).entry
-    outcome = describe(
-        repository,
-        head,
-        batch.entries,
-        batch.state,
-        renamed=batch.renamed,
-        unused_dice=batch.unused_dice,
-        warnings=batch.warnings,
-        notices=batch.notices,
-        pending=batch.pending,
-    )
-    if dry_run:
-        return outcome
-    seal = repository.commit(dice.with_throws(batch.entries), batch.state, after=head)
-    return outcome.with_receipt(seal)
-
-
-def load_unchanged(
-    repository: CampaignRepository, after: int | None
-) -> tuple[Sealed, CampaignState]:
-    """The last seal and the state. `after` is the entry that the caller needs to be the last."""
-    head, state = repository.load()
-    if after is not None and after != head.entry:
-        raise raced(f"Someone else recorded entry {head.entry} meanwhile")
-    return head, state
-
-
-def retrying(handler: Callable[[], Outcome]) -> Outcome:
-    """Runs a handler again whenever another writer commits first."""
-    deadline = time.monotonic() + RETRY_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            return handler()
-        except Raced:
-            time.sleep(secrets.randbelow(20) / 1000)
-    raise Unavailable(
-        f"Other writers kept the campaign busy for {RETRY_SECONDS} seconds.", "Try again."
-    )
+            _decide_all(transaction, orders)
+            return transaction.commit()
+        except KeepFirst as question:
+            transaction.add(KeepDice(), transaction.keep(question.table).values())
+            ask, yes, after = transaction.ask, transaction.yes, transaction.commit().entry
+            transaction = Transaction(transaction.repository, ask=ask, yes=yes, after=after)
 
 
 def throw_die() -> int:
@@ -107,76 +221,48 @@ def random_faces(check: Check, roll_id: str) -> Iterator[int]:
         yield throw_die()
 
 
-@dataclass
-class _Batch:
-    """Entries that are decided one after another, to be committed together after `head`.
-
-    With no `thrower`, it is a dry run.
-    """
-
-    repository: CampaignRepository
-    head: Sealed
-    state: CampaignState
-    thrower: Thrower | None
-    ask: Ask | None
-    yes: bool
-    table: TableDice = field(init=False)
-    entries: list[PendingEntry] = field(default_factory=list)
-    renamed: dict[int, str] = field(default_factory=dict)
-    unused_dice: list[Dice] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    pending: PendingRoll | None = None
-
-    def decide(self, orders: Sequence[Order]) -> None:
-        waits = self.repository.shared(Waits, self.head)
-        if kept := kept_rolls(self.repository, waits):
-            waits = waits.model_copy(deep=True)  # each entry's events are applied to it below
-        for number, order in enumerate(orders, self.head.entry + 1):
-            try:
-                command, supplied = as_stored(order, self.state, names_in(self.state))
-                if waits.open and command.takes_time:
-                    raise still_waiting(self.repository)
-                self.table = TableDice(
-                    number,
-                    supplied,
-                    self.thrower,
-                    self.ask,
-                    player_dice=self.state.campaign.settings.player_dice == "on",
-                    kept=(rolled for rolled in kept if rolled.roll.id in waits.kept),
-                    keeps_first=len(orders) == 1 and self.thrower is not None,
-                )
-                self._add(order, command, supplied)
-            except Refused as error:
-                raise error.at(order.where) from None
-            if self.pending:
-                break
-            for event in self.entries[-1].events if kept else ():
-                waits.apply(event)
-            self.unused_dice += self.table.unused
-            self.repository.report_progress(len(self.entries), len(orders))
-
-    def _add(self, order: Order, command: GameCommand, supplied: tuple[Dice, ...]) -> None:
-        # A dry run shows its warning. A dry run of a file must fail where the real run would.
-        confirmed = self.yes or order.yes or (self.thrower is None and not order.where)
-        decision = decide(self.state, self.table.entry, command, self.table, confirmed)
-        _check_decision(decision, order, confirmed, self.head.entry)
-        _check_none_replaced(decision, self.table.unused)
+def _decide_all(transaction: Transaction, orders: Sequence[Order]) -> None:
+    waits, kept = transaction.reader.waits, transaction.reader.kept
+    waits = waits.model_copy(deep=True) if kept else waits  # each entry's events are applied to it
+    for done, order in enumerate(orders, 1):
+        state, number = transaction.state, transaction.number
+        try:
+            command, supplied = as_stored(order, state, names_in(state))
+            if waits.open and command.takes_time:
+                raise still_waiting(transaction.repository)
+            table = TableDice(
+                number,
+                supplied,
+                None if transaction.dry_run else transaction.faces,
+                transaction.ask,
+                player_dice=state.campaign.settings.player_dice == "on",
+                kept=(rolled for rolled in kept if rolled.roll.id in waits.kept),
+                keeps_first=len(orders) == 1 and not transaction.dry_run,
+            )
+            decision = _decision(transaction, order, command, table)
+        except Refused as error:
+            raise error.at(order.where) from None
         if isinstance(command, Recover) and not supplied:
             decision = _with_own_roll_pending(decision, command)
         if isinstance(command, Edit) and command.name:
-            self.renamed[self.table.entry] = self.state.name(command.character)
-        self.state, self.pending = decision.state, decision.pending
-        events, clock = [*using(self.table), *decision.events], self.state.campaign.clock
-        note = order.note or ""
-        self.entries.append(PendingEntry(command, events, clock, supplied, note, decision.stopped))
-        self.warnings += [decision.warning] if decision.warning else []
-        self.notices += decision.notices
+            transaction.renamed[number] = state.name(command.character)
+        transaction.add_decision(command, decision, table, order.note or "")
+        transaction.outcome.warnings += filter(None, [decision.warning])
+        if decision.pending:
+            break
+        for event in transaction.entries[number].events if kept else ():
+            waits.apply(event)
+        transaction.repository.store.progress(done, len(orders))
 
 
-def _check_decision(decision: Decision, order: Order, confirmed: bool, last: int) -> None:
+def _decision(
+    transaction: Transaction, order: Order, command: GameCommand, table: TableDice
+) -> Decision:
+    # A dry run shows its warning. A dry run of a file must fail where the real run would.
+    confirmed = transaction.yes or order.yes or (transaction.dry_run and not order.where)
+    decision = decide(transaction.state, table.entry, command, table, confirmed)
     if decision.warning and not confirmed:
-        raise NeedsConfirmation(decision.warning, after=last)
+        raise NeedsConfirmation(decision.warning, after=transaction.head.entry)
     if decision.stopped and order.where and not order.yes:
         # The lines after this one were written for a later time.
         raise Refused(
@@ -184,14 +270,11 @@ def _check_decision(decision: Decision, order: Order, confirmed: bool, last: int
             "Confirm that line to go on from there, or end the file before it.",
             "stopped-early",
         )
-
-
-def _check_none_replaced(decision: Decision, unused: Sequence[Dice]) -> None:
-    """Refuses dice that were typed for a roll that had kept dice."""
-    typed_for = {(dice.character, dice.purpose) for dice in unused}
+    typed_for = {(dice.character, dice.purpose) for dice in table.unused}
     for roll in (event.roll for event in decision.events if type(event) is Rolled):
         if roll.kept_as and (roll.check.patient, roll.check.purpose) in typed_for:
             raise made_already(roll.kept_as)
+    return decision
 
 
 def _with_own_roll_pending(decision: Decision, command: Recover) -> Decision:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_letters, digits
 
-from ledger.application.arguments import checking_arguments
+from ledger.application.orders import checking_arguments
 from ledger.application.repository import CampaignRepository
 from ledger.domain.catalogue import EVENTS
 from ledger.domain.character import entry_that_added
@@ -37,6 +37,7 @@ class _Check:
         return not (self.left_the_party or self.is_someone_else)
 
 
+@checking_arguments
 class Links:
     """A character's link works only while that character has been a `pc` ever since it was made.
 
@@ -65,7 +66,6 @@ class Links:
             self._table.add(StoredLink(holder, token, head.entry, self._added_as(holder, head)))
         return self.current()
 
-    @checking_arguments
     def replace(self, character: int | None) -> str:
         """Ends a player character's link or, with None, the table's. Gives the new token."""
         for link in self._table.read():

@@ -16,7 +16,7 @@ from ledger.application import caching
 from ledger.domain.campaign import FORMAT
 from ledger.domain.catalogue import EVENTS
 from ledger.domain.commands import Command, Dice
-from ledger.domain.events.base import Event, GameEvent
+from ledger.domain.events.base import Event
 from ledger.domain.events.record import STORY, Entry, Sealed
 from ledger.domain.state import CampaignState
 from ledger.domain.text import CONTROL
@@ -33,7 +33,7 @@ from projections.story import CorrectedEntry, Story, StoryIndex
 P = TypeVar("P", bound=Projection)
 T = TypeVar("T")
 
-EARLIER_STATES = 20  # kept in memory for `undo`. They share the characters that did not change.
+LAST_STATES = 20  # kept in memory for `undo`. They share the characters that did not change.
 
 
 class PendingEntry(NamedTuple):
@@ -62,11 +62,10 @@ class CampaignRepository:
         self.store = store
         self._format = format
         self._by = by
-        self._loaded: tuple[Sealed, CampaignState] | None = None
-        self._earlier: deque[tuple[Sealed, CampaignState]] = deque(maxlen=EARLIER_STATES)
+        self._states: deque[tuple[Sealed, CampaignState]] = deque(maxlen=LAST_STATES)
         self._shared: dict[type[Projection], tuple[Sealed, Projection]] = {}
         self._answers: dict[Callable[..., Any], tuple[Sealed, Any]] = {}
-        self._before_commit: Callable[[int], None] = lambda entry: None
+        self.before_commit: Callable[[int], None] = lambda entry: None  # is given the last entry
 
     @classmethod
     def open(cls, location: Location, by: str | None = None, *, read_only: bool = False) -> Self:
@@ -108,24 +107,14 @@ class CampaignRepository:
     @property
     def label(self) -> str:
         """Names the campaign in messages. It never holds a password."""
-        return self.store.label
-
-    def on_progress(self, report: Progress) -> None:
-        self.store.progress = report
-
-    def report_progress(self, done: int, total: int) -> None:
-        self.store.progress(done, total)
-
-    def on_commit(self, callback: Callable[[int], None]) -> None:
-        """`callback(entry)` is called just before the entries up to `entry` are written."""
-        self._before_commit = callback
+        return self.store.database.label
 
     def load(self) -> tuple[Sealed, CampaignState]:
         """The last seal, and the state after that entry."""
         head = self.head()
-        if self._loaded is None or self._loaded[0] != head:
-            self._loaded = (head, _state_in(self.shared(StatusProjection, head)))
-        return self._loaded
+        if not self._states or self._states[-1][0] != head:
+            self._states.append((head, _state_in(self.shared(StatusProjection, head))))
+        return self._states[-1]
 
     def shared(self, kind: type[P], seal: Sealed) -> P:
         """As `project`, but the last of each kind is kept, so the caller must not change it."""
@@ -157,10 +146,9 @@ class CampaignRepository:
         if self._format < FORMAT:  # so that a release that could misread the entry refuses it all
             self.store.raise_format(FORMAT)
             self._format = FORMAT
-        self._before_commit(last.entry)
+        self.before_commit(last.entry)
         positions = self.store.append(rows)
-        self._earlier += [self._loaded] if self._loaded else []
-        self._loaded = (last, state)
+        self._states.append((last, state))
         # The entries are safe by now, and a cache is not worth an error that says otherwise.
         # A fault in a projection shows when it is read.
         with suppress(Exception):
@@ -194,14 +182,10 @@ class CampaignRepository:
             name = name or getpass.getuser()
         return CONTROL.sub(" ", name or "unknown")[:80]
 
-    def check_chain(self) -> None:
-        """Raises `Damaged` unless every entry is as it was recorded."""
-        self.store.check_chain()
-
     def check_what_was_copied(self, copy: str) -> None:
         """A damaged campaign can be copied for repair, but the copy must not pass as sound."""
         try:
-            self.check_chain()
+            self.store.check_chain()
         except Damaged as error:
             raise Damaged(
                 f"{error.cause} The campaign was copied to {copy} as it is, with the damage."
@@ -229,10 +213,10 @@ class CampaignRepository:
 
     def state_at(self, entry: int) -> CampaignState:
         """The state as it was recorded after an entry, loaded from the nearest cache."""
-        for seal, state in self._earlier:
+        for seal, state in self._states:
             if seal.entry == entry and seal == self.seal(entry):
                 return state.copy()
-        return _state_in(caching.project(self.store, StatusProjection, entry, lambda: ()))
+        return _state_in(caching.project(self.store, StatusProjection, entry, tuple))
 
     def events(self, after: int, through: int) -> Iterator[Event]:
         """The events of the entries in this range, one by one, seals included."""
@@ -281,44 +265,32 @@ class CampaignRepository:
         for entry in self.entries(0, seal.entry, {*story.versions, *story.index.stored}):
             yield from story.corrected_at(entry, voided)
 
-    def corrected_events(self, seal: Sealed) -> Iterator[GameEvent]:
-        return (event for entry in self.corrected_entries(seal) for event in entry.events)
-
-    def rows(self) -> Iterator[EventRow]:
-        """The events exactly as they are stored, oldest first. They are not checked."""
-        return self.record().rows
+    def history(self, seal: Sealed) -> caching.CorrectedHistory:
+        return lambda: (event for entry in self.corrected_entries(seal) for event in entry.events)
 
     def record(self) -> Record:
         """All that is stored by now, sound or not. Writers need not wait while it is read."""
         end = self.store.end()
         last = next(self.store.unchecked_rows(end - 1, end), None)
         receipt = f"{last[1]}-{hash_in(last[3])[:32]}" if last else ""
-        return Record(
-            _format_of(self.store.database), receipt, self.store.unchecked_rows(None, end)
-        )
+        rows = self.store.unchecked_rows(None, end)
+        return Record(_format_of(self.store.database), receipt, rows)
 
     def copy_in(self, rows: Iterator[EventRow], progress: Progress) -> None:
         """Fills a campaign that is being created with the rows of another."""
-        self.on_progress(progress)
+        self.store.progress = progress
         self.store.copy_in(rows)
         with suppress(Damaged, UnknownEvent):  # a damaged campaign is worth a backup too
             self.rebuild()
 
-    def secrets(self) -> dict[str, str]:
-        """The secrets of verifiable dice that this copy holds, by their commitments."""
-        return self.store.secrets()
-
-    def keep_secret(self, commitment: str, secret: str) -> None:
-        self.store.put_secret(commitment, secret)
-
     def project(self, kind: type[P], seal: Sealed) -> P:
         """A projection as of any seal. The caller may change it."""
-        return caching.project(self.store, kind, seal.entry, lambda: self.corrected_events(seal))
+        return caching.project(self.store, kind, seal.entry, self.history(seal))
 
     def rebuild(self) -> int:
         """Rebuilds the snapshots and checkpoints from the events. Returns the number of events."""
         head = self.head()
-        return caching.rebuild(self.store, head.entry, lambda: self.corrected_events(head))
+        return caching.rebuild(self.store, head.entry, self.history(head))
 
 
 def _state_in(status: StatusProjection) -> CampaignState:

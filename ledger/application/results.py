@@ -1,21 +1,18 @@
 """The result of a command or a correction, or of its dry run."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import chain
 from typing import TYPE_CHECKING
 
-from ledger.application.queries.reader import CampaignReader
-from ledger.application.repository import CampaignRepository, PendingEntry
+from ledger.application.repository import PendingEntry
 from ledger.domain.commands import Dice
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.campaign import ClockMoved, seconds_moved
-from ledger.domain.events.record import Sealed, game_events_in, rolls_in
+from ledger.domain.events.record import game_events_in, rolls_in
 from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.time import Advance, Turn
-from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
 from ledger.domain.waits import Answer, RollKept, WaitCommand
 from ledger.text.commands import format_entry
@@ -41,30 +38,21 @@ class Outcome:
     owed: the rolls that players can make now, if a wait is open.
     """
 
-    entry: int | None
-    receipt: str | None
-    clock: int
-    start: datetime | None
-    stopped: str | None
-    rolls: list[RollRecord]
-    _after: StatusProjection
-    _entries: dict[int, PendingEntry]  # by number
+    entry: int | None = None
+    receipt: str | None = None
+    clock: int = 0
+    start: datetime | None = None
+    stopped: str | None = None
+    rolls: list[RollRecord] = field(default_factory=list)
     unused_dice: list[Dice] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     pending: PendingRoll | None = None
     changes: "Changes | None" = None
     owed: list[PendingRoll] = field(default_factory=list)
-    _effects: Mapping[str, list[GameEvent]] = field(default_factory=dict)  # of the kept rolls
-
-    def with_receipt(self, seal: Sealed) -> "Outcome":
-        """The same outcome, once its entries are committed and `seal` is the last."""
-        return replace(self, entry=seal.entry, receipt=seal.receipt)
-
-    @classmethod
-    def of_init(cls, receipt: str | None) -> "Outcome":
-        """The outcome of starting a campaign, which gives a book instead of one."""
-        return cls(1 if receipt else None, receipt, 0, None, None, [], StatusProjection(), {})
+    _after: StatusProjection = field(default_factory=StatusProjection.model_construct)
+    _entries: dict[int, PendingEntry] = field(default_factory=dict)  # by number
+    _effects: dict[str, list[GameEvent]] = field(default_factory=dict)  # of the kept rolls
 
     @property
     def is_ahead(self) -> bool:
@@ -127,9 +115,7 @@ class Outcome:
         records = {record.id: record for record in self.rolls}
         history = History(self.name, lambda rolled: records[rolled.roll.id])
         for number, entry in self._entries.items():
-            command = format_entry(
-                entry.command, entry.dice, self.name, self._after.renamed.get(number)
-            )
+            command = format_entry(entry.command, entry.dice, self._after, number)
             events = game_events_in(entry.events)
             start = entry.clock - seconds_moved(events)
             for kept in (event.rolled for event in entry.events if type(event) is RollKept):
@@ -147,55 +133,3 @@ class Outcome:
             for id, character in self._after.characters.items()
             if character.role != "pc" and id not in entry.command.characters_named
         }
-
-
-def describe(
-    repository: CampaignRepository,
-    head: Sealed | None,
-    entries: Sequence[PendingEntry],
-    state: CampaignState,
-    *,
-    names: dict[int, str] | None = None,
-    renamed: dict[int, str] | None = None,
-    effects: Mapping[str, list[GameEvent]] | None = None,
-    unused_dice: Iterable[Dice] = (),
-    warnings: Iterable[str] = (),
-    notices: Iterable[str] = (),
-    pending: PendingRoll | None = None,
-    changes: "Changes | None" = None,
-) -> Outcome:
-    """The outcome of `entries`, which follow `head` and lead to `state`. It only reads.
-
-    Call it before the commit, so that nothing can fail once the entries are stored.
-    `names` has the characters that the entries mention and `state` lacks.
-    """
-    after = StatusProjection.of(state, names)
-    after.renamed = renamed or {}
-    numbered = dict(enumerate(entries, head.entry + 1 if head else 1))
-    return Outcome(
-        entry=None,
-        receipt=None,
-        clock=state.campaign.clock,
-        start=state.campaign.start,
-        stopped=next((entry.stopped for entry in reversed(entries) if entry.stopped), None),
-        rolls=_roll_records(CampaignReader(repository, head, after), numbered) if head else [],
-        unused_dice=[
-            dice.replace(character=dice.character and after.name(dice.character))
-            for dice in unused_dice
-        ],
-        warnings=list(warnings),
-        pending=pending,
-        changes=changes,
-        notices=list(notices),
-        _after=after,
-        _entries=numbered,
-        _effects=effects or {},
-    )
-
-
-def _roll_records(reader: CampaignReader, entries: dict[int, PendingEntry]) -> list[RollRecord]:
-    rolls = [roll for number, entry in entries.items() for roll in rolls_in(entry.events, number)]
-    if rolls:  # the index must see these entries too, to know which rolls are rethrows
-        for event in chain.from_iterable(entry.events for entry in entries.values()):
-            reader.corrections.apply(event)
-    return list(map(reader.roll_record, rolls))

@@ -21,7 +21,7 @@ _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;)(?!\s))(?=[\s"]*[-=+@\uff1d\uff0b\uff0
 
 
 def write_spreadsheet(reader: CampaignReader, path: Path) -> str:
-    reader.repository.check_chain()
+    reader.repository.store.check_chain()
     start = reader.current.campaign.start
     # The byte-order mark is how Excel knows UTF-8.
     with new_file(path, "utf-8-sig", private=True) as file:

@@ -137,8 +137,8 @@ def _slots_in(
     return slots, skipped
 
 
-def amend(story: StoryReader, slot: Slot, command: corrections.Amend) -> StoryEdit:
-    if slot.during:
+def amend(story: StoryReader, command: corrections.Amend) -> StoryEdit:
+    if (slot := standing_slot(story, command.entry)).during:
         command = command.replace(command=_taking_no_time(command.command))
     note = slot.note if command.note is None else command.note
     known = [r for r in slot.wordings if (r.command, r.dice) == (command.command, command.dice)]

@@ -13,7 +13,7 @@ from ledger.domain.events.record import Entry, Sealed
 from ledger.domain.rolls import Roll, Throw, entry_of
 from ledger.domain.slot import CommandRevision, QueuedDice, Slot
 from ledger.domain.state import CampaignState
-from projections.story import Placement, Position, Positions, Story, as_typed
+from projections.story import Position, Positions, Story, as_typed
 
 FIRST_PAGE, LARGEST_PAGE = 4, 512  # entries
 FIRST_STRIDE = 8  # the entries to apply before looking for a shortcut
@@ -27,6 +27,8 @@ class Record(Protocol):
     def entries(self, after: int, through: int) -> Iterator[Entry]: ...
 
     def state_at(self, entry: int) -> CampaignState: ...
+
+    def story(self, seal: Sealed) -> Story: ...
 
 
 class Running(NamedTuple):
@@ -42,27 +44,24 @@ def apply_slot(state: CampaignState, slot: Slot) -> None:
 
 
 class StoryReader:
-    """The story as of the entry `last`, after which the campaign's state is `state`.
+    """The story as of the entry `last`.
 
     A slot's place is the entry at which it stands: its own, unless it was inserted or moved.
     """
 
-    def __init__(self, record: Record, story: Story, last: int, state: CampaignState) -> None:
-        self.record, self.last, self.state = record, last, state
-        self.index = story.index
-        self._story = story
+    def __init__(self, record: Record, head: Sealed) -> None:
+        self.record, self.last, self._story = record, head.entry, record.story(head)
+        self.index, self.positions = self._story.index, self._story.positions
+        self.placements = self._story.placements
         self._states: dict[int, CampaignState] = {}
         self._known: dict[Hashable, Any] = {}
         self._last_clock = (0, 0)  # a place, and the corrected time after it
         self._recorded_clock = lru_cache(2)(lambda entry: entry and record.seal(entry).clock)
 
-    @property
-    def positions(self) -> Positions:
-        return self._story.positions
-
-    @property
-    def placements(self) -> list[Placement]:
-        return self._story.placements
+    @cached_property
+    def state(self) -> CampaignState:
+        """After the last entry."""
+        return self.record.state_at(self.last)
 
     @cached_property
     def first_changed(self) -> int:

@@ -22,3 +22,6 @@ class Campaign(Frozen):
     clock: int = 0
     settings: Settings
     roster: tuple[int, ...] = ()
+
+
+NOT_STARTED = Campaign.model_construct(settings=Settings.model_construct())

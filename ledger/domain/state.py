@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol, TypedDict
 
-from ledger.domain.campaign import Campaign
+from ledger.domain.campaign import NOT_STARTED, Campaign
 from ledger.domain.character import Character, Who, entry_that_added
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.campaign import CampaignEvent, CampaignRestated
@@ -32,9 +32,9 @@ class CampaignState:
     """The Campaign aggregate, and each Character aggregate by its id."""
 
     def __init__(
-        self, campaign: Campaign | None = None, characters: Iterable[Character] = ()
+        self, campaign: Campaign = NOT_STARTED, characters: Iterable[Character] = ()
     ) -> None:
-        self.campaign = campaign or Campaign(settings=Settings())
+        self.campaign = campaign
         self.characters = {character.id: character for character in characters}
 
     def __eq__(self, other: object) -> bool:

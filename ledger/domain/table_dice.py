@@ -137,6 +137,9 @@ Thrower = Callable[[Check, str], Iterator[int]]  # the faces for one throw, give
 class KeepFirst(Exception):
     """The next question would follow rolls that are not recorded yet."""
 
+    def __init__(self, table: "TableDice") -> None:
+        self.table = table
+
 
 class TableDice:
     """The DiceSource of one entry. With no `thrower` it is a dry run, and raises DiceNeeded.
@@ -144,7 +147,7 @@ class TableDice:
     player_dice: the house setting is on, so the ledger throws no roll of a pc unasked.
     kept: the rolls that were made ahead of their time and are not used yet, in order.
     keeps_first: raise KeepFirst before a question, so that no answer or throw can be taken back.
-    unused: the supplied dice that no roll has taken yet.
+    typed, unused: the supplied dice, and those of them that no roll has taken yet.
     made: the rolls whose dice were asked for or thrown just now.
     used: for each kept roll that was used, the roll that has its dice.
     rolls: the rolls numbered so far.
@@ -162,7 +165,8 @@ class TableDice:
         keeps_first: bool = False,
     ) -> None:
         self.entry = entry
-        self.unused = list(supplied)
+        self.typed = tuple(supplied)
+        self.unused = list(self.typed)
         self.thrower = thrower
         self.ask = ask
         self.player_dice = player_dice
@@ -241,7 +245,7 @@ class TableDice:
         follows_a_throw = any(rolled.character in (owner, check.patient) for rolled in self.made)
         if self.ask:
             if self.keeps_first and (self._answered or follows_a_throw):
-                raise KeepFirst
+                raise KeepFirst(self)
             self._answered = True
             answer = pending.accept(self.ask(pending) or Dice())
             return answer.replace(dramatic=answer.dramatic or throw.dramatic)

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ledger.application.kept_dice import kept_rolls
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import (
@@ -75,7 +74,7 @@ def build_report(story: Story, wait: OpenWait | None, first: int, last: int) -> 
         notes=histories.notes,
         owed=histories.rolls.owed(wait),
         kept=histories.kept(wait),
-        commitments=story.commitments,
+        commitments=reader.dice.commitments,
     )
 
 
@@ -100,10 +99,7 @@ class _Histories:
             _place_voided_rolls(self._voided[id], entries)
 
     def kept(self, wait: OpenWait | None) -> list[ReportRoll]:
-        reader = self.story.reader
-        rolls = [
-            self.rolls.kept_roll(each, wait) for each in kept_rolls(reader.repository, reader.waits)
-        ]
+        rolls = [self.rolls.kept_roll(each, wait) for each in self.story.reader.kept]
         for entry, voided in self.corrections.voided_rolls.items():
             if self.story.stored.slot(entry) is None:
                 rolls += (

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ledger.application.arguments import checking_arguments
-from ledger.application.names import identify
+from ledger.application.orders import checking_arguments, identify
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.commands import Dice
 from ledger.domain.events.character import Rolled
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from ledger.players.players import Players
 
 
+@checking_arguments
 class Player:
     """No result or error of these methods holds anything private, or says where the campaign is."""
 
@@ -37,7 +37,6 @@ class Player:
         names = {id: summary.name for id, summary in view.characters.items()}
         return live.for_player(view, self._identify(self._character, names))
 
-    @checking_arguments
     def identify(self, name: str) -> int:
         """The id of a player character. An NPC's name is refused as any unknown name is."""
         with _plain_errors():
@@ -50,7 +49,6 @@ class Player:
         with _plain_errors():
             return story.visibility.forecast(story.now, id)
 
-    @checking_arguments
     def recap(self, first: int | None = None) -> Recap:
         with _plain_errors():
             return self._players.recap(first=first)
@@ -59,7 +57,6 @@ class Player:
         with _plain_errors():
             return self._players.chart()
 
-    @checking_arguments
     def answer(
         self,
         dice: Dice | None = None,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ledger.application.arguments import checking_arguments
+from ledger.application.orders import checking_arguments
 from ledger.application.queries.owed import OpenWait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
@@ -21,6 +21,7 @@ from projections.status import StatusProjection
 MOST_ENTRIES = 10_000  # in a chart. Of a longer campaign, it has the newest.
 
 
+@checking_arguments
 class Players:
     """The Storyteller calls these, and may see their errors. Give a player a `player(NAME)`.
 
@@ -43,12 +44,10 @@ class Players:
         """The player characters' names, by ids that a rename does not change."""
         return party_in(self._repository.load()[1].everyone())
 
-    @checking_arguments
     def player(self, character: str | int | None = None) -> Player:
         """What one player character's player may see and do. With None, the whole table."""
         return Player(self, character)
 
-    @checking_arguments
     def recap(
         self,
         *names: str,
@@ -58,7 +57,7 @@ class Players:
         last: int | None = None,
     ) -> Recap:
         """With no `first` entry, it begins after the last gap of six real hours."""
-        self._repository.check_chain()
+        self._repository.store.check_chain()
         story = self._story(Selection(names, everyone, notes))
         reader = story.reader
         first = last_game(reader) if first is None else reader.seal(first).entry
@@ -66,7 +65,6 @@ class Players:
         report = build_report(story, self._open_wait(), first, last)
         return Recap(recap_messages(report), first, report.receipt, _names(report))
 
-    @checking_arguments
     def chart(self, *names: str, everyone: bool = False, notes: bool = False) -> Chart:
         from ledger.players.page import page_of
 
@@ -74,7 +72,7 @@ class Players:
         return Chart(page_of(report), report.first_entry, report.receipt, _names(report))
 
     def _charted(self, selection: Selection) -> ReportData:
-        self._repository.check_chain()
+        self._repository.store.check_chain()
         story = self._story(selection)
         last = story.reader.head.entry
         report = build_report(story, self._open_wait(), max(1, last - MOST_ENTRIES + 1), last)
@@ -82,7 +80,6 @@ class Players:
             character.forecast = story.visibility.forecast(story.now, character.id)
         return report
 
-    @checking_arguments
     def write_chart(
         self, path: Location, *names: str, everyone: bool = False, notes: bool = False
     ) -> Chart:

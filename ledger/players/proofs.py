@@ -13,7 +13,7 @@ from ledger.rules.dice import Die
 
 def proofs_of(rolled: Rolled, reader: CampaignReader) -> list[Proof]:
     """Oldest first. A roll has several if its pool was enlarged."""
-    if not (texts := reader.roll_record(rolled).proofs):
+    if not (texts := reader.proofs(rolled.roll)):
         return []
     roll = rolled.roll
     earlier = reader.find_roll(roll.source) if roll.source else None

@@ -48,7 +48,7 @@ class Rolls:
             odds=_odds(roll.check.pool),
             tracks=(tracks[0], tracks[-1]) if visibility.shows(rolled.character) else None,
             effects=[words for event in effects if (words := visibility.sentence(event))],
-            proofs=proofs_of(rolled, reader) if self.story.commitments else [],
+            proofs=proofs_of(rolled, reader),
             by=seal.by,
             receipt=seal.receipt,
         )

@@ -16,7 +16,6 @@ from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
 from ledger.players.visibility import Visibility
-from projections.verifiable_dice import Commitment, DiceCommitments
 
 
 @dataclass(slots=True)
@@ -60,18 +59,13 @@ class Story:
 
     @cached_property
     def stored(self) -> StoryReader:
-        repository, head = self.reader.repository, self.reader.head
-        return StoryReader(repository, repository.story(head), head.entry, CampaignState())
+        return StoryReader(self.reader.repository, self.reader.head)
 
     @cached_property
     def now(self) -> CampaignState:
         """The campaign after the last entry. It is not filtered."""
         current = self.reader.current
         return CampaignState(current.campaign, current.characters.values())
-
-    @cached_property
-    def commitments(self) -> list[Commitment]:
-        return self.reader.repository.project(DiceCommitments, self.reader.head).commitments
 
     def slots(self, places: range) -> Iterator[Slot]:
         """It reads one place at a time, since an entry can hold thousands of rolls."""

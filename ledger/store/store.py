@@ -89,10 +89,6 @@ class Store(Application[str], Generic[E]):
     def construct_mapper(self) -> TableMapper[E]:
         return self.mapper
 
-    @property
-    def label(self) -> str:
-        return self.database.label
-
     def close(self) -> None:
         self.database.close()
 
@@ -117,7 +113,7 @@ class Store(Application[str], Generic[E]):
             rows: list[EventRow] = []
             for id, event in entry:
                 if id not in versions:
-                    versions[id] = self.version_at(id, 2**63 - 1)
+                    versions[id] = self.version_at(id)
                 versions[id] += 1
                 rows.append((id, versions[id], *self.mapper.encode(event)))
             seal = rows.pop()
@@ -179,7 +175,7 @@ class Store(Application[str], Generic[E]):
         seal = self.last_seal()
         rows = checked(self.unchecked_rows(None, self.position_of(seal[1])), 0, NO_HASH)
         if seal not in deque(rows, maxlen=1):  # a damaged page can end the reading early
-            raise Damaged(f"Some entries of {self.label} cannot be found.")
+            raise Damaged(f"Some entries of {self.database.label} cannot be found.")
 
     def last_seal(self) -> EventRow:
         # The table and its index are both asked, since a damaged page can hide the last rows.
@@ -193,13 +189,13 @@ class Store(Application[str], Generic[E]):
         if row is None or row != self._last_seal:
             self._check_not_replaced()
             if row is None or row[:2] != (SEALS, entry) or row != self.seal_of(entry):
-                raise Damaged(f"{self.label} does not end with a sealed entry.")
+                raise Damaged(f"{self.database.label} does not end with a sealed entry.")
             self._last_seal = row
         return row
 
     def _check_not_replaced(self) -> None:
         if self._last_seal and self.unchecked_row(*self._last_seal[:2]) != self._last_seal:
-            raise replaced(self.label)
+            raise replaced(self.database.label)
 
     def seal_of(self, entry: int) -> EventRow | None:
         if entry not in self._checked_seals and (seal := self.unchecked_row(SEALS, entry)):
@@ -266,7 +262,7 @@ class Store(Application[str], Generic[E]):
             with self.database.translating_errors():
                 yield
         except (TypeError, LookupError):  # the library trusts the columns and their types
-            raise Damaged(f"A table of {self.label} is malformed.") from None
+            raise Damaged(f"A table of {self.database.label} is malformed.") from None
 
     # The library cannot convert between versions and positions, so these use SQL.
 
@@ -287,8 +283,8 @@ class Store(Application[str], Generic[E]):
             raise Damaged(f"Entry {entry} is missing.")
         return rows[0][0], hash_in(rows[0][1])
 
-    def version_at(self, id: str, position: int) -> int:
-        """How many events an aggregate had at a position."""
+    def version_at(self, id: str, position: int = 2**63 - 1) -> int:
+        """How many events an aggregate had at a position, or has now."""
         rows = self.database.query(
             "SELECT originator_version FROM {schema}.stored_events WHERE originator_id = ? AND "
             f"{self.database.position_column} <= ? ORDER BY originator_version DESC LIMIT 1",

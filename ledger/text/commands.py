@@ -20,6 +20,7 @@ from ledger.rules.dice import NO_AGAIN
 from ledger.rules.model import Frozen
 from ledger.rules.tables import STAFF
 from ledger.text.lines import quoted
+from projections.status import StatusProjection
 
 # The dice are stored beside a command, and not in it.
 OWN_ROLL = [
@@ -71,12 +72,12 @@ def format_command(command: Command, dice: Sequence[Dice], name: NameLookup) -> 
 
 
 def format_entry(
-    command: Command, dice: Sequence[Dice], name: NameLookup, renamed: str | None
+    command: Command, dice: Sequence[Dice], status: StatusProjection, entry: int
 ) -> str:
-    """`renamed` is the name that this entry changed, which its command shows."""
-    if renamed and isinstance(command, Edit):
-        command = command.replace(character=renamed)
-    return format_command(command, dice, name)
+    """With the present names, except that a rename shows the name that it changed."""
+    if isinstance(command, Edit) and entry in status.renamed:
+        command = command.replace(character=status.renamed[entry])
+    return format_command(command, dice, status.name)
 
 
 def parts_of(command: Command) -> Sequence[Command]:

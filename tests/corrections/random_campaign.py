@@ -42,8 +42,7 @@ class RandomCampaign:
         return vars(self.state()), story
 
     def story(self):
-        head, state = self.repository.load()
-        return StoryReader(self.repository, self.repository.story(head), head.entry, state)
+        return StoryReader(self.repository, self.repository.head())
 
     def slots(self):
         story = self.story()

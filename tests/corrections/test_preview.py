@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.api import Injure, NeedsConfirmation, Order, Raced, Woundbook
-from ledger.application import correcting
+from ledger.application import correction_handlers
 from ledger.cli import screen
 
 FATAL = "add Bo\ninjure Bo 4 aggravated\ninjure Bo 3 aggravated\n= Bo 0/0/7 dead"
@@ -82,14 +82,14 @@ def test_a_confirmation_given_after_another_entry_is_refused(table, terminal, mo
 
 def test_a_correction_that_loses_a_race_is_not_tried_again(table, monkeypatch):
     table.play("add Bo\ninjure Bo 1 lethal")
-    run_stages = correcting.run_stages
+    run_stages = correction_handlers.run_stages
 
     def slowly(*arguments):
         with Woundbook.open(table.location) as other:
             other.record(Injure(character="Bo", amount=1, type="bashing"))
         return run_stages(*arguments)
 
-    monkeypatch.setattr(correcting, "run_stages", slowly)
+    monkeypatch.setattr(correction_handlers, "run_stages", slowly)
     with Woundbook.open(table.location) as book, pytest.raises(Raced):
         book.undo(3, reason="missed", yes=True)
     table.play("= Bo 1/1/0")

@@ -7,13 +7,11 @@ from pathlib import Path
 import pytest
 
 from ledger import api
-from ledger.application.correcting import correct
-from ledger.application.orders import CorrectionOptions
+from ledger.application.correction_handlers import Corrector
 from ledger.corrections import edits
 from ledger.corrections.assign import assign_dice
 from ledger.corrections.queues import WindowTooSmall
 from ledger.corrections.recompute import recompute
-from ledger.corrections.story_reader import StoryReader
 from ledger.corrections.window import windows_for
 from ledger.domain.table_dice import TableDice
 
@@ -27,9 +25,7 @@ def book(table):
 
 
 def voiding(book, entry):
-    repository = book._repository
-    head, state = repository.load()
-    story = StoryReader(repository, repository.story(head), head.entry, state)
+    story = Corrector(book._repository).story
     return story, edits.void_or_reinstate(story, [entry], {"reason": "test"}, True)
 
 
@@ -86,8 +82,8 @@ def test_a_treatment_keeps_the_roll_that_an_entry_beyond_the_window_made(table):
 
 def test_dropped_options_are_named_and_need_no_confirmation(table, book):
     table.play("add Bo")
-    story, edit = voiding(book, 2)
+    _, edit = voiding(book, 2)
     edit.dropped = ["--rote", "--willpower"]
-    outcome = correct(book._repository, book._repository.head(), story, edit, CorrectionOptions())
+    outcome = Corrector(book._repository).run(edit)
     assert (outcome.entry, outcome.changes.dropped) == (3, edit.dropped)
     assert outcome.warnings == []

@@ -64,7 +64,7 @@ def test_a_changed_byte_of_the_file_never_changes_what_is_read(played, rows):
         (("sealed", 4, "ambush", "mishap"), lambda repository: repository.seal(4)),
         (("injured", 4, '"amount":4', '"amount":5'), lambda repository: repository.state_at(4)),
         (("rolled", 6, "[8]", "[9]"), lambda repository: next(repository.events(5, 6))),
-        (("noted", 10, "night", "fight"), lambda repository: repository.check_chain()),
+        (("noted", 10, "night", "fight"), lambda repository: repository.store.check_chain()),
     ],
 )
 @pytest.mark.parametrize("page", [1, 2000])

@@ -37,7 +37,7 @@ def is_campaign(path: Path) -> bool:
 def read_campaign(path: str, file: ImportedFile) -> list[ImportedCharacter]:
     try:
         with closing(CampaignRepository.open(path, read_only=True)) as repository:
-            repository.check_chain()
+            repository.store.check_chain()
             _, state = repository.load()
     except Unavailable as error:  # a hint with a code would be taken to be about the open campaign
         hint = "Check the name. If it is damaged, verify it, or import a backup of it."

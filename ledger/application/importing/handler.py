@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from reprlib import repr as shown
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ledger.application.importing.roster.characters import read_roster
 from ledger.application.importing.values import label_key
 from ledger.application.orders import Order
 from ledger.application.repository import CampaignRepository
-from ledger.application.results import Outcome, describe
+from ledger.application.results import Outcome
 from ledger.domain.character import HealingMode, Role
 from ledger.errors import Invalid, Refused
 from ledger.locations import as_path, without_password
@@ -48,13 +49,13 @@ def import_files(
     note: str | None,
     dry_run: bool,
 ) -> Imported:
-    head, state = repository.load()
+    _, state = repository.load()
     files = read_files(paths, [character.name for character in state.everyone()], options)
     characters = [character for file in files for character in file.characters]
     orders = [Order(command=it, note=note) for each in characters for it in each.commands()]
     if not orders:
-        return Imported(files, describe(repository, head, [], state), 0)
-    outcome = handlers.retrying(lambda: handlers.record(repository, orders, dry_run))
+        return Imported(files, handlers.Transaction(repository).describe(), 0)
+    outcome = handlers.run(repository, partial(handlers.record, orders=orders), dry_run=dry_run)
     return Imported(files, outcome, len(orders))
 
 

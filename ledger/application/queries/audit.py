@@ -15,6 +15,7 @@ from ledger.errors import Invalid
 from ledger.rules import odds
 from ledger.rules.dice import RollOutcome
 from ledger.rules.track import Track
+from ledger.text.events import sentence
 from ledger.text.history import History, HistoryEvent, LogEntry
 from ledger.text.rolls import ExplainedTerm, RollRecord, explained_term
 
@@ -124,5 +125,5 @@ def _audit_roll(reader: CampaignReader, rolled: Rolled, effects: list[GameEvent]
         odds=odds.outcomes(check.pool),
         track_before=tracks[0],
         track_after=tracks[-1],
-        effects=[words for event in effects if (words := reader.sentence(event))],
+        effects=[words for event in effects if (words := sentence(event, reader.name))],
     )

@@ -81,9 +81,7 @@ def _corrected_history(
         remarks = ["continued"] if entry.continued else reader.remarks(entry.entry)
         if entry.inserted:
             remarks.insert(0, f"inserted {reader.attribution(entry.entry)}")
-        command = format_entry(
-            entry.command, entry.dice, reader.name, reader.current.renamed.get(entry.entry)
-        )
+        command = format_entry(entry.command, entry.dice, reader.current, entry.entry)
         events = history.describe(entry.events, id)
         yield HistoryEntry(entry.entry, entry.start, command, entry.note, False, remarks, events)
 

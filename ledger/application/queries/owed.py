@@ -3,27 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ledger.application.kept_dice import kept_rolls
-from ledger.application.queries.reader import effects_of
+from ledger.application.queries.reader import CampaignReader, effects_of
 from ledger.application.repository import CampaignRepository
 from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.decider import decide
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed
-from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
 from ledger.domain.waiting_dice import WaitingDice
 from ledger.domain.waits import Wait
 from ledger.errors import Damaged, Refused
-from projections.waits import Waits
 
 
 @dataclass
 class OpenWait:
     """The wait that entry `entry` began, for `command`, with the `supplied` dice and the `note`.
 
-    head, state: the last seal, and the state after it, from which the rest was worked out.
+    head: the last seal, from whose state the rest was worked out.
     kept: the rolls that were made so far, in order.
     owed: the rolls that players can make now.
     effects: for each of the kept rolls that falls due, what it leads to if the clock gets there.
@@ -32,7 +29,6 @@ class OpenWait:
     """
 
     head: Sealed
-    state: CampaignState
     entry: int
     command: GameCommand
     supplied: tuple[Dice, ...]
@@ -59,21 +55,14 @@ def open_wait(repository: CampaignRepository) -> OpenWait | None:
 
 def _open_wait(repository: CampaignRepository) -> OpenWait | None:
     head, state = repository.load()
-    waits = repository.shared(Waits, head)
-    if waits.open is None:
+    reader = CampaignReader(repository, head)
+    if reader.waits.open is None:
         return None
-    seal = repository.seal(waits.open)
+    seal = repository.seal(reader.waits.open)
     if not isinstance(seal.command, Wait):
         raise Damaged(f"Entry {seal.entry} begins a wait for no command.")
-    wait = OpenWait(
-        head,
-        state,
-        seal.entry,
-        seal.command.command,
-        seal.dice,
-        seal.note,
-        kept_rolls(repository, waits),
-    )
+    command = seal.command.command
+    wait = OpenWait(head, seal.entry, command, seal.dice, seal.note, reader.kept)
     dice = WaitingDice(wait.entry, head.entry + 1, wait.supplied, wait.kept)
     try:
         events = decide(state, dice.entry, wait.command, dice, confirmed=True).events

@@ -5,25 +5,26 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from ledger.application.names import identify
+from ledger.application.orders import identify
 from ledger.application.repository import CampaignRepository
-from ledger.application.verifiable_dice import Proofs
 from ledger.domain.character import Who
 from ledger.domain.corrections import Correction, Redo, Undo, entries_corrected_by
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed, SlotRetold, event_groups_in, rolls_in
 from ledger.domain.procedures.scene import Scene
-from ledger.domain.rolls import Roller, entry_of
-from ledger.domain.waits import RollKept, Wait
+from ledger.domain.rolls import Roll, Roller, entry_of
+from ledger.domain.verifiable_dice import DICE, DiceThrown
+from ledger.domain.waits import WAITS, RollKept, Wait
 from ledger.errors import Invalid, Refused
+from ledger.rules.dice import in_typed_order
 from ledger.text.commands import format_entry
-from ledger.text.events import sentence
 from ledger.text.history import LogEntry
 from ledger.text.rolls import RollRecord, roll_record
 from projections.corrections import CorrectionIndex
 from projections.status import StatusProjection
 from projections.story import CorrectedEntry
+from projections.verifiable_dice import DiceCommitments
 from projections.waits import Waits
 
 T = TypeVar("T")
@@ -53,7 +54,8 @@ class CampaignReader:
         self.repository = repository
         self._head, self._current, self._short_names = head, current, short_names
         self._seal = lru_cache(50)(repository.seal)
-        self._rolls_by_entry: dict[int, dict[str, RollInEntry]] = {}
+        self.rolls_stored_in = lru_cache(50)(self._rolls_stored_in)
+        self._proofs_in = lru_cache(8)(self._read_proofs)
 
     @cached_property
     def head(self) -> Sealed:
@@ -72,8 +74,16 @@ class CampaignReader:
         return self.repository.shared(Waits, self.head)
 
     @cached_property
-    def _proofs(self) -> Proofs:
-        return Proofs(self.repository, self.head, self.find_roll)
+    def dice(self) -> DiceCommitments:
+        return self.repository.shared(DiceCommitments, self.head)
+
+    @cached_property
+    def kept(self) -> list[Rolled]:
+        """The rolls that are kept for later, in the order in which they are to be used."""
+        entries = {entry_of(id) for id in self.waits.kept}
+        events = (event for entry in entries for event in self.repository.events_on(WAITS, entry))
+        found = {event.rolled.roll.id: event.rolled for event in events if type(event) is RollKept}
+        return [found[each.id] for each in sorted(self.waits.kept.values())]
 
     def name(self, roller: Roller) -> str:
         return self.current.name(roller)
@@ -128,7 +138,7 @@ class CampaignReader:
         return LogEntry(
             entry=number,
             clock=seal.clock,
-            command=format_entry(command, seal.dice, self.name, self.current.renamed.get(number)),
+            command=format_entry(command, seal.dice, self.current, number),
             voided=voided is not None,
             receipt=seal.receipt,
             note=seal.note,
@@ -161,15 +171,9 @@ class CampaignReader:
         reason = getattr(seal.command, "reason", "")
         return f"by #{correction} ({seal.by}{': ' if reason else ''}{reason})"
 
-    def sentence(self, event: GameEvent) -> str | None:
-        return sentence(event, self.name)
-
     def roll_record(self, rolled: Rolled) -> RollRecord:
         record = roll_record(rolled, self.name, self.corrections, self.find_roll, self.attribution)
-        if (
-            entry_of(rolled.roll.source or record.id) <= self.head.entry
-        ):  # else it cannot be revealed
-            record.proofs = self._proofs.of(rolled.roll)
+        record.proofs = self.proofs(rolled.roll)
         if kept_as := rolled.roll.kept_as:
             record.remarks.append(f"made as {kept_as}, by {self._seal(entry_of(kept_as)).by}")
         return record
@@ -180,19 +184,33 @@ class CampaignReader:
             raise Refused(f"There is no roll {id}.", "Look it up in the list of rolls.", "no-roll")
         return rolls[id].rolled
 
-    def rolls_stored_in(self, number: int) -> dict[str, RollInEntry]:
+    def _rolls_stored_in(self, entry: int) -> dict[str, RollInEntry]:
         """By id. A correction also stores the unchanged rolls of each entry that it changed."""
-        if number not in self._rolls_by_entry:
-            if len(self._rolls_by_entry) > 50:
-                self._rolls_by_entry.clear()
-            stored = self.repository.entry(number)
-            self._rolls_by_entry[number] = {
-                event.roll.id: RollInEntry(event, events, position)
-                for events in event_groups_in(stored.events)
-                for position, event in enumerate(events)
-                if type(event) is Rolled
-            }
-        return self._rolls_by_entry[number]
+        return {
+            event.roll.id: RollInEntry(event, events, position)
+            for events in event_groups_in(self.repository.entry(entry).events)
+            for position, event in enumerate(events)
+            if type(event) is Rolled
+        }
+
+    def proofs(self, roll: Roll) -> list[str]:
+        """The revealed texts whose hashes gave a roll's dice. Each correction may add one."""
+        if not self.dice.earlier or roll.throw.source not in ("ledger", "mixed"):
+            return []
+        own = [text] if (text := self._proofs_in(entry_of(roll.id)).get(roll.id)) else []
+        if not roll.source or entry_of(roll.source) >= min(entry_of(roll.id), self.head.entry + 1):
+            return own
+        earlier = self.find_roll(roll.source).roll
+        was, now = (in_typed_order(each.throw.dice)[:1] for each in (earlier, roll))
+        return [*self.proofs(earlier), *own] if was == now else own  # else it has new dice
+
+    def _read_proofs(self, entry: int) -> dict[str, str]:
+        used = [each for each in self.dice.commitments if each.entry < entry <= self.head.entry]
+        if not used or used[-1].secret is None:
+            return {}
+        secret, seed = used[-1].secret, used[-1].seed_at(entry)
+        events = self.repository.events_on(DICE, entry)
+        return {each.roll: each.text(secret, seed) for each in events if type(each) is DiceThrown}
 
 
 def checked_number(number: int, what: str, least: int = -LARGEST_NUMBER) -> int:

@@ -6,7 +6,6 @@ from ledger.application.queries.reader import CampaignReader, checked_number
 from ledger.application.repository import CampaignRepository
 from ledger.domain.character import Who
 from ledger.domain.events.record import Sealed
-from ledger.domain.state import CampaignState
 from ledger.domain.text import format_duration
 from ledger.errors import Invalid, Refused
 from projections.deaths import Death, DeathIndex, deaths_in
@@ -51,7 +50,7 @@ def _deaths(repository: CampaignRepository, seal: Sealed, ids: list[int]) -> dic
     from ledger.corrections.story_reader import StoryReader
 
     index, deaths = repository.project(DeathIndex, seal), dict[int, Death]()
-    story = StoryReader(repository, repository.story(seal), seal.entry, CampaignState())
+    story = StoryReader(repository, seal)
     numbers = {number for id in ids for number in index.slots.get(id, ())}
     for number in sorted(numbers, key=story.positions.__getitem__):
         if (slot := story.slot(number)) and not slot.voided:

@@ -2,18 +2,42 @@
 
 from collections.abc import Iterable
 
-from ledger.application.verification.replay import Replay
+from ledger.application.caching import Projector, readers_in
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.commands import GameCommand
 from ledger.domain.corrections import Correction, Patch, PatchOfEntries, Redo, Undo
 from ledger.domain.decider import decide_again
-from ledger.domain.events.base import GameEvent
+from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Rolled, TreatmentBegun
 from ledger.domain.events.record import Entry, EntryRedone, EntryUndone, StoryPatched
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.table_dice import TableDice
+from projections.projection import Projection
+from projections.status import StatusProjection
 from projections.story import CorrectedEntry, Story, as_typed
+
+
+class Replay:
+    """The state is read from the status projection, so that no event is applied twice."""
+
+    def __init__(self, kinds: Iterable[type[Projection]]) -> None:
+        self._status = StatusProjection()
+        self.projectors = {k: Projector(k()) for k in kinds if k is not StatusProjection}
+        self._readers = readers_in([*self.projectors.values()])
+        self.projectors[StatusProjection] = Projector(self._status)
+
+    @property
+    def state(self) -> CampaignState:
+        """It is valid until the next event. A copy for each entry would be slow with many NPCs."""
+        state = CampaignState(self._status.campaign)
+        state.characters = self._status.characters
+        return state
+
+    def apply(self, event: Event) -> None:
+        self._status.apply(event)
+        for projector in self._readers[event.topic]:
+            projector.feed(event)
 
 
 class HistoryCheck:

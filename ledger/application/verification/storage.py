@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from pydantic import ValidationError
 
 from ledger.application.repository import CampaignRepository
-from ledger.application.verification.replay import Replay
+from ledger.application.verification.history import Replay
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import Event
 from ledger.domain.events.record import Entry, Sealed
 from ledger.errors import Invalid, Unavailable
+from ledger.rules.model import STORED
 from ledger.store.caches import Cache
 from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, entry_hash, hash_in
 from ledger.store.mapper import TableMapper
@@ -158,10 +159,8 @@ class CacheCheck:
     def _compare(self, check: str, cache: Cache, seal: Sealed) -> None:
         kind, what = self._kinds[cache.name], f"{cache.name} differs from the events"
         try:
-            stored = kind.from_stored(cache.json or b"")
-            replayed = self._replay.projection(
-                kind, lambda: self._repository.corrected_events(seal)
-            )
+            stored = kind.model_validate_json(cache.json or b"", context=STORED)
+            replayed = self._replay.projectors[kind].result(self._repository.history(seal))
         except (ValidationError, Unavailable):
             self._verdict.fault(seal.entry, check, what, "a projection", "damaged data")
         else:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain
+from typing import cast
 
 from ledger.application.export_file import ExportFile, is_database
 from ledger.application.repository import CampaignRepository
 from ledger.application.verification.dice import DiceCheck
-from ledger.application.verification.history import HistoryCheck
-from ledger.application.verification.replay import Replay
+from ledger.application.verification.history import HistoryCheck, Replay
 from ledger.application.verification.storage import CacheCheck, RowCheck, parse_receipt
 from ledger.application.verification.verdict import Verdict
 from ledger.domain.catalogue import EVENTS
@@ -32,7 +32,7 @@ def verify_file(
     if not is_database(path):
         return verify_export(ExportFile.open(path, progress), receipts, rules)
     with closing(CampaignRepository.open(as_path(path))) as repository:
-        repository.on_progress(progress)
+        repository.store.progress = progress
         return verify_campaign(repository, receipts, rules)
 
 
@@ -99,4 +99,4 @@ def _check(
         yield entry.seal
     history.finish()
     dice.finish()
-    row_check.check_receipts(replay.projection(CorrectionIndex, lambda: ()))
+    row_check.check_receipts(cast(CorrectionIndex, replay.projectors[CorrectionIndex].projection))

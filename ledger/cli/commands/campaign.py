@@ -40,7 +40,7 @@ def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: 
         session.book = Woundbook.create(session.location, **given)
         session.set_receipt(receipt := session.book.receipt)
     if as_json:
-        screen.emit(outcome_fields(Outcome.of_init(receipt)))
+        screen.emit(outcome_fields(Outcome(1 if receipt else None, receipt)))
     elif dry_run:
         screen.say("Dry run: this would start a campaign. Nothing was recorded.")
     else:

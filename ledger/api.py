@@ -24,7 +24,8 @@ from ledger.domain.procedures.poison import Poison
 from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.several import Several
 from ledger.domain.procedures.sheet import Add, Edit, Retire
-from ledger.domain.procedures.time import Advance, AdvanceTo, SetDate, Turn
+from ledger.domain.procedures.shorthands import AdvanceTo
+from ledger.domain.procedures.time import Advance, SetDate, Turn
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.table_dice import PendingRoll

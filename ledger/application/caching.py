@@ -16,7 +16,7 @@ from ledger.domain.events.record import STORY, StoryEvent
 from ledger.errors import Unavailable
 from ledger.rules.model import STORED, table_of
 from ledger.store.caches import NewCache
-from ledger.store.hash_chain import SEALS, EventRow
+from ledger.store.rows import SEALS, EventRow
 from ledger.store.store import Store
 from projections.projection import Projection, RecordProjection, registered
 from projections.status import StatusProjection

@@ -13,7 +13,7 @@ from ledger.application.repository import CampaignRepository, checked_format
 from ledger.errors import Refused, Unavailable
 from ledger.locations import Location, as_path
 from ledger.rules.model import Frozen
-from ledger.store.hash_chain import EventRow
+from ledger.store.rows import EventRow
 from ledger.store.sqlite import is_sqlite_file
 from ledger.store.store import Progress
 from ledger.text_files import new_file

@@ -23,8 +23,7 @@ from ledger.domain.text import CONTROL
 from ledger.errors import Damaged, Refused, Unavailable
 from ledger.locations import Location
 from ledger.store.database import Database
-from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, hash_in
-from ledger.store.mapper import UnknownEvent
+from ledger.store.rows import NO_HASH, SEALS, EventRow, UnknownEvent, hash_in
 from ledger.store.store import Progress, Store, connect
 from projections.projection import Projection
 from projections.status import StatusProjection

@@ -1,27 +1,34 @@
 """The result of a command or a correction, or of its dry run."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from ledger.application.repository import PendingEntry
-from ledger.domain.commands import Dice
+from ledger.domain.commands import Dice, Purpose
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.campaign import ClockMoved, seconds_moved
 from ledger.domain.events.record import game_events_in, rolls_in
 from ledger.domain.procedures.natural_healing import Recover
 from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.table_dice import PendingRoll
+from ledger.domain.text import counted
 from ledger.domain.waits import Answer, RollKept, WaitCommand
 from ledger.text.commands import format_entry
-from ledger.text.history import History, HistoryEntry, summarised
+from ledger.text.events import History
+from ledger.text.history import HistoryEntry, HistoryEvent
 from ledger.text.rolls import RollRecord
 from projections.status import CharacterStatus, StatusProjection, character_status
 
 if TYPE_CHECKING:
     from ledger.corrections.changes import Changes
+
+
+_ROUTINE_ROLLS = get_args(Purpose)
+_ROUTINE_EVENTS = ("rolled", "healed", "injured", "wounds-converted", "care-fell-short")
 
 
 @dataclass
@@ -124,7 +131,7 @@ class Outcome:
             if brief:
                 everyone = self._after.characters.values()
                 retired = {each.name for each in everyone if each.role == "retired"}
-                described = summarised(described, self._in_the_background(entry), retired)
+                described = _summarised(described, self._in_the_background(entry), retired)
             yield HistoryEntry(number, start, command, entry.note, False, [], described)
 
     def _in_the_background(self, entry: PendingEntry) -> set[str]:
@@ -133,3 +140,41 @@ class Outcome:
             for id, character in self._after.characters.items()
             if character.role != "pc" and id not in entry.command.characters_named
         }
+
+
+def _summarised(
+    events: list[HistoryEvent], names: Container[str | None], retired: Container[str | None]
+) -> list[HistoryEvent]:
+    """For each of `names`, one event stands for the routine rolls and their effects.
+
+    For those of them who are `retired`, none does.
+    """
+    treated = {
+        (event.character, event.clock)
+        for event in events
+        if event.roll and event.roll.purpose not in _ROUTINE_ROLLS
+    }
+
+    def is_routine(event: HistoryEvent) -> bool:
+        untreated = (event.character, event.clock) not in treated
+        return event.character in names and event.event in _ROUTINE_EVENTS and untreated
+
+    routine = defaultdict(list)
+    for event in filter(is_routine, events):
+        routine[event.character].append(event)
+    return [
+        _summary(routine[event.character]) if is_routine(event) else event
+        for event in events
+        if not is_routine(event)
+        or (event is routine[event.character][-1] and event.character not in retired)
+    ]
+
+
+def _summary(events: list[HistoryEvent]) -> HistoryEvent:
+    last = events[-1]
+    if last.track is None or (len(events) == 1 and not last.roll):
+        return last
+    rolls = Counter(event.roll.purpose for event in events if event.roll)
+    what = ", ".join(counted(count, f"{purpose} roll") for purpose, count in rolls.items())
+    text = f"{last.character}: {what or 'bleeds'}, now {last.track.describe()}."
+    return replace(last, event="summary", text=text, roll=None)

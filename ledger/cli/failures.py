@@ -1,10 +1,8 @@
 """Turns whatever goes wrong into a message and an exit code."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import NoReturn
+from contextlib import suppress
 
-from click.exceptions import Exit, NoArgsIsHelpError, UsageError
+from click.exceptions import NoArgsIsHelpError, UsageError
 from pydantic import ValidationError
 
 from ledger.cli import screen
@@ -17,33 +15,36 @@ from ledger.text.errors import as_invalid
 DONE, REFUSED, BAD_USAGE, UNAVAILABLE = range(4)
 
 
-@contextmanager
-def reporting_failures(session: Session) -> Iterator[None]:
-    """Prints any failure of the block, and raises click's Exit with the code for it."""
-    try:
-        yield
-        screen.current().write("", flush=True)
-    except NoArgsIsHelpError as error:
-        with suppress(Unavailable), screen.on_stderr() as errors:
-            errors.write(f"{error.message}\n")
-        raise Exit(BAD_USAGE) from None
-    except UsageError as error:
-        _fail(session, usage_error(error))
-    except ValidationError as error:
-        _fail(session, as_invalid(error))
-    except WoundbookError as error:
-        _fail(session, error)
-    except KeyboardInterrupt:
-        _fail(session, _interruption(session))
-    except OSError as error:  # the layers below report their own, so this is from printing
-        if error.errno in screen.CLOSED_PIPE:
-            raise Exit(DONE) from None
-        _fail(session, Unavailable(f"Cannot print the result: {error.strerror or error}."))
-    except (LookupError, AttributeError, TypeError, ValueError, AssertionError):
-        # The rules trust their state. If the record verifies, this is a bug, and must show.
-        if session.open_book is None or session.book.verify(rules=True).ok:
-            raise
-        _fail(session, Damaged("The campaign is damaged."))
+def report(error: BaseException, session: Session) -> int:
+    """Prints a failure, and gives the exit code for it. Any that is not foreseen is raised."""
+    match error:
+        case NoArgsIsHelpError():
+            with suppress(Unavailable), screen.on_stderr() as errors:
+                errors.write(f"{error.message}\n")
+            return BAD_USAGE
+        case UsageError():
+            return _fail(session, usage_error(error))
+        case ValidationError():
+            return _fail(session, as_invalid(error))
+        case WoundbookError():
+            return _fail(session, error)
+        case KeyboardInterrupt():
+            return _fail(session, _interruption(session))
+        case OSError() if error.errno in screen.CLOSED_PIPE:
+            return DONE
+        case OSError():  # the layers below report their own, so this is from printing
+            return _fail(session, screen.cannot_print(error))
+        case LookupError() | AttributeError() | TypeError() | ValueError() | AssertionError():
+            # The rules trust their state. If the record verifies, this is a bug, and must show.
+            if session.open_book and not session.book.verify(rules=True).ok:
+                return _fail(session, Damaged("The campaign is damaged."))
+    raise error
+
+
+def exit_code(error: WoundbookError) -> int:
+    if isinstance(error, Unavailable):
+        return UNAVAILABLE
+    return BAD_USAGE if isinstance(error, Invalid) else REFUSED
 
 
 def _interruption(session: Session) -> WoundbookError:
@@ -62,16 +63,12 @@ def _interruption(session: Session) -> WoundbookError:
     )
 
 
-def _fail(session: Session, error: WoundbookError) -> NoReturn:
+def _fail(session: Session, error: WoundbookError) -> int:
     error.cause = without_password(error.cause)
     if session.recorded:  # any other code would say that nothing was
         receipt = f", with the receipt {session.receipt}" if session.receipt else ""
         error.hint, error.code = f"It was recorded{receipt}. Do not run the command again.", ""
-        screen.complain(error)
-        raise Exit(DONE)
-    if session.kept_dice:
+    elif session.kept_dice:
         error.hint, error.code = "The rolls so far are kept. Give the command again to go on.", ""
     screen.complain(error)
-    if isinstance(error, Unavailable):
-        raise Exit(UNAVAILABLE)
-    raise Exit(BAD_USAGE if isinstance(error, Invalid) else REFUSED)
+    return DONE if session.recorded else exit_code(error)

@@ -1,22 +1,146 @@
-"""The `woundbook` command, which finds the subcommand, and the same for one typed line."""
+"""The `woundbook` command, which finds the subcommand. Each module of `commands/` adds its own."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, get_args
+import pkgutil
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module
+from inspect import cleandoc
+from itertools import pairwise
+from textwrap import indent
+from typing import Any, Literal, get_args
 
 import click
 
-from ledger.cli import screen
-from ledger.cli.failures import DONE, reporting_failures
-from ledger.cli.registry import SECTIONS, Group, Section, all_commands, find_command
+from ledger.cli import failures, screen
 from ledger.cli.session import DEFAULT_FILE, Session
-from ledger.cli.shorthand import with_command
-from ledger.errors import Invalid, Unavailable
-from ledger.text.lines import split
+from ledger.cli.shorthand import about_a_name
+from ledger.domain.text import hyphenated
+from ledger.errors import Unavailable
+from ledger.rules.tables import TREATMENTS
+
+Section = Literal["Starting", "Recording", "Correcting", "Reading", "Sharing", "Maintenance"]
+
+SECTIONS: dict[str, Section] = {}  # by command
+
+_PACKAGE = "ledger.cli.commands"
+# The modules of the most frequent commands. Any command is found without this, a little later.
+_FIRST_TO_TRY = {
+    "advance": "time",
+    "answer": "owed",
+    "audit": "reading",
+    "injure": "characters",
+    "log": "reading",
+    "turn": "time",
+    "undo": "corrections",
+}
+
 
 _LISTINGS = ("log", "replay", "rolls")  # they can be long, and change nothing
-_ONLY_IN_A_SHELL = ("init", "demo", "restore", "play")  # each opens a campaign of its own
+
+
+_ALIASES = {
+    "history": ["log"],
+    "stabilise": ["treat", "dying"],
+    "stabilize": ["treat", "dying"],
+    "tilt": ["condition", "add"],
+    "wp": ["willpower"],
+}
+
+
+class Group(click.Group):
+    """Its commands match in any letter case, with space, - or _."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if self.get_command(ctx, name := hyphenated(args[0])):
+            args = [name, *args[1:]]
+        elif not (ctx.resilient_parsing or args[0].startswith("-")):
+            from difflib import get_close_matches
+
+            names = self.list_commands(ctx)
+            near = get_close_matches(name[:40], names, 2, 0.75)
+            choices = f" Choose from {', '.join(names)}." if ctx.parent else ""
+            hint = f" Did you mean {' or '.join(near)}?" if near else choices
+            ctx.fail(f"No such command {args[0][:40]!r}.{hint}")
+        return super().resolve_command(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+class Subcommand(click.Command):
+    """Its function is given the Session, and then what was typed, apart from --json."""
+
+    def invoke(self, ctx: click.Context) -> None:
+        ctx.obj.as_json = ctx.params.pop("as_json", False)
+        with ctx.scope(cleanup=False):
+            self.run(ctx)
+
+    def run(self, ctx: click.Context) -> None:
+        assert self.callback
+        self.callback(ctx.obj, **ctx.params)
+
+
+_ALL = Group()
+
+
+def find_command(name: str) -> click.Command | None:
+    """Start-up is most of a command's time, so it imports modules only until it finds the name."""
+    likely = _FIRST_TO_TRY.get(name, name)
+    for module in sorted(_modules(), key=lambda module: not module.startswith(likely)):
+        if name in _ALL.commands:
+            break
+        import_module(f"{_PACKAGE}.{module}")
+    return _ALL.commands.get(name)
+
+
+@cache
+def _modules() -> list[str]:
+    return [each.name for each in pkgutil.iter_modules(import_module(_PACKAGE).__path__)]
+
+
+@cache
+def all_commands() -> Group:
+    find_command("")  # no command has that name, so every module is imported
+    return _ALL
+
+
+def group(section: Section, name: str, help: str) -> None:
+    """Adds a command that has subcommands. They follow it, in the same module."""
+    SECTIONS[name] = section
+    _ALL.add_command(Group(name, help=_with_examples(help)))
+
+
+def command(
+    section: Section,
+    verb: str = "",
+    help: str = "",
+    cls: type[Subcommand] = Subcommand,
+    has_json: bool = True,
+) -> Callable[[Callable[..., Any]], click.Command]:
+    """Adds a command. Its `verb`, such as "care end", is the function's name unless given."""
+
+    def register(function: Callable[..., Any]) -> click.Command:
+        *first, name = (verb or function.__name__).split()
+        parent = _ALL.commands[first[0]] if first else _ALL
+        assert isinstance(parent, Group)
+        SECTIONS.setdefault([*first, name][0], section)
+        text = _with_examples(help or function.__doc__ or "")
+        added: click.Command = parent.command(name, help=text, cls=cls)(function)
+        json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+        return json(added) if has_json else added
+
+    return register
+
+
+def _with_examples(help: str) -> str:
+    """A paragraph that begins with `woundbook` is a list of examples, and is not wrapped."""
+    text, *examples = re.split(r"\n\n(?=woundbook )", cleandoc(help))
+    return "\n\n\b\nExamples:\n".join([text, *(indent(each, "  ") for each in examples)])
 
 
 class RootGroup(Group):
@@ -62,7 +186,7 @@ class RootGroup(Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         with suppress(Unavailable):  # with no campaign, a first word is no name
-            args = args if ctx.resilient_parsing else with_command(ctx, args) or args
+            args = args if ctx.resilient_parsing else with_command(args, ctx.obj) or args
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -94,75 +218,38 @@ def woundbook(ctx: click.Context, file: str) -> None:
       woundbook recover Bo --dice 8,3,5
       woundbook undo
     """
-    _prepare_screen(ctx.invoked_subcommand)
+    prepare_screen(ctx.invoked_subcommand)
 
 
-def _prepare_screen(command: str | None) -> None:
+def prepare_screen(command: str | None) -> None:
     screen.PROGRESS.restart()
     screen.current().stop_if_closed = command in _LISTINGS
 
 
-def run_line(
-    session: Session, line: str, check: Callable[[click.Context], None] | None = None
-) -> int:
-    """Runs one typed line on the session's campaign, prints its result, and gives its exit code.
-
-    `check` sees the parsed command before it runs, and may raise an error to refuse it.
-    """
-    session.begin_command()
-    root = click.Context(woundbook, info_name="woundbook", obj=session, help_option_names=[])
-    try:
-        with reporting_failures(session), root:
-            words = with_command(root, split(line))
-            before_text = words[: words.index("--")] if "--" in words else words
-            if words[:1] == ["help"] or {"-h", "--help"} & {*before_text}:
-                _show_help(root, [word for word in words if word != "help"])
-            elif words:
-                _run(root, words, check)
-    except click.exceptions.Exit as stop:
-        return stop.exit_code
-    finally:
-        session.committing = None  # so that Ctrl-C acts at once while no line is running
-        screen.PROGRESS.clear()
-        screen.current().stop_if_closed = False
-    return DONE
-
-
-def _run(
-    root: click.Context, words: list[str], check: Callable[[click.Context], None] | None
-) -> None:
-    if words[0].startswith("-"):
-        raise Invalid("A line starts with a command or a name.", "`help` lists the commands.")
-    name, command, words = woundbook.resolve_command(root, words)
-    assert command
-    if name in _ONLY_IN_A_SHELL:
-        raise Invalid(f"A campaign is open already, so `{name}` cannot run.", "Use it in a shell.")
-    _prepare_screen(name)
-    with command.make_context(name, words, root) as ctx:
-        if check:
-            check(ctx)
-        command.invoke(ctx)
-
-
-def _show_help(ctx: click.Context, words: list[str]) -> None:
+def with_command(typed: Sequence[str], session: Session) -> list[str]:
+    """A line's words, as the command that they mean. A command's name wins over a character's."""
+    words = list(typed[1:] if list(typed[:1]) == ["woundbook"] else typed)
     if not words or words[0].startswith("-"):
-        _show_summary()
-        return
-    words = with_command(ctx, words)
-    ctx.terminal_width = screen.width() - 2
-    while words and isinstance(ctx.command, click.Group) and not words[0].startswith("-"):
-        name, command, words = ctx.command.resolve_command(ctx, words)
-        assert command
-        ctx = click.Context(command, ctx, name)
-    screen.current().write(f"{ctx.get_help()}\n")
+        return words
+    verb = hyphenated(words[0])
+    if not (verb in ("help", *_ALIASES) or find_command(verb)):
+        return about_a_name(words, session.has_character)
+    words = [*_ALIASES.get(verb, [verb]), *words[1:]]
+    match [word.lower() for word in words]:
+        case ["treat", name, option, *_] if option[:1] == "-" != name[:1]:
+            is_patient = hyphenated(name) not in (*TREATMENTS, "stop", "any")
+            return ["treat", "any", *words[1:]] if is_patient else words
+        case ["activity", *rest] if ("bed", "rest") in pairwise(rest):
+            at = 1 + [*pairwise(rest)].index(("bed", "rest"))
+            return [*words[:at], "bed-rest", *words[at + 2 :]]
+    return words
 
 
-def _show_summary() -> None:
-    """It fits a terminal of 80 by 24, with room for the board."""
-    screen.say("Damage:      bo 3L | bo 4L gun | thug1-3 1L 2b | thugs 1L", hang=13)
-    names = sorted(all_commands().commands.keys() - set(_ONLY_IN_A_SHELL))
-    for section in get_args(Section):
-        listed = " ".join(name for name in names if SECTIONS[name] == section)
-        screen.say(f"{section + ':':<13}{listed}", hang=13)
-    screen.say("Short forms: stabilize bo --by ana | tilt bo stunned | wp bo -1", hang=13)
-    screen.say("`help COMMAND` has the options and examples. `quit` leaves.")
+@contextmanager
+def reporting_failures(session: Session) -> Iterator[None]:
+    """Prints any failure of the block, and raises click's Exit with the code for it."""
+    try:
+        yield
+        screen.current().write("", flush=True)
+    except (Exception, KeyboardInterrupt) as error:
+        raise click.exceptions.Exit(failures.report(error, session)) from None

@@ -8,16 +8,17 @@ import click
 from pydantic import ValidationError
 
 from ledger.cli import options, screen
-from ledger.cli.failures import BAD_USAGE, DONE, REFUSED, UNAVAILABLE
+from ledger.cli.failures import DONE, exit_code
+from ledger.cli.recorder import take_dice
 from ledger.cli.screen import say
 from ledger.domain.text import format_time
-from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable, WoundbookError
+from ledger.errors import Invalid, NeedsConfirmation, Refused, WoundbookError
 from ledger.players.data import OwedRoll, ReportRoll
 from ledger.players.player import Player
 from ledger.players.wording import standing
-from ledger.text.dice import format_faces
+from ledger.text.commands import split
 from ledger.text.errors import as_invalid
-from ledger.text.lines import split
+from ledger.text.rolls import format_faces
 
 _HELP = """\
 status [NAME]         how the party stands
@@ -65,9 +66,7 @@ def _fail(error: WoundbookError) -> tuple[int, None, bool]:
     # The usual hints, which go by the error's code, name the Storyteller's commands.
     hint = "Add --yes to go ahead." if isinstance(error, NeedsConfirmation) else error.hint
     screen.complain(Refused(error.cause, hint))
-    if isinstance(error, Unavailable):
-        return UNAVAILABLE, None, False
-    return BAD_USAGE if isinstance(error, Invalid) else REFUSED, None, False
+    return exit_code(error), None, False
 
 
 _COMMANDS = click.Group()
@@ -112,7 +111,7 @@ def answer(line: _Line, /, name: str | None, **given: Any) -> None:
         raise Invalid(f"{name} needs an option.", "Put --dice or --successes before it.")
     if name is not None and line.player.identify(name) != line.player.view().player:
         raise Refused("You can answer only for your own character.", "Leave the name out.")
-    answered = line.player.answer(*options.take_dice(given), **given)
+    answered = line.player.answer(*take_dice(given), **given)
     line.receipt = answered.receipt
     if answered.roll:
         _show_roll(answered.roll, ahead=not answered.finished)

@@ -74,12 +74,16 @@ class Screen:
                 self.out.flush()
         except OSError as error:
             if error.errno not in CLOSED_PIPE:
-                raise Unavailable(f"Cannot print the result: {error.strerror or error}.") from None
+                raise cannot_print(error) from None
             if self.stop_if_closed:
                 raise
 
 
 _SCREEN: ContextVar[Screen] = ContextVar("screen")
+
+
+def cannot_print(error: OSError) -> Unavailable:
+    return Unavailable(f"Cannot print the result: {error.strerror or error}.")
 
 
 def current() -> Screen:
@@ -187,8 +191,9 @@ def boxes(track: Track) -> str:
     return " ".join(drawn[start : start + 45] for start in range(0, len(drawn), 45))
 
 
-def emit(fields: Mapping[str, object]) -> None:
-    """Prints one JSON object. A value that is an iterator is written an item at a time."""
+def emit(result: object) -> None:
+    """Prints a dict or a dataclass as one JSON object. An iterator is written an item at a time."""
+    fields = result if isinstance(result, dict) else fields_of(result)
     PROGRESS.clear()
     write, encode = current().write, json.JSONEncoder(default=_plain).encode
     for index, (key, value) in enumerate(fields.items()):

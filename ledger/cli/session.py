@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from datetime import date, datetime
+from datetime import date
 from itertools import count
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from ledger.domain.text import casefolded, counted, format_time
 from ledger.errors import Invalid, NeedsConfirmation, Refused, Unavailable
 from ledger.locations import is_url
 from ledger.text import times
-from ledger.text.dice import read_dice
+from ledger.text.rolls import read_dice
 from ledger.woundbook import Woundbook
 
 DEFAULT_FILE = "campaign.woundbook"
@@ -28,6 +28,7 @@ class Session:
     receipt: of the last entry that a command recorded.
     committing: the last entry of the command, once its commit has begun.
     recorded: the command's commit has finished.
+    as_json: it was given --json.
     interrupted: Ctrl-C was pressed during the command.
     kept_dice: some of its rolls are recorded already.
     playing: `play` is reading the commands.
@@ -46,6 +47,7 @@ class Session:
         """Forgets the command before, for a session that runs several."""
         self.committing: int | None = None
         self.recorded = False
+        self.as_json = False
         self.interrupted = False
         self.kept_dice = False
 
@@ -77,12 +79,8 @@ class Session:
         if self.committing is None or again:
             raise KeyboardInterrupt
 
-    @property
-    def start(self) -> datetime | None:
-        return self.book.start
-
     def time(self, text: str) -> int:
-        return times.time(text, self.start)
+        return times.time(text, self.book.start)
 
     def has_character(self, name: str) -> bool:
         """Whether this is a character's whole name."""
@@ -91,11 +89,8 @@ class Session:
     @property
     def other_campaign(self) -> str | None:
         """The campaign's label, unless it is the default file."""
-        return (
-            None
-            if Path(self.location).absolute() == Path(DEFAULT_FILE).absolute()
-            else self.book.label
-        )
+        is_default = Path(self.location).absolute() == Path(DEFAULT_FILE).absolute()
+        return None if is_default else self.book.label
 
     def dated_file(self, ending: str) -> str:
         """The name for a new file beside the campaign, such as ash-2026-03-04-chart.html."""
@@ -116,30 +111,33 @@ class Session:
         self.recorded = receipt is not None
         self.receipt = receipt or self.receipt
 
-    def show(self, outcome: Outcome, as_json: bool, detail: bool = False) -> None:
-        """Prints the result of a command that records or corrects."""
-        self.set_receipt(outcome.receipt)
-        show_outcome(outcome, as_json, self.other_campaign, detail)
+    def show(self, result: object, in_words: Callable[[], None]) -> None:
+        """Prints the result as JSON, if that was asked for."""
+        if self.as_json:
+            screen.emit(result)
+        else:
+            in_words()
 
-    def confirmed(
-        self, attempt: Callable[[bool, int | None], Outcome], as_json: bool, detail: bool = False
-    ) -> Outcome:
-        """Calls `attempt(yes, after)`. If that needs confirmation, asks, and calls it again."""
+    def record(self, attempt: Callable[..., Outcome], detail: bool = False) -> None:
+        """Shows the outcome of `attempt()` or, once confirmed, of `attempt(yes=, after=)`."""
         try:
-            outcome = attempt(False, None)
+            outcome = attempt()
         except NeedsConfirmation as question:
             if question.preview:
                 from ledger.cli.views.changes import show_changes
 
-                with screen.on_stderr(as_json or not screen.interactive()):
+                with screen.on_stderr(self.as_json or not screen.interactive()):
                     show_changes(question.preview, detail)
             if not screen.interactive():
                 raise
             if screen.prompt(f"{question.cause} Go ahead? [y/N]").lower() not in ("y", "yes"):
                 raise Refused("Cancelled. Nothing was recorded.") from None
-            outcome = attempt(True, question.after)
+            outcome = attempt(yes=True, after=question.after)
+        self.show_outcome(outcome, detail)
+
+    def show_outcome(self, outcome: Outcome, detail: bool = False) -> None:
         self.set_receipt(outcome.receipt)
-        return outcome
+        show_outcome(outcome, self.as_json, self.other_campaign, detail)
 
     def asker(self, ask: bool, dry_run: bool) -> Ask | None:
         """Asks for every roll with --ask, or else for those that players must throw."""
@@ -156,7 +154,9 @@ class Session:
         # The answers before this one were just recorded, and Ctrl-C may act at once again.
         self.kept_dice, self.committing = self.kept_dice or self.committing is not None, None
         with screen.on_stderr():
-            screen.beside(f"At {format_time(roll.clock, self.start)}: {roll.title}", roll.track, 0)
+            screen.beside(
+                f"At {format_time(roll.clock, self.book.start)}: {roll.title}", roll.track, 0
+            )
             screen.say(roll.arithmetic, 2, bold=True)
             if roll.warning:
                 screen.say(roll.warning, 2, fg="red")
@@ -166,12 +166,8 @@ class Session:
             question = f"It needs {more}. Faces, or Enter to let the ledger throw:"
         while answer := screen.prompt(question):
             try:
-                one_die = roll.lacks == 1 and not roll.recorded
-                dice = (
-                    _face_or_count(answer)
-                    if one_die and answer in ("0", "1")
-                    else read_dice(answer)
-                )
+                is_unclear = roll.lacks == 1 and not roll.recorded and answer in ("0", "1")
+                dice = _face_or_count(answer) if is_unclear else read_dice(answer)
                 roll.accept(dice)
             except (Invalid, Refused) as error:
                 if not screen.interactive():

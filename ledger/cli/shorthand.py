@@ -5,14 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, cast, get_args
 
-import click
-
-from ledger.cli.session import Session
 from ledger.domain.procedures.several import MOST_COMMANDS
-from ledger.domain.text import hyphenated
 from ledger.errors import Invalid
 from ledger.rules.armor import Attack
-from ledger.rules.tables import TREATMENTS
 from ledger.rules.track import LIGHTEST_FIRST, Damage
 
 _TYPES: dict[str, Damage] = {
@@ -21,13 +16,6 @@ _TYPES: dict[str, Damage] = {
 _AMOUNT = r"-?[0-9]{1,18}"
 _FILLERS = ("takes", "take", "and", "damage")
 _OTHER_VERBS = {"heals": "heal", "dies": "kill", "is": "condition add", "gains": "condition add"}
-_ALIASES = {
-    "history": ["log"],
-    "stabilise": ["treat", "dying"],
-    "stabilize": ["treat", "dying"],
-    "tilt": ["condition", "add"],
-    "wp": ["willpower"],
-}
 _EXAMPLES = "Give names and then hits: Bo 3 lethal, or Bo Cy 1L 2b."
 
 
@@ -70,10 +58,8 @@ def take_attack(
     named = [word for word in typed[1:] if word.lower() in get_args(Attack) and not is_name(word)]
     if len(kinds := {word.lower() for word in named}) > 1:
         raise Invalid(f"It says both {' and '.join(sorted(kinds))}.", "Give each attack a line.")
-    return cast(Attack, kinds.pop()) if kinds else None, (
-        typed[0],
-        *(w for w in typed[1:] if w not in named),
-    )
+    others = (typed[0], *(word for word in typed[1:] if word not in named))
+    return cast(Attack, kinds.pop()) if kinds else None, others
 
 
 def _counts(word: str, is_name: Callable[[str], bool]) -> bool:
@@ -106,42 +92,20 @@ def _why_no_hit(words: Sequence[str]) -> str:
     return f"{last.lstrip('0123456789') or last!r} is not bashing, lethal or aggravated."
 
 
-def with_command(root: click.Context, typed: Sequence[str]) -> list[str]:
-    """A line's words, as the command that they mean. One that starts with a name is an injury.
+def about_a_name(words: list[str], is_name: Callable[[str], bool]) -> list[str]:
+    """The command that a line means, if it begins with a name: an injury, or else a poison.
 
-    A command's name wins over a character's. A word that is neither is left for the caller to
-    refuse, unless a hit follows: then it is more likely a misspelt name, or one not yet added.
+    A first word that is no name is left for the caller to refuse, unless a hit follows: then it is
+    more likely a misspelt name, or one not yet added.
     """
-    assert isinstance(root.command, click.Group)
-    words = list(typed[1:] if list(typed[:1]) == ["woundbook"] else typed)
-    if not words or words[0].startswith("-"):
-        return words
-    verb = hyphenated(words[0])
-    if verb in ("help", *_ALIASES) or root.command.get_command(root, verb):
-        return _in_full([*_ALIASES.get(verb, [verb]), *words[1:]])
-    if "poisoned" in (rest := [word.lower() for word in words[1:3]]) and rest[0] in (
-        "is",
-        "poisoned",
-    ):
-        return ["poison", words[0], *words[2 + rest.index("poisoned") :]]
-    session: Session = root.obj
-    if session.has_character(words[0]):
+    match [word.lower() for word in words[1:]]:
+        case ["poisoned", *rest] | ["is", "poisoned", *rest]:
+            return ["poison", words[0], *words[len(words) - len(rest) :]]
+    if is_name(words[0]):
         return ["injure", *words]
     from difflib import get_close_matches
 
     misspelt = get_close_matches(words[0][:40].lower(), ["injure", "heal"], cutoff=0.75)
-    if misspelt and words[1:] and session.has_character(words[1]):
+    if misspelt and words[1:] and is_name(words[1]):
         return words
     return ["injure", *words] if any(map(_last_hit, pairwise(["", *words[1:]]))) else words
-
-
-def _in_full(words: list[str]) -> list[str]:
-    match [word.lower() for word in words]:
-        case ["treat", name, option, *_] if option[:1] == "-" != name[:1] and hyphenated(
-            name
-        ) not in (*TREATMENTS, "stop", "any"):
-            return ["treat", "any", *words[1:]]
-        case ["activity", *rest] if ("bed", "rest") in pairwise(rest):
-            at = 1 + [*pairwise(rest)].index(("bed", "rest"))
-            return [*words[:at], "bed-rest", *words[at + 2 :]]
-    return words

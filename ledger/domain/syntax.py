@@ -13,7 +13,9 @@ from pydantic import BaseModel
 
 from ledger.rules.dice import Again
 
-Kind = Literal["character", "number", "text", "duration", "date", "switch", "again", "hit", "armor"]
+Kind = Literal[
+    "character", "number", "text", "words", "duration", "date", "switch", "again", "hit", "armor"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,7 @@ class Parameter:
     """An argument or an option.
 
     kind: how its value is written, or the words to choose from.
-    label: what stands for the value in help.
+    label: what stands for the value in help. An argument that may be left out has it in brackets.
     flags: an option's spellings, of which the first is written. An argument has none.
     many: it takes several values.
     value: what a switch sets its field to.
@@ -67,7 +69,7 @@ def parameters(command: type[BaseModel]) -> tuple[Parameter, ...]:
 NAME = Parameter("character", "NAME")
 NAMES = replace(NAME, many=True)
 PATIENT = replace(NAME, label="PATIENT")
-WORDS = Parameter("text", "TEXT", many=True)
+WORDS = Parameter("words", "TEXT", many=True)  # they are joined
 
 Willpower = Annotated[bool, switch("--willpower", "Spend a point of Willpower for 3 dice.")]
 Rote = Annotated[bool, switch("--rote", "Throw each failed die once more.")]

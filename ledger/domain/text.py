@@ -10,6 +10,10 @@ from ledger.rules.model import input_rule
 from ledger.rules.time import DAY, HOUR, MINUTE
 
 LONGEST_NAME = 80
+
+LONGEST_LINE = 20_000
+
+
 LONGEST_TEXT = 2000
 
 # Control characters, line breaks, marks that reverse the text after them, and stray surrogates.

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from ledger.application.queries.audit import ExplainedTerm
 from ledger.domain.events.base import GameEvent
 from ledger.forecast.results import Forecast
 from ledger.rules.dice import Die, RollOutcome
 from ledger.rules.tables import Activity
 from ledger.rules.track import Track
 from ledger.text.characters import Phrase, Summary
-from ledger.text.rolls import ExplainedTerm, RollRecord
+from ledger.text.rolls import RollRecord
 from projections.status import CharacterStatus, Status
 from projections.verifiable_dice import Commitment
 

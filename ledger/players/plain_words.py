@@ -15,8 +15,8 @@ from ledger.players.data import EntryChange, ReportCorrection
 from ledger.players.wording import duration
 from ledger.rules.dice import format_pool
 from ledger.rules.sheet import TRAITS, Sheet
+from ledger.rules.tables import treatment_title
 from ledger.text.commands import parts_of
-from ledger.text.events import treatment_title
 
 MOST_LISTED = 4  # changes of a correction, or rolls that it withdrew
 NEW_SCENE = "A new scene"

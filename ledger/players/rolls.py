@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ledger.application.queries.audit import explained_term
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
@@ -14,13 +15,7 @@ from ledger.players.proofs import proofs_of
 from ledger.players.story import Story
 from ledger.players.visibility import OWN_DICE
 from ledger.rules import odds
-from ledger.text.rolls import (
-    BriefRoll,
-    explained_term,
-    owed_for,
-    owed_pool,
-    roll_record,
-)
+from ledger.text.rolls import BriefRoll, owed_for, owed_pool, roll_record
 
 WITHDRAWN = "withdrawn"
 _odds = lru_cache(1000)(odds.outcomes)  # a chart holds thousands of rolls, and few pools

@@ -12,7 +12,7 @@ from ledger.domain.text import counted, titled
 from ledger.forecast.results import percent, roughly
 from ledger.players import wording
 from ledger.rules.dice import SUCCESS
-from ledger.text.dice import format_faces
+from ledger.text.rolls import format_faces
 
 
 @cache

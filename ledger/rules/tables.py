@@ -209,3 +209,7 @@ CHOICES: dict[str, tuple[str | int, ...]] = {
     name.replace("_", "-"): get_args(field.annotation)
     for name, field in Settings.model_fields.items()
 }
+
+
+def treatment_title(kind: str) -> str:
+    return TREATMENTS[kind].title if kind in TREATMENTS else kind

@@ -15,8 +15,8 @@ from ledger.locations import Location
 from ledger.players.data import Answered
 from ledger.server.chart import ChartMaker
 from ledger.server.watcher import Link, Worker
-from ledger.text.dice import read_dice
 from ledger.text.errors import as_invalid
+from ledger.text.rolls import read_dice
 from ledger.woundbook import Woundbook
 
 RESULT_SECONDS = 10  # how long an answer's result waits for the page that follows the redirect

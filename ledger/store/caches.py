@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import NamedTuple, Self
 
 from ledger.store.database import Database
-from ledger.store.hash_chain import SEALS, EventRow, hash_in
+from ledger.store.rows import SEALS, EventRow, hash_in
 
 _SUFFIX = "+sha256"  # ends every stored name, so that releases without checksums ignore the cache
 _ROWS_PER_INSERT = 200

@@ -1,4 +1,4 @@
-"""What the store needs from a database, and how a campaign's location is read."""
+"""What the store needs from a database."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -52,13 +52,9 @@ class Database(ABC):
     def upgrade(self) -> None:  # noqa: B027
         """Changes how an earlier release set the database up, if that is possible at once."""
 
+    @abstractmethod
     def prepare_to_write(self) -> None:
         """Makes sure that the next write is allowed, and will last."""
-        if not self.writable:
-            raise Unavailable(
-                f"{self.label} is read-only for you, so nothing was changed.",
-                "Get the right to write to it, or work on a backup of it.",
-            )
 
     def create_table(self, recorder: AggregateRecorder) -> None:
         with self.translating_errors():
@@ -77,4 +73,11 @@ def replaced(label: str) -> Unavailable:
     return Unavailable(
         f"{label} was moved, replaced or deleted while it was open.",
         "Nothing was recorded. Open the campaign again.",
+    )
+
+
+def not_writable(label: str) -> Unavailable:
+    return Unavailable(
+        f"{label} is read-only for you, so nothing was changed.",
+        "Get the right to write to it, or work on a backup of it.",
     )

@@ -17,7 +17,7 @@ from psycopg.sql import SQL
 
 from ledger.errors import Refused, Unavailable
 from ledger.locations import without_password
-from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database
+from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database, not_writable
 from ledger.store.postgres_url import parse_url
 
 CONNECT_SECONDS = 4
@@ -131,6 +131,10 @@ class PostgresSchema(Database):
 
     def translating_errors(self) -> AbstractContextManager[None]:
         return _translating_errors(self.label, _CHECK_SERVER)
+
+    def prepare_to_write(self) -> None:
+        if not self.writable:
+            raise not_writable(self.label)
 
     def forbid_changes(self) -> None:
         self.query(

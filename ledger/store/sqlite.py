@@ -20,7 +20,7 @@ from eventsourcing.sqlite import SQLiteFactory
 
 from ledger.errors import Refused, Unavailable
 from ledger.locations import OWNER_ONLY, Location, as_path, without_password
-from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database, replaced
+from ledger.store.database import LIBRARY_SETTINGS, LOCK_SECONDS, Database, not_writable, replaced
 
 SYNCHRONOUS = "EXTRA"  # FULL, and the journal's deletion is synced too
 _CONNECTION_STRING = re.compile(
@@ -157,7 +157,8 @@ class SQLiteFile(Database):
                 self._use_rollback_journal(wait=0)
 
     def prepare_to_write(self) -> None:
-        super().prepare_to_write()
+        if not self.writable:
+            raise not_writable(self.label)
         self._use_rollback_journal(wait=LOCK_SECONDS)
 
     def _use_rollback_journal(self, wait: float) -> None:

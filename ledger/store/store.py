@@ -14,16 +14,17 @@ from ledger.errors import Damaged, Invalid, Raced, Unavailable
 from ledger.locations import Location, is_url
 from ledger.store.caches import Caches
 from ledger.store.database import Database, replaced
-from ledger.store.hash_chain import (
+from ledger.store.rows import (
     NO_HASH,
     SEALS,
+    E,
     EventRow,
+    TableMapper,
     checked,
     entry_hash,
     hash_in,
     with_hash,
 )
-from ledger.store.mapper import E, TableMapper
 from ledger.store.sqlite import SQLiteFile
 
 PAGE = 2000  # rows read at a time. A writer waits for no more than one page.

@@ -20,9 +20,9 @@ from ledger.rules.tables import (
     TORPOR,
     UNCONSCIOUS,
     care_hours_needed,
+    treatment_title,
 )
 from ledger.rules.track import Track
-from ledger.text.events import treatment_title
 from projections.status import CharacterStatus
 
 Tone = Literal["danger", "poison", "good", "aid", "plain"]

@@ -1,6 +1,7 @@
-"""Writes a stored command as a line that a POSIX shell would read back."""
+"""Commands as typed lines: reads a line as words, and writes a command as a shell would read it."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
@@ -14,12 +15,12 @@ from ledger.domain.procedures.several import Several
 from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import NameLookup
 from ledger.domain.syntax import Parameter, number, parameters, switch
-from ledger.domain.text import format_duration
+from ledger.domain.text import LONGEST_LINE, format_duration
 from ledger.domain.waits import Wait
+from ledger.errors import Invalid
 from ledger.rules.dice import NO_AGAIN
 from ledger.rules.model import Frozen
 from ledger.rules.tables import STAFF
-from ledger.text.lines import quoted
 from projections.status import StatusProjection
 
 # The dice are stored beside a command, and not in it.
@@ -39,6 +40,40 @@ OTHER_ROLLS = Parameter(
     many=True,
     field="roll",
 )
+
+
+# A word processor curls quotation marks. In a line that also has straight ones, they are text.
+_CURLED = str.maketrans("\u201c\u201d", '""')
+_QUOTE = r"""["]|(?<!\w)'"""
+_PIECES = r"""\\.|"(?:[^"\\]|\\.)*"|(?P<apostrophe>(?<=\w)')|'[^']*'"""
+
+
+def split(line: str, in_file: bool = False) -> list[str]:
+    """Words as a shell would read them, except that O'Neil needs no quotes.
+
+    A # starts a comment at the start of a line. In a file, so does one with space on both sides.
+    """
+    if len(line) > LONGEST_LINE:
+        raise Invalid(f"It is longer than {LONGEST_LINE:,} characters.", "Give one command a line.")
+    line = (line if re.search(_QUOTE, line) else line.translate(_CURLED)).replace("\u00a0", " ")
+    try:
+        comment = r"^\s*#.*" + r"|(?<=\s)#(?!\S).*" * in_file
+        return shlex.split(re.sub(f"{_PIECES}|(?P<comment>{comment})", _for_the_shell, line))
+    except ValueError:
+        raise Invalid("A quotation is not closed.", 'Close it: note "like this".') from None
+
+
+def _for_the_shell(piece: re.Match[str]) -> str:
+    return {"apostrophe": r"\'", "comment": ""}.get(piece.lastgroup or "", piece[0])
+
+
+def quoted(word: str) -> str:
+    """One word for a POSIX shell. Double quotes read better, where nothing expands in them."""
+    if re.fullmatch(r"[\w@%+=:,./-]+", word):
+        return word
+    if re.search("[$`!]", word):
+        return shlex.quote(word)
+    return '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
 
 
 def format_command(command: Command, dice: Sequence[Dice], name: NameLookup) -> str:

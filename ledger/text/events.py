@@ -1,10 +1,14 @@
 """Events as sentences. Events that only keep a timer or the roster up to date have none."""
 
+from collections.abc import Callable, Iterable
+
 from ledger.domain.causes import describe_cause
 from ledger.domain.character import entry_that_added
 from ledger.domain.events import campaign, character
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import CharacterEvent
+from ledger.domain.events.character import (
+    CharacterEvent,
+)
 from ledger.domain.rolls import NameLookup, Roller
 from ledger.domain.text import counted, format_duration, format_time, titled
 from ledger.rules.creatures import CREATURES
@@ -14,10 +18,13 @@ from ledger.rules.tables import (
     HEALTH_CRISIS,
     POISONED,
     TORPOR,
-    TREATMENTS,
     UNCONSCIOUS,
+    treatment_title,
 )
-from ledger.text.dice import result
+from ledger.rules.track import Track
+from ledger.text.characters import TONES
+from ledger.text.history import HistoryEvent
+from ledger.text.rolls import RollRecord, result
 
 SILENT: frozenset[type[GameEvent]] = frozenset(
     {
@@ -65,6 +72,45 @@ _RESOLVED = {
 }
 
 
+class History:
+    """Turns events into HistoryEvents. It keeps each character's track, so it must see them all."""
+
+    def __init__(self, name: NameLookup, record: Callable[[character.Rolled], RollRecord]) -> None:
+        self._name, self._record = name, record
+        self._tracks: dict[int, Track] = {}
+
+    def skip(self, events: Iterable[GameEvent]) -> None:
+        for event in events:
+            self._follow(event)
+
+    def describe(self, events: Iterable[GameEvent], of: int | None = None) -> list[HistoryEvent]:
+        """With `of`, only what happened to that character, and the rolls that they made."""
+        described = []
+        for event in events:
+            self._follow(event)
+            if (of is None or of in event.characters) and (text := sentence(event, self._name)):
+                id = event.characters[0] if event.characters else None
+                gained = event.condition if type(event) is character.ConditionGained else ""
+                described.append(
+                    HistoryEvent(
+                        clock=event.at,
+                        event=event.topic.partition(".")[0],
+                        character=None if id is None else self._name(id),
+                        text=text,
+                        track=None if id is None else self._tracks.get(id),
+                        roll=self._record(event) if type(event) is character.Rolled else None,
+                        danger=TONES.get(gained) == "danger" or type(event) is character.Died,
+                    )
+                )
+        return described
+
+    def _follow(self, event: GameEvent) -> None:
+        if type(event) is character.CharacterRestated and event.state is None:
+            self._tracks.pop(event.character, None)
+        elif track := event.track if type(event) is character.Rolled else event.track_after:
+            self._tracks[event.characters[0]] = track
+
+
 def sentence(event: GameEvent, name: NameLookup) -> str | None:
     if type(event) in SILENT:
         return None
@@ -77,10 +123,6 @@ def sentence(event: GameEvent, name: NameLookup) -> str | None:
     else:
         words = _campaign(event)
     return f"{words}." if words else None
-
-
-def treatment_title(kind: str) -> str:
-    return TREATMENTS[kind].title if kind in TREATMENTS else kind
 
 
 def _campaign(event: GameEvent) -> str | None:

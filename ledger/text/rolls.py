@@ -1,30 +1,102 @@
-"""Rolls as they are listed and audited. The fields are the JSON keys."""
+"""Dice as people type them, and rolls as they are listed. A result's fields are the JSON keys."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import TypedDict, get_args
 
+from ledger.domain.commands import MOST_FACES, Dice, Purpose
 from ledger.domain.events.character import Rolled
-from ledger.domain.rolls import Check, NameLookup, Roll, Term, arithmetic
+from ledger.domain.rolls import NameLookup, Roll, arithmetic
 from ledger.domain.table_dice import PendingRoll
-from ledger.domain.text import counted, format_duration
-from ledger.rules import tables
+from ledger.domain.text import LONGEST_LINE, counted, format_duration, hyphenated, shown
+from ledger.errors import Invalid
 from ledger.rules.dice import Die, in_typed_order
-from ledger.rules.sheet import TRAITS
 from ledger.rules.time import DAY
-from ledger.text.dice import format_faces, result
 from projections.corrections import CorrectionIndex
+
+_EMPHASIS = r"[*~_`!]"
+_RETHROWS = r"(?:(?<=[0-9])|(?<=10) (?=\([0-9>]+\)))(?:[(\[][0-9\s,>(\[]+[)\]]+)+"
+
+
+def read_faces(text: str) -> Dice:
+    """Faces, with each rethrow either after the pool or beside its die: 8 10>9 3, or 8 10(9) 3."""
+    if len(text) > LONGEST_LINE or len(re.findall("[0-9]+", text)) > MOST_FACES:
+        raise Invalid(f"A roll has {MOST_FACES:,} faces at most.", "Check the dice.")
+    words = re.sub(f"{_EMPHASIS}(?=[0-9])", " ", text)
+    words = re.sub(r"(?<=[(\[]) +", "", re.sub(_EMPHASIS, "", words))
+    words = re.sub(_RETHROWS, lambda found: re.sub("[^0-9]+(?=[0-9])", ">", found[0]), words)
+    words = re.sub(r"[][(){},]|(?<=[0-9)\] ])\+(?=[\s(]*[0-9])", " ", words)
+    words = ">".join(part.strip() for part in re.split("-?>|\u2192", words))
+    thrown = tuple(tuple(map(_face, die.split(">"))) for die in words.split() or [text])
+    if any(len(die) > 1 for die in thrown):
+        return Dice(thrown=thrown)
+    return Dice(faces=tuple(face for [face] in thrown))
+
+
+def _face(word: str) -> int:
+    if not re.fullmatch(r"10|[0-9]", word):
+        raise Invalid(
+            f"{shown(word)} is not a face of a ten-sided die.",
+            "Give only the faces, from 1 to 10 (0 means 10), with commas or spaces: 8,3,10,7.",
+        )
+    return int(word) or 10
+
+
+def read_dice(text: str) -> Dice:
+    """A roll's result: its faces, a count of successes (2s), or dramatic."""
+    words = re.sub(_EMPHASIS, "", text).strip().lower()
+    if words == "dramatic":
+        return Dice(successes=0, dramatic=True)
+    if count := re.fullmatch(r"([0-9]{1,9})\s*s(?:uccess(?:es)?)?", words):
+        if int(count[1]) > 100:
+            raise Invalid("A roll has 100 successes at most.", "Check the count.")
+        return Dice(successes=int(count[1]))
+    if re.search("[a-z]", words):
+        raise Invalid(
+            f"{shown(text)} is not a roll's result.",
+            "Give faces (8,3,10,7), a count of successes (2s), or dramatic.",
+        )
+    return read_faces(text)
+
+
+def own_dice(typed: str | None, successes: int | None, dramatic: bool) -> Dice | None:
+    """The options --dice, --successes and --dramatic, or None if none was given."""
+    if typed is None and successes is None and not dramatic:
+        return None
+    given = Dice() if typed is None else read_faces(typed)
+    return Dice(faces=given.faces, thrown=given.thrown, successes=successes, dramatic=dramatic)
+
+
+def supplied_roll(text: str) -> Dice:
+    """PATIENT:PURPOSE=VALUE. A name may hold any character, so it is read from the right."""
+    roll, _, value = text.rpartition("=")
+    patient, _, purpose = roll.rpartition(":")
+    if not patient.strip() or hyphenated(purpose) not in get_args(Purpose):
+        raise Invalid(
+            f"--roll {shown(text)} is not PATIENT:PURPOSE=VALUE.",
+            "PURPOSE is healing, care, resistance or knockout: --roll Bo:healing=8,3,10,4.",
+        )
+    return read_dice(value).replace(character=patient, purpose=hyphenated(purpose))
+
+
+def format_faces(dice: Iterable[Die]) -> str:
+    """Such as "8 10>9 3", where a 10 was thrown again and gave a 9."""
+    return " ".join(">".join(map(str, die)) for die in dice)
+
+
+def result(roll: Roll) -> str:
+    """Such as "2 successes"."""
+    if not roll.successes:
+        return roll.outcome.replace("-", " ")
+    exceptional = ", exceptional" if roll.outcome == "exceptional" else ""
+    return counted(roll.successes, "success", "successes") + exceptional
 
 
 class PoolTerm(TypedDict):
     name: str
     dice: int
     entry: int
-
-
-class ExplainedTerm(PoolTerm):
-    title: str
-    rule: str
 
 
 class BriefRoll(TypedDict):
@@ -129,7 +201,7 @@ def roll_record(
         arithmetic=arithmetic(check.terms, pool),
         result=result(roll),
         rote=check.rote,
-        terms=list(map(pool_term, check.terms)),
+        terms=[PoolTerm(name=term.name, dice=term.dice, entry=term.entry) for term in check.terms],
         dice=list(throw.dice),
         typed=[*throw.typed, *[0] * (len(throw.dice) - len(throw.typed))],
         voided_by=void.by if void else None,
@@ -140,41 +212,6 @@ def roll_record(
         secret=check.secret,
         kept_as=roll.kept_as,
     )
-
-
-_RULES = {
-    **dict.fromkeys(TRAITS, "from the sheet"),
-    **dict.fromkeys(tables.STAFF, "the staff's pool"),
-    **dict.fromkeys(
-        [*tables.FIELD.equipment, *tables.WARD.equipment], "equipment; one piece counts"
-    ),
-    **dict.fromkeys([*tables.FIELD.penalties, *tables.WARD.penalties], "a listed penalty"),
-    **dict.fromkeys(tables.DISTRACTIONS, "the worst distraction"),
-    **dict.fromkeys(map(tables.activity_term, tables.ACTIVITY), "the activity that counted"),
-    "unskilled": "no dots in Medicine",
-    "self-treatment": "the medic is the patient",
-    "specialty": "a specialty adds a die",
-    "modifier": "the Storyteller's modifier",
-    "willpower": "a point spent before the roll",
-    "wound-penalty": "wounds hinder actions",
-    "iron-stamina": "each dot cancels a point of wound penalty",
-    "primal-urge": "a werewolf adds it to healing",
-    "pain": "Health Crisis: 6 less Stamina",
-    "care": "the carer's successes, up to Stamina",
-    "pool": "as the Storyteller named it",
-    tables.FRUSTRATED: "one stack",
-    tables.GLOWING_HEALTH: "the glowing-bonus setting",
-}
-
-
-def pool_term(term: Term) -> PoolTerm:
-    return PoolTerm(name=term.name, dice=term.dice, entry=term.entry)
-
-
-def explained_term(term: Term, check: Check) -> ExplainedTerm:
-    exertion = check.purpose == "resistance" and term.name.endswith("-activity")
-    rule = "exertion while Poisoned" if exertion else _RULES.get(term.name, "")
-    return ExplainedTerm(**pool_term(term), title=term.title, rule=rule)
 
 
 def owed_for(roll: PendingRoll, now: int) -> str:

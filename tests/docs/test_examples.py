@@ -15,7 +15,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from ledger.cli.main import run_line, woundbook
+from ledger.cli.line import run_line
+from ledger.cli.main import woundbook
 from ledger.cli.screen import Screen, using
 from ledger.cli.session import DEFAULT_FILE, Session
 

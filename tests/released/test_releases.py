@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ledger.domain.catalogue import COMMANDS, EVENTS
-from ledger.store.mapper import TableMapper
+from ledger.store.rows import TableMapper
 from tests.table import Table
 
 NAMES = ("format-1", "release-1.1", "release-458789d", "release-2.0")

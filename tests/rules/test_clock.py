@@ -4,7 +4,7 @@ from itertools import repeat
 import pytest
 
 from ledger.api import AdvanceTo, Refused, SetDate
-from ledger.domain.procedures.time import AdvanceByCalendar
+from ledger.domain.procedures.shorthands import AdvanceByCalendar
 from ledger.domain.slot import Span
 from ledger.rules.time import DAY, HOUR
 

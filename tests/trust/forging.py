@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from ledger.store.hash_chain import NO_HASH, SEALS, entry_hash, with_hash
+from ledger.store.rows import NO_HASH, SEALS, entry_hash, with_hash
 
 # Entries 2 to 12.
 STORY = """

@@ -8,16 +8,46 @@ from ledger.application.queries.reader import CampaignReader, checked_number, ef
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled, TreatmentBegun
 from ledger.domain.events.record import Entry, event_groups_in, rolls_in
-from ledger.domain.rolls import entry_of
+from ledger.domain.rolls import Check, Term, entry_of
 from ledger.domain.verifiable_dice import DiceCommitted, DiceRevealed
 from ledger.domain.waits import WaitCommand
 from ledger.errors import Invalid
-from ledger.rules import odds
+from ledger.rules import odds, tables
 from ledger.rules.dice import RollOutcome
+from ledger.rules.sheet import TRAITS
 from ledger.rules.track import Track
-from ledger.text.events import sentence
-from ledger.text.history import History, HistoryEvent, LogEntry
-from ledger.text.rolls import ExplainedTerm, RollRecord, explained_term
+from ledger.text.events import History, sentence
+from ledger.text.history import HistoryEvent, LogEntry
+from ledger.text.rolls import PoolTerm, RollRecord
+
+_RULES = {
+    **dict.fromkeys(TRAITS, "from the sheet"),
+    **dict.fromkeys(tables.STAFF, "the staff's pool"),
+    **dict.fromkeys(
+        [*tables.FIELD.equipment, *tables.WARD.equipment], "equipment; one piece counts"
+    ),
+    **dict.fromkeys([*tables.FIELD.penalties, *tables.WARD.penalties], "a listed penalty"),
+    **dict.fromkeys(tables.DISTRACTIONS, "the worst distraction"),
+    **dict.fromkeys(map(tables.activity_term, tables.ACTIVITY), "the activity that counted"),
+    "unskilled": "no dots in Medicine",
+    "self-treatment": "the medic is the patient",
+    "specialty": "a specialty adds a die",
+    "modifier": "the Storyteller's modifier",
+    "willpower": "a point spent before the roll",
+    "wound-penalty": "wounds hinder actions",
+    "iron-stamina": "each dot cancels a point of wound penalty",
+    "primal-urge": "a werewolf adds it to healing",
+    "pain": "Health Crisis: 6 less Stamina",
+    "care": "the carer's successes, up to Stamina",
+    "pool": "as the Storyteller named it",
+    tables.FRUSTRATED: "one stack",
+    tables.GLOWING_HEALTH: "the glowing-bonus setting",
+}
+
+
+class ExplainedTerm(PoolTerm):
+    title: str
+    rule: str
 
 
 @dataclass(slots=True)
@@ -126,4 +156,12 @@ def _audit_roll(reader: CampaignReader, rolled: Rolled, effects: list[GameEvent]
         track_before=tracks[0],
         track_after=tracks[-1],
         effects=[words for event in effects if (words := sentence(event, reader.name))],
+    )
+
+
+def explained_term(term: Term, check: Check) -> ExplainedTerm:
+    exertion = check.purpose == "resistance" and term.name.endswith("-activity")
+    rule = "exertion while Poisoned" if exertion else _RULES.get(term.name, "")
+    return ExplainedTerm(
+        name=term.name, dice=term.dice, entry=term.entry, title=term.title, rule=rule
     )

@@ -10,7 +10,8 @@ from ledger.domain.events.record import Entry, game_events_in, rolls_in
 from ledger.domain.text import casefolded
 from ledger.domain.waits import WaitCommand
 from ledger.text.commands import format_entry
-from ledger.text.history import History, HistoryEntry, LogEntry
+from ledger.text.events import History
+from ledger.text.history import HistoryEntry, LogEntry
 from projections.story import as_typed
 
 T = TypeVar("T")

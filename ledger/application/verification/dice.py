@@ -24,7 +24,7 @@ from ledger.domain.verifiable_dice import (
 )
 from ledger.domain.waits import RollKept
 from ledger.rules.dice import Die
-from ledger.text.dice import format_faces
+from ledger.text.rolls import format_faces
 from projections.verifiable_dice import Commitment, DiceCommitments
 
 Dice = tuple[Die, ...]

@@ -14,8 +14,7 @@ from ledger.domain.events.record import Entry, Sealed
 from ledger.errors import Invalid, Unavailable
 from ledger.rules.model import STORED
 from ledger.store.caches import Cache
-from ledger.store.hash_chain import NO_HASH, SEALS, EventRow, entry_hash, hash_in
-from ledger.store.mapper import TableMapper
+from ledger.store.rows import NO_HASH, SEALS, EventRow, TableMapper, entry_hash, hash_in
 from projections.corrections import CorrectionIndex
 
 _PASTED_RECEIPT = re.compile(r"(?:receipt\s+)?#?([0-9]{1,18})-([0-9a-f]{32,64})\.?")

@@ -17,8 +17,7 @@ from ledger.domain.events.record import STORY, Sealed
 from ledger.domain.verifiable_dice import DICE, DiceThrown
 from ledger.errors import Unavailable
 from ledger.locations import Location, as_path
-from ledger.store.hash_chain import EventRow
-from ledger.store.mapper import TableMapper
+from ledger.store.rows import EventRow, TableMapper
 from ledger.store.store import Progress
 from projections.corrections import CorrectionIndex
 from projections.projection import registered

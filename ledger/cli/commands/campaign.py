@@ -1,4 +1,4 @@
-"""Commands about the whole campaign: init, note, rules and turn. Also the free roll."""
+"""Commands about the whole campaign: init, note and rules. Also the free roll.."""
 
 import re
 from typing import Any, cast
@@ -7,8 +7,8 @@ import click
 
 from ledger.application.results import Outcome
 from ledger.cli import options, screen
-from ledger.cli.recorder import Recorder, recorder
-from ledger.cli.registry import command
+from ledger.cli.main import command
+from ledger.cli.recorder import Recorder, build, fields_given, recorder, records
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
 from ledger.domain.commands import Command
@@ -25,8 +25,7 @@ from ledger.woundbook import Woundbook
 @command("Starting")
 @options.declare(*parameters(Init))
 @options.recording()
-@click.pass_obj
-def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: Any) -> None:
+def init(session: Session, /, yes: bool, dry_run: bool, **given: Any) -> None:
     """Start a campaign. It never overwrites one.
 
     woundbook init
@@ -39,7 +38,7 @@ def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: 
         session.begin_commit(1)
         session.book = Woundbook.create(session.location, **given)
         session.set_receipt(receipt := session.book.receipt)
-    if as_json:
+    if session.as_json:
         screen.emit(outcome_fields(Outcome(1 if receipt else None, receipt)))
     elif dry_run:
         screen.say("Dry run: this would start a campaign. Nothing was recorded.")
@@ -50,16 +49,15 @@ def init(session: Session, /, yes: bool, dry_run: bool, as_json: bool, **given: 
         screen.say(f"Receipt {receipt}", dim=True)
 
 
-@recorder()
-@options.declare(*parameters(Note))
-def note(text: tuple[str, ...], public: bool) -> Note:
+records(
+    Note,
     """Record a remark, such as a chapter heading or a ruling.
 
     Players see it only with --public.
 
     woundbook note "Chapter 2: the clinic"
-    """
-    return Note(text=" ".join(text), public=public)
+    """,
+)
 
 
 SETTING, VALUE = parameters(SetRule)
@@ -83,9 +81,9 @@ def rules(setting: str | None, value: str | None) -> SetRule | None:
     return SetRule(setting=setting, value=values[word])
 
 
-def _list_settings(session: Session, as_json: bool) -> None:
+def _list_settings(session: Session) -> None:
     settings = session.book.settings
-    if as_json:
+    if session.as_json:
         screen.emit({"settings": settings, "choices": CHOICES})
         return
     for setting, value in settings.items():
@@ -112,5 +110,5 @@ def roll(character: str, pool: str, **given: Any) -> Command:
     woundbook roll Bo stamina+medicine+1 --reflexive --dice 8,2,5
     """
     if re.fullmatch(r"[+-]?[0-9]{1,30}", pool):
-        return options.build(FreeRoll, given, character=character, pool=int(pool))
-    return RollTraits(character=character, pool=pool, options=options.fields_given(FreeRoll, given))
+        return build(FreeRoll, character=character, pool=int(pool), **given)
+    return RollTraits(character=character, pool=pool, options=fields_given(FreeRoll, given))

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from ledger.cli import options, screen
-from ledger.cli.recorder import recorder, records
-from ledger.cli.registry import group
+from ledger.cli.main import group
+from ledger.cli.recorder import build, recorder, records
 from ledger.cli.session import Session
 from ledger.cli.shorthand import read_hits, take_attack
 from ledger.domain.commands import Command
@@ -150,7 +150,7 @@ def poison(severity: str | None, **given: Any) -> Command:
     """
     if not (severity := severity or screen.choose("How bad is the poison?", [*POISON_DAMAGE])):
         raise Invalid("The poison's severity is missing.", "Add moderate or grave after it.")
-    return options.build(Poison, given, severity=severity)
+    return build(Poison, severity=severity, **given)
 
 
 group("Recording", "condition", "Add or resolve a Condition or Tilt.")
@@ -192,5 +192,5 @@ def willpower(words: tuple[str, ...], gain: int | None, spend: int | None) -> Co
         words = words[:-1]
     match [change for change in changes if change[1] is not None]:
         case [(kind, amount)]:
-            return options.build(kind, {"character": words, "amount": amount})
+            return build(kind, character=words, amount=amount)
     raise click.UsageError("Give either --gain N or --spend N, or else +N or -N.")

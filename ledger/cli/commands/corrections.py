@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -9,8 +10,8 @@ import click
 from ledger.application.orders import Order
 from ledger.application.results import Outcome
 from ledger.cli import options
-from ledger.cli.recorder import parse_order
-from ledger.cli.registry import command
+from ledger.cli.main import Subcommand, command
+from ledger.cli.recorder import Given, fields_given, parse_order, take_dice, with_fields
 from ledger.cli.session import Session
 from ledger.domain.corrections import AT, BEFORE, ENTRIES, PUBLIC, REASON
 from ledger.domain.syntax import parameters
@@ -29,16 +30,11 @@ def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
 
 
 def _correct(
-    session: Session, method: Callable[..., Outcome], *arguments: Any, **given: Any
+    session: Session, method: Callable[..., Outcome], *arguments: Any, detail: bool, **given: Any
 ) -> None:
-    as_json, agreed, detail = given.pop("as_json"), given.pop("yes"), given.pop("detail")
     given |= {"note": given["note"] or "", "reason": given["reason"] or ""}
     given["ask"] = session.asker(given["ask"], given["dry_run"])
-
-    def attempt(yes: bool, after: int | None) -> Outcome:
-        return method(*arguments, yes=yes or agreed, after=after, **given)
-
-    session.show(session.confirmed(attempt, as_json, detail), as_json, detail)
+    session.record(partial(method, *arguments, **given), detail)
 
 
 def _entries(words: Sequence[str], reason: str | None) -> list[int | range] | None:
@@ -63,7 +59,6 @@ def _entries(words: Sequence[str], reason: str | None) -> list[int | range] | No
 @command("Correcting")
 @options.parameter(ENTRIES, "entries", required=False, metavar="[ENTRY]...")
 @_correcting(needs_reason=False)
-@click.pass_obj
 def undo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
     """Take back the last entry, or void old ones.
 
@@ -80,7 +75,6 @@ def undo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
 @command("Correcting")
 @options.parameter(ENTRIES, "entries", required=False, metavar="[ENTRY]...")
 @_correcting(needs_reason=False)
-@click.pass_obj
 def redo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
     """Bring back what undo took, or reinstate old entries.
 
@@ -90,30 +84,26 @@ def redo(session: Session, /, entries: tuple[str, ...], **given: Any) -> None:
     _correct(session, session.book.redo, _entries(entries, given["reason"]), **given)
 
 
-def _inner_order(ctx: click.Context, words: Sequence[str], given: options.Given) -> Order:
-    order, inner = parse_order(ctx, words)
-    for name in ("dry_run", "as_json", "ask"):  # these mean the same on either side of the --
-        given[name] = given[name] or inner.get(name, False)
+def _inner_order(session: Session, words: Sequence[str], given: Given) -> Order:
+    """--dry-run, --ask and --json mean the same on either side of the --."""
+    order, inner = parse_order(words)
+    given |= {name: True for name in ("dry_run", "ask") if inner.get(name)}
+    session.as_json |= inner["as_json"]
     return order
 
 
 def _with_options(ctx: click.Context, entry: int, words: Sequence[str]) -> Order:
     """The entry's command, with these options changed."""
     old = ctx.obj.book.command(entry)
-    kind, any_medic = (
-        type(parts_of(old)[0]),
-        {f"medic.{each.field}": each for each in options.ANY_MEDIC},
-    )
-    flags = (any_medic.get(each.field, each) for each in parameters(kind) if each.flags)
-    parser = click.command(add_help_option=False)(
-        options.declare(*flags, OTHER_ROLLS)(lambda: None)
-    )
+    kind = type(parts_of(old)[0])
+    flags = options.with_medic((each for each in parameters(kind) if each.flags), options.ANYWHERE)
+    parser = options.declare(*flags, OTHER_ROLLS)(click.Command(None, add_help_option=False))
     given = parser.make_context(f"amend {entry}", list(words), ctx.find_root()).params
-    dice = options.take_dice(given)
-    return Order(command=options.with_fields(old, options.fields_given(kind, given)), dice=dice)
+    dice = take_dice(given)
+    return Order(command=with_fields(old, fields_given(kind, given)), dice=dice)
 
 
-class _Amend(click.Command):
+class _Amend(Subcommand):
     """With no --, an option that is not its own belongs to the entry's command."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -126,8 +116,7 @@ class _Amend(click.Command):
 @options.own_roll()
 @_correcting()
 @click.argument("command", nargs=-1, metavar="[OPTION... | -- COMMAND...]")
-@click.pass_context
-def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given: Any) -> None:
+def amend(session: Session, /, subject: str, command: tuple[str, ...], **given: Any) -> None:
     """Replace an entry's command, some of its options, or one roll's dice.
 
     Every other die that was thrown is kept. A retyped `add` or `edit` keeps the options that you
@@ -137,7 +126,7 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
     woundbook amend 2 --med 3 --reason "a medic after all"
     woundbook amend 9.2 --dice 8,3,9 --reason "misread"
     """
-    session, dice, subject = ctx.obj, options.take_dice(given), subject.lstrip("#")
+    ctx, dice, subject = click.get_current_context(), take_dice(given), subject.lstrip("#")
     if "." in subject:
         if command or not dice:
             raise Invalid(
@@ -158,25 +147,20 @@ def amend(ctx: click.Context, /, subject: str, command: tuple[str, ...], **given
     has_options = given["public"] or any(word.startswith("--") for word in command)
     if ctx.ignore_unknown_options and has_options and not only_options:
         raise Invalid("An option could be for either command.", "Put -- before the command.")
-    order = (
-        _with_options(ctx, entry, command) if only_options else _inner_order(ctx, command, given)
-    )
+    if only_options:
+        order = _with_options(ctx, entry, command)
+    else:
+        order = _inner_order(session, command, given)
     _correct(session, session.book.amend, entry, order, **given)
 
 
 @command("Correcting")
 @options.parameter(BEFORE, "before")
-@click.option(AT.flags, metavar=AT.label, help=AT.help)
+@options.option(AT.flags, AT.label, AT.help)
 @_correcting()
 @click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
-@click.pass_context
 def insert(
-    ctx: click.Context,
-    /,
-    before: int | None,
-    at: str | None,
-    command: tuple[str, ...],
-    **given: Any,
+    session: Session, /, before: int | None, at: str | None, command: Sequence[str], **given: Any
 ) -> None:
     """Record what was forgotten, in its place in the story.
 
@@ -188,7 +172,7 @@ def insert(
     """
     if (before is None) == (at is None):
         raise click.UsageError("Give one of --before ENTRY and --at TIME.")
-    session, order = ctx.obj, _inner_order(ctx, command, given)
+    order = _inner_order(session, command, given)
     if at is None:
         _correct(session, session.book.insert, before, order, **given)
     else:
@@ -199,7 +183,6 @@ def insert(
 @click.argument("entry", type=int)
 @options.parameter(BEFORE, "before", required=True)
 @_correcting()
-@click.pass_obj
 def move(session: Session, /, entry: int, before: int, **given: Any) -> None:
     """Move an entry to another place in the story, with its dice.
 

@@ -8,11 +8,11 @@ import click
 
 from ledger.cli import options, screen
 from ledger.cli.commands.run import orders_in
-from ledger.cli.registry import command
+from ledger.cli.main import command
 from ledger.cli.session import Session
 from ledger.errors import WoundbookError
 from ledger.locations import is_url
-from ledger.text.lines import quoted, split
+from ledger.text.commands import quoted, split
 from ledger.woundbook import Woundbook
 
 TITLE, START = "The Ferry Landing", datetime(2014, 3, 2, 21)
@@ -81,33 +81,28 @@ STEPS = (
 
 @command("Starting")
 @options.recording()
-@click.pass_context
-def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
+def demo(session: Session, note: str | None, yes: bool, dry_run: bool) -> None:
     """Create a campaign that holds a short example story.
 
     It also writes the players' chart, beside the campaign.
 
     woundbook -f demo.woundbook demo
     """
-    session: Session = ctx.obj
+    as_json = session.as_json  # the commands of the story set it anew
     if dry_run:
         session.check_vacant()
-        if as_json:
-            screen.emit({"entry": None, "receipt": None, "report": None})
-        else:
-            screen.say("Dry run: this would play a story into a new campaign.")
+        words = "Dry run: this would play a story into a new campaign."
+        session.show({"entry": None, "receipt": None, "report": None}, lambda: screen.say(words))
         return
     session.book = Woundbook.create(session.location, title=TITLE, start=START, note=note)
     session.recorded = True
     with screen.on_stderr(as_json):
         for step in STEPS:
-            _play(ctx.find_root(), step)
+            _play(click.get_current_context().find_root(), step)
         report = _report(session)
     if as_json:
-        receipt = next(session.book.log(limit=1)).receipt
-        screen.emit(
-            screen.fields_of(session.book.status()) | {"receipt": receipt, "report": report}
-        )
+        status = screen.fields_of(session.book.status())
+        screen.emit(status | {"receipt": session.book.receipt, "report": report})
         return
     if report:
         screen.say(f"The players' chart is {report}: open it in a browser.", bold=True)
@@ -116,7 +111,7 @@ def demo(ctx: click.Context, note: str | None, yes: bool, dry_run: bool, as_json
 
 
 def _play(root: click.Context, step: Step) -> None:
-    if orders := orders_in(root, step.setup):
+    if orders := orders_in(step.setup):
         root.obj.book.record_all(orders)
     screen.say(f"== {step.caption}", hang=3, fg="cyan", bold=True)
     screen.say(f"$ woundbook {step.command}", hang=4, fg="green")

@@ -1,18 +1,11 @@
 """dice commit, dice seed and dice reveal."""
 
-import click
-
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.cli import options, screen
-from ledger.cli.registry import command, group
+from ledger.cli.main import command, group
 from ledger.cli.screen import say
 from ledger.cli.session import Session
-
-
-def _options(command: options.F) -> options.F:
-    note = click.option("--note", default="", metavar="TEXT", help="A remark to store with it.")
-    return note(options.as_json()(command))
-
+from ledger.domain.syntax import WORDS
 
 group(
     "Recording",
@@ -30,23 +23,21 @@ group(
 
 
 @command("Recording", "dice commit")
-@_options
-@click.pass_obj
-def commit(session: Session, note: str, as_json: bool) -> None:
+@options.note()
+def commit(session: Session, note: str) -> None:
     """Make a secret for the ledger's dice, and record its hash.
 
     woundbook dice commit
     """
     outcome = session.book.commit_dice(note=note)
     then = "Then ask a player for a word, and record it with `woundbook dice seed WORD`."
-    _show(session, outcome, as_json, "Post this commitment in the chat:", outcome.commitment, then)
+    _show(session, outcome, "Post this commitment in the chat:", outcome.commitment, then)
 
 
 @command("Recording", "dice seed")
-@click.argument("text", nargs=-1, required=True, metavar="WORD")
-@_options
-@click.pass_obj
-def seed(session: Session, text: tuple[str, ...], note: str, as_json: bool) -> None:
+@options.parameter(WORDS, "text", metavar="WORD")
+@options.note()
+def seed(session: Session, text: str, note: str) -> None:
     """Record a word that a player picked after seeing the commitment.
 
     It replaces the earlier seed. It is one word, of letters from a to z and digits.
@@ -54,14 +45,13 @@ def seed(session: Session, text: tuple[str, ...], note: str, as_json: bool) -> N
 
     woundbook dice seed marmalade
     """
-    outcome = session.book.seed_dice(" ".join(text), note=note)
-    _show(session, outcome, as_json, "The ledger's dice now come from the seed:", outcome.seed)
+    outcome = session.book.seed_dice(text, note=note)
+    _show(session, outcome, "The ledger's dice now come from the seed:", outcome.seed)
 
 
 @command("Recording", "dice reveal")
-@_options
-@click.pass_obj
-def reveal(session: Session, note: str, as_json: bool) -> None:
+@options.note()
+def reveal(session: Session, note: str) -> None:
     """Record the secret, so that anyone can check the dice.
 
     The ledger's dice are then plain random, until the next commit.
@@ -70,15 +60,13 @@ def reveal(session: Session, note: str, as_json: bool) -> None:
     """
     outcome = session.book.reveal_dice(note=note)
     then = "`woundbook audit ROLL` shows what to hash, and `woundbook verify` checks every die."
-    _show(session, outcome, as_json, "Post this secret in the chat:", str(outcome.secret), then)
+    _show(session, outcome, "Post this secret in the chat:", str(outcome.secret), then)
 
 
-def _show(
-    session: Session, outcome: DiceOutcome, as_json: bool, heading: str, value: str, then: str = ""
-) -> None:
+def _show(session: Session, outcome: DiceOutcome, heading: str, value: str, then: str = "") -> None:
     session.set_receipt(outcome.receipt)
-    if as_json:
-        screen.emit(screen.fields_of(outcome))
+    if session.as_json:
+        screen.emit(outcome)
         return
     say(heading)
     screen.current().write(f"{screen.styled(value, bold=True)}\n")  # unwrapped, to be copied

@@ -2,8 +2,8 @@
 
 import glob
 import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,7 +11,7 @@ from ledger.application.importing.problems import Problems
 from ledger.cli import options
 from ledger.cli.commands.run import encoding_option
 from ledger.cli.hints import HINTS
-from ledger.cli.registry import command
+from ledger.cli.main import command
 from ledger.cli.screen import boxes, emit, say
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
@@ -19,7 +19,7 @@ from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
 from ledger.rules.creatures import CREATURES
 from ledger.text.characters import summarise
-from ledger.text.lines import quoted
+from ledger.text.commands import quoted
 from projections.status import CharacterStatus
 
 if TYPE_CHECKING:
@@ -48,25 +48,13 @@ _ROLES = {"pc": "player character", "npc": "NPC", "retired": "retired character"
     metavar="KIND",
     help="As for `add`, for those whose file does not say.",
 )
-@click.option("--ignore-column", metavar="NAME", multiple=True, help="Leave out a roster's column.")
+@options.option(
+    "--ignore-column ignore_columns", "NAME", "Leave out a roster's column.", multiple=True
+)
 @options.flag("--skip-existing", "Skip the characters that the campaign has already.")
 @encoding_option
 @options.recording()
-@click.pass_obj
-def import_(
-    session: Session,
-    patterns: tuple[str, ...],
-    npc: bool,
-    pc: bool,
-    healing: str | None,
-    ignore_column: tuple[str, ...],
-    skip_existing: bool,
-    encoding: str | None,
-    note: str | None,
-    yes: bool,  # every command that records takes it, but an import has nothing to confirm
-    dry_run: bool,
-    as_json: bool,
-) -> None:
+def import_(session: Session, patterns: Sequence[str], npc: bool, pc: bool, **given: Any) -> None:
     """Add characters from rosters, Foundry VTT actors or another campaign.
 
     A roster is a CSV file or Markdown tables with a Name column. It may also have a column for any
@@ -81,22 +69,16 @@ def import_(
     """
     if pc and npc:
         raise Invalid("--pc and --npc contradict each other.", "Give one of them.")
+    del given["yes"]  # every command that records takes it, but an import has nothing to confirm
+    given["role"] = "npc" if npc else "pc" if pc else None
+    paths = (path for pattern in patterns for path in _expand(pattern))
     try:
-        files, outcome, entries = session.book.import_files(
-            *(path for pattern in patterns for path in _expand(pattern)),
-            role="npc" if npc else "pc" if pc else None,
-            healing=healing,
-            ignore_columns=ignore_column,
-            skip_existing=skip_existing,
-            encoding=encoding,
-            note=note,
-            dry_run=dry_run,
-        )
+        files, outcome, entries = session.book.import_files(*paths, **given)
     except Problems as error:
         raise _with_advice(error) from None
     characters = [character for file in files for character in file.characters]
     session.set_receipt(outcome.receipt)
-    if as_json:
+    if session.as_json:
         warnings = [warning for file in files for warning in _located_warnings(file)]
         skipped = [name for file in files for name in file.skipped]
         read = {"warnings": warnings, "files": map(_json, files), "skipped": skipped}

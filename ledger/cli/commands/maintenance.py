@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from ledger.cli import options, screen
-from ledger.cli.registry import command
+from ledger.cli.main import command
 from ledger.cli.screen import say
 from ledger.cli.session import Session
 from ledger.domain.text import counted
@@ -28,12 +28,9 @@ def _file_only(_ctx: click.Context, _parameter: click.Parameter, name: str) -> s
     return name
 
 
-def _report(as_json: bool, sentence: str, **fields: object) -> None:
-    if as_json:
-        screen.emit(fields)
-        return
-    say(sentence)
-    if "receipt" in fields:
+def _report(session: Session, sentence: str, **fields: object) -> None:
+    session.show(fields, lambda: say(sentence))
+    if "receipt" in fields and not session.as_json:
         say(f"Receipt {fields['receipt']}", dim=True)
 
 
@@ -41,11 +38,7 @@ def _report(as_json: bool, sentence: str, **fields: object) -> None:
 @click.argument("file", type=_path, required=False)
 @click.option("--receipt", multiple=True, metavar="R", help="A receipt that was kept. Repeatable.")
 @options.flag("--rules", "Also decide each entry again, with its recorded dice.")
-@options.as_json()
-@click.pass_obj
-def verify(
-    session: Session, file: str | None, receipt: tuple[str, ...], rules: bool, as_json: bool
-) -> None:
+def verify(session: Session, file: str | None, receipt: tuple[str, ...], rules: bool) -> None:
     """Check that a campaign or an export has not been altered.
 
     It lists every fault, and exits with 1 if there is one.
@@ -62,10 +55,7 @@ def verify(
             verdict = book.verify(receipt, rules=rules)
     else:
         verdict = Woundbook.verify_file(file, receipt, rules=rules, progress=screen.PROGRESS.show)
-    if as_json:
-        screen.emit({"ok": verdict.ok, **screen.fields_of(verdict)})
-    else:
-        show_verdict(verdict)
+    session.show({"ok": verdict.ok, **screen.fields_of(verdict)}, lambda: show_verdict(verdict))
     if not verdict.ok:
         caches = all(fault.check in ("snapshot", "checkpoint") for fault in verdict.faults)
         raise Refused(
@@ -77,37 +67,25 @@ def verify(
 
 
 @command("Maintenance")
-@options.as_json()
-@click.pass_obj
-def rebuild(session: Session, as_json: bool) -> None:
+def rebuild(session: Session) -> None:
     """Rebuild the cached data from the events.
 
     woundbook rebuild
     """
     events = session.book.rebuild()
-    _report(as_json, f"Rebuilt the cached data from {counted(events, 'event')}.", events=events)
+    _report(session, f"Rebuilt the cached data from {counted(events, 'event')}.", events=events)
 
 
 @command("Maintenance")
-@click.option(
-    "-o",
-    "--output",
-    type=_path,
-    callback=_file_only,
-    required=True,
-    metavar="FILE",
-    help="A new file to write.",
+@options.option(
+    "-o --output", "FILE", "A new file to write.", type=_path, callback=_file_only, required=True
 )
 @click.option(
     "--format",
     type=options.Choice(["jsonl", "csv"]),
     help="jsonl holds every event, and csv the history. By default, FILE's ending decides.",
 )
-@options.as_json()
-@click.pass_obj
-def export(
-    session: Session, output: str, format: Literal["jsonl", "csv"] | None, as_json: bool
-) -> None:
+def export(session: Session, output: str, format: Literal["jsonl", "csv"] | None) -> None:
     """Write every event as JSON Lines, or the history as CSV.
 
     woundbook export -o ash.jsonl
@@ -115,14 +93,12 @@ def export(
     """
     format = format or ("csv" if output.lower().endswith(".csv") else "jsonl")
     receipt = session.book.export(output, format)
-    _report(as_json, f"Exported to {output}.", file=output, format=format, receipt=receipt)
+    _report(session, f"Exported to {output}.", file=output, format=format, receipt=receipt)
 
 
 @command("Maintenance")
 @click.argument("file", type=_path, callback=_file_only)
-@options.as_json()
-@click.pass_obj
-def restore(session: Session, file: str, as_json: bool) -> None:
+def restore(session: Session, file: str) -> None:
     """Make a new campaign from an export, with the same receipts.
 
     woundbook -f copy.woundbook restore ash.jsonl
@@ -130,14 +106,12 @@ def restore(session: Session, file: str, as_json: bool) -> None:
     session.book = Woundbook.restore(file, session.location, progress=screen.PROGRESS.show)
     session.recorded, last = True, next(session.book.log(limit=1))
     sentence = f"Restored {counted(last.entry, 'entry', 'entries')} to {session.book.label}."
-    _report(as_json, sentence, entry=last.entry, clock=last.clock, receipt=last.receipt)
+    _report(session, sentence, entry=last.entry, clock=last.clock, receipt=last.receipt)
 
 
 @command("Maintenance")
 @click.argument("file", type=_path, required=False)
-@options.as_json()
-@click.pass_obj
-def backup(session: Session, file: str | None, as_json: bool) -> None:
+def backup(session: Session, file: str | None) -> None:
     """Copy the campaign to a new file. Others can keep writing.
 
     With no FILE, it is beside the campaign, and has today's date in its name.
@@ -147,7 +121,7 @@ def backup(session: Session, file: str | None, as_json: bool) -> None:
     file = file or session.dated_file(".woundbook")
     receipt = session.book.backup(file)
     shown = "PostgreSQL" if is_url(file) else file
-    _report(as_json, f"Backed up to {shown}.", file=shown, receipt=receipt)
+    _report(session, f"Backed up to {shown}.", file=shown, receipt=receipt)
 
 
 def show_verdict(verdict: "Verdict") -> None:

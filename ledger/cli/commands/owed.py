@@ -6,16 +6,15 @@ import click
 
 from ledger.application.results import Outcome
 from ledger.cli import options, screen
-from ledger.cli.registry import command
+from ledger.cli.main import command
+from ledger.cli.recorder import take_dice
 from ledger.cli.session import Session
-from ledger.cli.views.owed import show_owed
+from ledger.cli.views.board import show_owed
 
 
 @command("Recording")
 @options.character(required=False, metavar="[NAME|cancel]")
-@options.as_json()
-@click.pass_obj
-def owed(session: Session, name: str | None, as_json: bool) -> None:
+def owed(session: Session, name: str | None) -> None:
     """List who owes which roll, or give up the wait.
 
     After `owed cancel`, the dice that were given are kept, and used when those rolls fall due.
@@ -25,10 +24,10 @@ def owed(session: Session, name: str | None, as_json: bool) -> None:
     woundbook owed cancel
     """
     if name == "cancel":
-        session.show(session.book.cancel_wait(), as_json)
+        session.show_outcome(session.book.cancel_wait())
         return
     rolls, waiting = session.book.owed(name), session.book.waiting
-    if as_json:
+    if session.as_json:
         screen.emit({"owed": rolls, "waiting": waiting})
     elif rolls:
         show_owed(rolls, session.book.board(everyone=False).clock)
@@ -43,27 +42,23 @@ def owed(session: Session, name: str | None, as_json: bool) -> None:
 @options.own_roll()
 @click.option("--for", "patient", metavar="PATIENT", help="Which roll, if NAME owes several.")
 @click.option("--id", metavar="ID", help="Make only the roll with this id in `owed --json`.")
-@click.option("--all", "everyone", is_flag=True, help="Let the ledger throw all that is owed.")
-@click.option("--note", default="", metavar="TEXT", help="A remark to store with the entry.")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
-@options.as_json()
-@click.pass_obj
-def answer(
-    session: Session, /, name: str | None, everyone: bool, as_json: bool, **given: Any
-) -> None:
+@options.flag("--all everyone", "Let the ledger throw all that is owed.")
+@options.note()
+@options.yes()
+def answer(session: Session, /, name: str | None, everyone: bool, **given: Any) -> None:
     """Make a roll that is owed. With no dice, the ledger throws.
 
     woundbook answer Tess --dice 8,3
     woundbook answer Ana --for Luka --successes 2
     woundbook answer --all
     """
-    dice, agreed = options.take_dice(given), given.pop("yes")
+    dice, agreed = take_dice(given), given.pop("yes")
     if everyone == bool(name) or (everyone and (dice or given["patient"] or given["id"])):
         raise click.UsageError("Give a NAME and any dice, or else --all by itself.")
 
-    def attempt(yes: bool, _after: int | None) -> Outcome:
+    def attempt(yes: bool = agreed, after: int | None = None) -> Outcome:
         if name is None:
-            return session.book.answer_all(note=given["note"], yes=yes or agreed)
-        return session.book.answer(name, *dice, yes=yes or agreed, **given)
+            return session.book.answer_all(note=given["note"], yes=yes)
+        return session.book.answer(name, *dice, yes=yes, **given)
 
-    session.show(session.confirmed(attempt, as_json), as_json)
+    session.record(attempt)

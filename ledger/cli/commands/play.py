@@ -9,17 +9,16 @@ import click
 
 from ledger.cli import screen
 from ledger.cli.failures import UNAVAILABLE
-from ledger.cli.main import run_line
-from ledger.cli.registry import command
+from ledger.cli.line import run_line
+from ledger.cli.main import command
 from ledger.cli.session import Session
 from ledger.errors import Unavailable
 
 _QUIT = ("quit", "exit")
 
 
-@command("Recording")
+@command("Recording", has_json=False)
 @click.argument("file", type=click.Path(readable=False), required=False)
-@click.pass_obj
 def play(session: Session, file: str | None) -> None:
     """Run a fight at a prompt that stays open, with the board in view.
 

@@ -3,7 +3,7 @@
 import click
 
 from ledger.cli import options, screen
-from ledger.cli.registry import command
+from ledger.cli.main import command
 from ledger.cli.session import Session
 from ledger.cli.views import history
 from ledger.cli.views import rolls as roll_views
@@ -13,38 +13,17 @@ LIMIT = click.IntRange(1, 10**9)
 
 @command("Reading")
 @options.character(required=False)
-@click.option(
-    "-n",
-    "limit",
-    type=LIMIT,
-    default=20,
-    metavar="N",
-    help="List this many entries (default 20).",
-)
-@click.option("--all", "everything", is_flag=True, help="List every entry.")
-@click.option(
-    "--grep", metavar="TEXT", help="List only entries whose command, note or reason has this."
-)
-@options.as_json()
-@click.pass_obj
-def log(
-    session: Session,
-    name: str | None,
-    limit: int,
-    everything: bool,
-    grep: str | None,
-    as_json: bool,
-) -> None:
+@options.option("-n limit", "N", "List this many entries (default 20).", type=LIMIT, default=20)
+@options.flag("--all everything", "List every entry.")
+@options.option("--grep", "TEXT", "List only entries whose command, note or reason has this.")
+def log(session: Session, name: str | None, limit: int, everything: bool, grep: str | None) -> None:
     """List the newest entries, with the voided ones struck out. Also `history`.
 
     woundbook log
     woundbook log Bo --all --grep treat
     """
     entries = session.book.log(name, limit=None if everything else limit, grep=grep)
-    if as_json:
-        screen.emit({"entries": iter(entries)})
-    else:
-        history.show_log(entries, session.start)
+    session.show({"entries": iter(entries)}, lambda: history.show_log(entries, session.book.start))
 
 
 @command("Reading")
@@ -53,8 +32,6 @@ def log(
 @click.option("--to", "last", type=int, metavar="ENTRY", help="End with this entry.")
 @options.scene()
 @options.flag("--as-recorded", "Show it as it was typed, with mistakes and corrections.")
-@options.as_json()
-@click.pass_obj
 def replay(
     session: Session,
     name: str | None,
@@ -62,7 +39,6 @@ def replay(
     last: int | None,
     scene: str | None,
     as_recorded: bool,
-    as_json: bool,
 ) -> None:
     """Show the corrected medical history, event by event.
 
@@ -76,30 +52,21 @@ def replay(
         raise click.UsageError("Give either --scene, or --from and --to.")
     first, last = session.book.scene(scene) if scene else (first, last)
     entries = session.book.replay(name, first=first, last=last, as_recorded=as_recorded)
-    if as_json:
-        screen.emit({"entries": entries})
-    else:
-        history.show_history(entries, session.start, every_track=True)
+    session.show(
+        {"entries": entries},
+        lambda: history.show_history(entries, session.book.start, every_track=True),
+    )
 
 
 @command("Reading")
 @options.character(required=False)
 @click.option("-n", "limit", type=LIMIT, metavar="N", help="List only the newest N rolls.")
-@click.option(
-    "--grep",
-    metavar="TEXT",
-    help="List only rolls whose title, pool, result, note or reason has this.",
+@options.option(
+    "--grep", "TEXT", "List only rolls whose title, pool, result, note or reason has this."
 )
 @options.flag("--stats", "Compare successes with the odds, and test the dice for bias.")
-@options.as_json()
-@click.pass_obj
 def rolls(
-    session: Session,
-    name: str | None,
-    limit: int | None,
-    grep: str | None,
-    stats: bool,
-    as_json: bool,
+    session: Session, name: str | None, limit: int | None, grep: str | None, stats: bool
 ) -> None:
     """List the rolls, including voided rolls and rethrows.
 
@@ -110,19 +77,17 @@ def rolls(
     if stats and (limit or grep):
         raise click.UsageError("--stats counts every roll: leave out -n and --grep.")
     found = session.book.rolls(name, limit=limit, grep=grep)
-    if as_json:
+    if session.as_json:
         screen.emit({"rolls": found} | ({"stats": session.book.luck(name)} if stats else {}))
     elif stats:
         roll_views.show_luck(session.book.luck(name))
     else:
-        roll_views.show_rolls(found, session.start)
+        roll_views.show_rolls(found, session.book.start)
 
 
 @command("Reading")
 @click.argument("roll_or_entry")
-@options.as_json()
-@click.pass_obj
-def audit(session: Session, roll_or_entry: str, as_json: bool) -> None:
+def audit(session: Session, roll_or_entry: str) -> None:
     """Show how a roll was made: its pool, its dice and the odds.
 
     Roll 5.1 is the first roll that entry 5 recorded, and `last` is the newest roll.
@@ -131,7 +96,4 @@ def audit(session: Session, roll_or_entry: str, as_json: bool) -> None:
     woundbook audit last
     """
     found = session.book.audit(roll_or_entry)
-    if as_json:
-        screen.emit(screen.fields_of(found))
-    else:
-        roll_views.show_audit(found, session.start)
+    session.show(found, lambda: roll_views.show_audit(found, session.book.start))

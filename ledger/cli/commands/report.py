@@ -1,12 +1,13 @@
 """The `report` and `recap` commands: what the players get."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
 
 from ledger.cli import options, screen
+from ledger.cli.main import command
 from ledger.cli.options import F
-from ledger.cli.registry import command
 from ledger.cli.session import Session
 
 _NOT_FOR_PLAYERS = "It holds every NPC, note and secret, so it is not for the players."
@@ -15,9 +16,7 @@ _NOT_FOR_PLAYERS = "It holds every NPC, note and secret, so it is not for the pl
 def _selection() -> Callable[[F], F]:
     return options.together(
         options.character("names", nargs=-1, metavar="[NAME]..."),
-        click.option(
-            "--all", "everyone", is_flag=True, help="For yourself: every NPC, note and secret."
-        ),
+        options.flag("--all everyone", "For yourself: every NPC, note and secret."),
         options.flag("--notes", "Share the private notes, and the reasons for corrections."),
     )
 
@@ -32,16 +31,7 @@ def _selection() -> Callable[[F], F]:
     help="The page to write. It may replace an earlier report, and no other file. The default is "
     "a new dated file beside the campaign.",
 )
-@options.as_json()
-@click.pass_obj
-def report(
-    session: Session,
-    names: tuple[str, ...],
-    everyone: bool,
-    notes: bool,
-    output: str | None,
-    as_json: bool,
-) -> None:
+def report(session: Session, names: Sequence[str], output: str | None, **chosen: Any) -> None:
     """Write a medical chart for the players, as one web page.
 
     It works offline, and can be posted in a chat. It holds the player characters, or those that
@@ -52,12 +42,12 @@ def report(
     woundbook report --all -o storyteller.html
     """
     if output is None:
-        output = session.dated_file("-storyteller.html" if everyone else "-chart.html")
-    chart = session.book.players.write_chart(output, *names, everyone=everyone, notes=notes)
-    if as_json:
+        output = session.dated_file("-storyteller.html" if chosen["everyone"] else "-chart.html")
+    chart = session.book.players.write_chart(output, *names, **chosen)
+    if session.as_json:
         screen.emit({"file": output, "receipt": chart.receipt, "characters": chart.characters})
         return
-    if everyone:
+    if chosen["everyone"]:
         screen.say(f"Wrote {output}. {_NOT_FOR_PLAYERS}")
     elif chart.characters:
         screen.say(f"Wrote {output}, with {', '.join(chart.characters)} in it.")
@@ -77,16 +67,8 @@ def report(
     help="The first entry to cover. The default is the first after the last gap of six real hours.",
 )
 @options.scene()
-@options.as_json()
-@click.pass_obj
 def recap(
-    session: Session,
-    names: tuple[str, ...],
-    everyone: bool,
-    notes: bool,
-    since: int | None,
-    scene: str | None,
-    as_json: bool,
+    session: Session, names: Sequence[str], since: int | None, scene: str | None, **chosen: Any
 ) -> None:
     """Sum up the last game, as Markdown to paste in a chat.
 
@@ -100,11 +82,9 @@ def recap(
     if scene is not None and since is not None:
         raise click.UsageError("Give either --since or --scene.")
     first, last = (since, None) if scene is None else session.book.scene(scene)
-    told = session.book.players.recap(
-        *names, everyone=everyone, notes=notes, first=first, last=last
-    )
-    if as_json:
-        screen.emit(screen.fields_of(told))
+    told = session.book.players.recap(*names, **chosen, first=first, last=last)
+    if session.as_json:
+        screen.emit(told)
         return
     # Only the messages go to standard output, so that it can be piped to the clipboard.
     for number, message in enumerate(told.messages, 1):
@@ -112,6 +92,6 @@ def recap(
             with screen.on_stderr():
                 screen.say(f"--- Message {number} of {len(told.messages)} ---", dim=True)
         screen.current().write(f"{message}\n\n")  # it has no control characters, and must not wrap
-    if everyone:
+    if chosen["everyone"]:
         with screen.on_stderr():
             screen.say(_NOT_FOR_PLAYERS, fg="yellow")

@@ -1,23 +1,24 @@
 """run: a file of commands, one on each line."""
 
 import sys
+from typing import Any
 
 import click
 from pydantic import ValidationError
 
 from ledger.application.orders import Order
 from ledger.cli import options, screen
+from ledger.cli.main import command
 from ledger.cli.recorder import parse_order
-from ledger.cli.registry import command
 from ledger.cli.session import Session
 from ledger.domain.commands import Command
 from ledger.errors import Invalid
+from ledger.text.commands import split
 from ledger.text.errors import as_invalid
-from ledger.text.lines import split
 from ledger.text_files import read_text
 
-encoding_option = click.option(
-    "--encoding", metavar="NAME", help="The file's encoding, such as cp1252. The default is UTF-8."
+encoding_option = options.option(
+    "--encoding", "NAME", "The file's encoding, such as cp1252. The default is UTF-8."
 )
 
 
@@ -26,16 +27,8 @@ encoding_option = click.option(
 @encoding_option
 @options.asking()
 @options.recording()
-@click.pass_context
 def run(
-    ctx: click.Context,
-    file: str,
-    encoding: str | None,
-    ask: bool,
-    note: str | None,
-    yes: bool,
-    dry_run: bool,
-    as_json: bool,
+    session: Session, /, file: str, encoding: str | None, note: str | None, **given: Any
 ) -> None:
     """Record a file of commands: all of them, or none.
 
@@ -47,24 +40,23 @@ def run(
 
     woundbook run gunfight.txt
     """
-    session: Session = ctx.obj
     source, label = (sys.stdin.buffer, "The input") if file == "-" else (file, file)
     text = read_text(source, label, encoding)
     note = Order(command=Command(), note=note).note  # checked once for all lines
-    orders = [order.replace(note=order.note or note) for order in orders_in(ctx, text)]
+    orders = [order.replace(note=order.note or note) for order in orders_in(text)]
     if not orders:
         raise Invalid("That file holds no command.", "Write one on each line: injure Bo 2 lethal")
-    asker = session.asker(ask, dry_run)
-    session.show(session.book.record_all(orders, yes=yes, dry_run=dry_run, ask=asker), as_json)
+    given["ask"] = session.asker(given["ask"], given["dry_run"])
+    session.show_outcome(session.book.record_all(orders, **given))
 
 
-def orders_in(ctx: click.Context, text: str) -> list[Order]:
+def orders_in(text: str) -> list[Order]:
     orders, lines = [], text.split("\n")
     for number, line in enumerate(lines, 1):
         where = f"Line {number}"
         try:
             if words := split(line, in_file=True):
-                order, given = parse_order(ctx, words)
+                order, given = parse_order(words)
                 if given["dry_run"] or given.get("ask"):
                     raise Invalid("--dry-run and --ask are for a whole file.", "Give them to run.")
                 orders.append(order.replace(where=where))

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import click
 
 from ledger.cli import options, screen
-from ledger.cli.registry import command
+from ledger.cli.main import command
 from ledger.cli.session import Session
 from ledger.errors import Refused, WoundbookError
 
@@ -26,7 +26,7 @@ _RUNNING: "WeakKeyDictionary[Session, Server]" = WeakKeyDictionary()
 
 @command("Sharing")
 @options.character(required=False)
-@click.option("--lan", is_flag=True, help="Let phones on the same network connect.")
+@options.flag("--lan", "Let phones on the same network connect.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -34,17 +34,9 @@ _RUNNING: "WeakKeyDictionary[Session, Server]" = WeakKeyDictionary()
     help=f"The port to listen on, or 0 for any free one. The default is {PORT}.",
 )
 @click.option("--url", metavar="URL", help="The public address of a tunnel or a proxy in front.")
-@click.option("--replace", is_flag=True, help="End NAME's link, or the table's, and make another.")
-@options.as_json()
-@click.pass_obj
+@options.flag("--replace", "End NAME's link, or the table's, and make another.")
 def serve(
-    session: Session,
-    name: str | None,
-    lan: bool,
-    port: int | None,
-    url: str | None,
-    replace: bool,
-    as_json: bool,
+    session: Session, name: str | None, lan: bool, port: int | None, url: str | None, replace: bool
 ) -> None:
     """Put the table on the players' phones, where they can make their rolls.
 
@@ -60,15 +52,15 @@ def serve(
         raise click.UsageError("--replace starts no server, so leave out --lan, --port and --url.")
     character = None if name is None else _player_named(session, name)
     if replace:
-        _replace(session, character, as_json)
+        _replace(session, character)
         return
     if moved or session not in _RUNNING:
         _start(session, lan, PORT if port is None else port, url)
     server = _RUNNING[session]
     with suppress(KeyboardInterrupt):
-        _show(session, server, character, as_json)
+        _show(session, server, character)
         if not session.playing:
-            _wait(session, server, asks=screen.interactive() and not as_json)
+            _wait(session, server, asks=screen.interactive() and not session.as_json)
 
 
 def _player_named(session: Session, name: str) -> int:
@@ -92,28 +84,28 @@ def _start(session: Session, lan: bool, port: int, url: str | None) -> None:
     session.closing.callback(_RUNNING[session].close)
 
 
-def _replace(session: Session, character: int | None, as_json: bool) -> None:
+def _replace(session: Session, character: int | None) -> None:
     from ledger.server.address import path_of
 
     path = path_of(character, session.book.links.replace(character))
     if session in _RUNNING:
-        _show(session, _RUNNING[session], character, as_json)
-    elif as_json:
+        _show(session, _RUNNING[session], character)
+    elif session.as_json:
         screen.emit({"path": path})
     else:
         screen.say(f"The new link is the server's address, followed by {path}")
-    if not as_json:
+    if not session.as_json:
         whose = _TABLE if character is None else session.book.players.characters()[character]
         screen.say(f"{whose}'s old link no longer works.")
 
 
-def _show(session: Session, server: "Server", character: int | None, as_json: bool) -> None:
+def _show(session: Session, server: "Server", character: int | None) -> None:
     from ledger.server.address import path_of
 
     tokens, party = session.book.links.issue(), session.book.players.characters()
     links = {id: server.url + path_of(id, token) for id, token in tokens.items()}
     players = {party[id]: links[id] for id in party if id in links and character in (None, id)}
-    if as_json:
+    if session.as_json:
         screen.emit({"url": server.url, "table": links[None], "players": players})
     elif character is None:
         _show_all(session, server, links[None], players)
@@ -123,7 +115,7 @@ def _show(session: Session, server: "Server", character: int | None, as_json: bo
         for name, link in players.items():
             _show_code(server, name, link)
     screen.current().write("", flush=True)
-    if screen.current().board and not (as_json or server.address.is_local):
+    if screen.current().board and not (session.as_json or server.address.is_local):
         _keep_in_view(board_rows=len(party) + 3)
 
 
@@ -174,7 +166,7 @@ def _wait(session: Session, server: "Server", asks: bool) -> None:
         while asks:
             name = screen.prompt("A name shows that player's code, Enter all links. Ctrl-C stops:")
             try:
-                _show(session, server, _player_named(session, name) if name else None, False)
+                _show(session, server, _player_named(session, name) if name else None)
             except WoundbookError as error:
                 screen.complain(error)
     while True:

@@ -4,31 +4,31 @@ from typing import Any
 
 import click
 
-from ledger.cli import options, screen
-from ledger.cli.options import AGAIN
-from ledger.cli.registry import command
+from ledger.cli import options
+from ledger.cli.main import command
+from ledger.cli.recorder import take_medic, typed
 from ledger.cli.session import Session
 from ledger.cli.views.board import show_board
 from ledger.cli.views.status import show_details
 from ledger.domain.commands import medic_parameters
-from ledger.rules.dice import Again
-from ledger.rules.tables import ACTIVITY, FIELD, WARD, Activity
+from ledger.domain.syntax import Parameter
+from ledger.rules.tables import ACTIVITY, FIELD, WARD
+
+_ACTIVITY = Parameter(
+    ACTIVITY, "ACTIVITY", "--activity", f"Assume this activity level: {', '.join(ACTIVITY)}."
+)
+_AGAIN = Parameter(
+    "again", "N", "--again", "In a rescue, rethrow from 8, 9 or 10 (the default), or none."
+)
 
 
 @command("Reading")
 @options.character("names", nargs=-1, metavar="[NAME]...")
-@click.option("--all", "everyone", is_flag=True, help="Include retired characters and dead NPCs.")
+@options.flag("--all everyone", "Include retired characters and dead NPCs.")
 @click.option("--at", type=int, metavar="ENTRY", help="Show it as it was just after this entry.")
 @click.option("--at-time", metavar="TIME", help="Show the corrected history at this date or time.")
-@options.as_json()
-@click.pass_obj
 def status(
-    session: Session,
-    names: tuple[str, ...],
-    everyone: bool,
-    at: int | None,
-    at_time: str | None,
-    as_json: bool,
+    session: Session, names: tuple[str, ...], everyone: bool, at: int | None, at_time: str | None
 ) -> None:
     """Show the board, or the details of the named characters.
 
@@ -39,48 +39,20 @@ def status(
     woundbook status Bo Ana --at 4
     """
     time = None if at_time is None else session.time(at_time)
-    if names or as_json or at is not None or time is not None:
+    if names or session.as_json or at is not None or time is not None:
         found = session.book.status(*names, at=at, at_time=time)
     else:
         found = session.book.board()  # which does not look up how anyone died
-    if as_json:
-        screen.emit(screen.fields_of(found))
-    elif names:
-        show_details(found)
-    else:
-        show_board(found, everyone)
+    session.show(found, lambda: show_details(found) if names else show_board(found, everyone))
 
 
 @command("Reading")
 @options.character()
-@click.option(
-    "--activity",
-    type=options.Choice(ACTIVITY),
-    metavar="ACTIVITY",
-    help=f"Assume this activity level: {', '.join(ACTIVITY)}.",
-)
+@options.parameter(_ACTIVITY, "activity")
 @options.declare(*medic_parameters(WARD, if_dying=FIELD))
-@options.number("--hours", "Hours of care a day, 1 to 24.")
-@click.option(
-    "--again",
-    type=options.Choice(AGAIN),
-    default="10",
-    callback=lambda _context, _option, word: AGAIN[word],
-    metavar="N",
-    help="In a rescue, rethrow from 8, 9 or 10 (the default), or none.",
-)
-@options.as_json()
-@click.pass_obj
-def forecast(
-    session: Session,
-    /,
-    name: str,
-    activity: Activity | None,
-    hours: int | None,
-    again: Again,
-    as_json: bool,
-    **rest: Any,
-) -> None:
+@options.option("--hours", "N", "Hours of care a day, 1 to 24.", type=int)
+@options.parameter(_AGAIN, "again")
+def forecast(session: Session, /, name: str, **given: Any) -> None:
     """Estimate when a character will have healed, under several plans.
 
     The odds are exact, and nothing is recorded. The options add a what-if plan. The medic
@@ -92,9 +64,6 @@ def forecast(
     """
     from ledger.cli.views.forecast import show_forecast
 
-    medic = options.take_medic(rest)
-    result = session.book.forecast(name, activity=activity, medic=medic, hours=hours, again=again)
-    if as_json:
-        screen.emit(screen.fields_of(result))
-    else:
-        show_forecast(result)
+    medic = take_medic(given)
+    result = session.book.forecast(name, medic=medic, **typed(given))
+    session.show(result, lambda: show_forecast(result))

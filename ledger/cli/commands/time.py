@@ -8,8 +8,8 @@ from ledger.cli.session import Session
 from ledger.domain.commands import Command
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
 from ledger.domain.procedures.scene import Scene
-from ledger.domain.procedures.time import MOST_TURNS, AdvanceTo, SetDate, Turn
-from ledger.domain.syntax import WORDS, parameters
+from ledger.domain.procedures.shorthands import AdvanceTo
+from ledger.domain.procedures.time import MOST_TURNS, SetDate, Turn
 from ledger.errors import Invalid
 from ledger.text import times
 
@@ -27,9 +27,7 @@ records(
 
 @recorder()
 @click.argument("duration", nargs=-1, metavar="[DURATION|next]")
-@click.option(
-    "--to", metavar="TIME", help="A time of day, a story date, or a duration from the start."
-)
+@options.option("--to", "TIME", "A time of day, a story date, or a duration from the start.")
 @options.passing_time()
 @click.pass_obj
 def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Command:
@@ -48,9 +46,8 @@ def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Comm
         raise click.UsageError("Give one of DURATION, next, or --to TIME.")
     if to is not None:
         seconds = times.time_of_day(to)
-        return (
-            AdvanceTo(clock=session.time(to)) if seconds is None else AdvanceTo(time_of_day=seconds)
-        )
+        clock = session.time(to) if seconds is None else None
+        return AdvanceTo(clock=clock, time_of_day=seconds)
     text = " ".join(duration)
     if text.lower() == "next":
         return AdvanceTo()
@@ -96,10 +93,8 @@ def date(words: tuple[str, ...]) -> SetDate:
     return SetDate(date=times.date(" ".join(words)))
 
 
-@recorder()
-@options.parameter(WORDS, "title", required=False, metavar="[TITLE]")
-@options.declare(*(each for each in parameters(Scene) if each.flags))
-def scene(title: tuple[str, ...], clear: bool, public: bool) -> Scene:
+records(
+    Scene,
     """End the scene, and begin the next.
 
     It ends the Tilts that were given `--for scene`, and retires the dead NPCs. TITLE is a heading
@@ -107,5 +102,5 @@ def scene(title: tuple[str, ...], clear: bool, public: bool) -> Scene:
 
     woundbook scene
     woundbook scene "The clinic" --clear --public
-    """
-    return Scene(title=" ".join(title) or None, clear=clear, public=public)
+    """,
+)

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from ledger.cli import options
-from ledger.cli.recorder import recorder, records
-from ledger.cli.registry import group
+from ledger.cli.main import group
+from ledger.cli.recorder import recorder, records, take_medic, typed
 from ledger.cli.session import Session
 from ledger.domain.character import Medic
 from ledger.domain.commands import Command, medic_parameters
@@ -20,27 +20,25 @@ from ledger.rules.tables import TREATMENTS
 _OPTIONS = [each for each in parameters(Treat) if each.flags and "." not in each.field]
 
 
-def _add_treatment(kind: str) -> None:
-    medicine = TREATMENTS[kind]
-    medic = {f"medic.{each.field}": each for each in medic_parameters(medicine.circumstances)}
-    own = (each for each in parameters(Treat) if each.field != "boon" or kind == "emergency")
-
-    @recorder(f"treat {kind}", help=f"{medicine.summary}\n\nwoundbook treat {kind} Bo --by Ana")
-    @options.declare(*(medic.get(each.field, each) for each in own))
-    @options.own_roll()
-    @options.passing_time()
-    def treat(**given: Any) -> Command:
-        return options.build(Treat, given, kind=kind, medic={})
-
-
 group("Recording", "treat", "Give a treatment, and move the clock until it is rolled.")
-for _kind in TREATMENTS:
-    _add_treatment(_kind)
+for _kind, _medicine in TREATMENTS.items():
+    records(
+        Treat,
+        f"{_medicine.summary}\n\nwoundbook treat {_kind} Bo --by Ana",
+        options.own_roll(),
+        options.passing_time(),
+        typed_as=[
+            each
+            for each in options.with_medic(parameters(Treat), _medicine.circumstances)
+            if each.field != "boon" or _kind == "emergency"
+        ],
+        fixed={"kind": _kind},
+    )
 
 
 @recorder("treat any")
 @options.parameter(PATIENT, "character")
-@options.declare(*options.ANY_MEDIC, *_OPTIONS)
+@options.declare(*medic_parameters(options.ANYWHERE), *_OPTIONS)
 @options.own_roll()
 @options.passing_time()
 def treat_any(character: str, **given: Any) -> Command:
@@ -48,8 +46,8 @@ def treat_any(character: str, **given: Any) -> Command:
 
     woundbook treat any Bo --by Ana
     """
-    medic = options.take_medic(given) or Medic()
-    return TreatAsNeeded(character=character, medic=medic, options=dict(options.typed(given)))
+    medic = take_medic(given) or Medic()
+    return TreatAsNeeded(character=character, medic=medic, options=typed(given))
 
 
 @recorder()
@@ -83,15 +81,14 @@ records(
 group("Recording", "care", "Begin or end Extended Medical Care.")
 
 
-@recorder(BeginCare.verb)
-@options.declare(*parameters(BeginCare))
-def begin_care(**given: Any) -> Command:
+records(
+    BeginCare,
     """Put a patient in care. The medic rolls before each healing roll.
 
     woundbook care begin Bo --staff nurses --with typical-facility
     woundbook care begin Bo --by Ana --penalty home-care --hours 4
-    """
-    return options.build(BeginCare, given, medic={})
+    """,
+)
 
 
 records(

@@ -1,14 +1,15 @@
-"""The board: the clock, then one line for each character."""
+"""The board: the clock, one line for each character, and the rolls that are owed."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.cli.screen import cell_width, say, width
-from ledger.cli.views.owed import show_owed
-from ledger.domain.text import format_time, titled
+from ledger.domain.table_dice import PendingRoll
+from ledger.domain.text import counted, format_time, titled
 from ledger.rules.tables import DYING
 from ledger.rules.track import WORST_FIRST, Track
 from ledger.text.characters import Summary, summarise
+from ledger.text.rolls import owed_for, owed_pool
 from projections.status import CharacterStatus, Status, is_on_board
 
 
@@ -50,6 +51,22 @@ def show_lines(characters: Sequence[CharacterStatus], clock: int) -> None:
     for summary in (summarise(character, clock) for character in characters):
         text = _standing(summary, summary.name, widths) + ", ".join(next(_notes(summary)))
         say(text.rstrip(), hang=widths.name + 1, fg=_colour(summary))
+
+
+def show_owed(rolls: Sequence[PendingRoll], now: int) -> None:
+    if not rolls:
+        return
+    say(f"Waiting for {counted(len(rolls), 'roll')}:", bold=True)
+    rows = [(roll.roller, owed_for(roll, now), owed_pool(roll)) for roll in rolls]
+    widths = [min(24, max(cell_width(row[column]) for row in rows)) for column in (0, 1)]
+    for roll, (*cells, pool) in zip(rolls, rows, strict=True):
+        lead = "".join(
+            cell + " " * max(0, width - cell_width(cell)) + "  "
+            for cell, width in zip(cells, widths, strict=True)
+        )
+        say(lead + pool, 2, hang=widths[0] + 2)
+        if roll.warning:
+            say(roll.warning, 4, fg="red")
 
 
 def fitted_board(

@@ -12,8 +12,7 @@ from ledger.domain.text import counted, format_time, titled
 from ledger.rules.dice import format_pool
 from ledger.text.characters import summarise
 from ledger.text.commands import format_entries
-from ledger.text.dice import format_faces
-from ledger.text.rolls import BriefRoll
+from ledger.text.rolls import BriefRoll, format_faces
 from projections.status import CharacterStatus
 
 MOST_LINES = 18

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 
 from ledger.application.results import Outcome
 from ledger.cli.screen import current, emit, say
-from ledger.cli.views.board import show_lines
+from ledger.cli.views.board import show_lines, show_owed
 from ledger.cli.views.history import show_history
-from ledger.cli.views.owed import show_owed
 from ledger.cli.views.status import show_character, show_phrases
 from ledger.domain.text import format_time
 from ledger.rules.dice import format_pool
 from ledger.rules.time import HOUR
 from ledger.text.characters import summarise
-from ledger.text.commands import format_dice
+from ledger.text.commands import format_dice, quoted
 from ledger.text.history import HistoryEntry
-from ledger.text.lines import quoted
 from ledger.text.rolls import owed_for
 from projections.status import CharacterStatus
 
@@ -34,8 +32,8 @@ def show_outcome(outcome: Outcome, as_json: bool, campaign: str | None, detail: 
         emit(outcome_fields(outcome))
         return
     in_view = current().board
-    if not in_view:
-        show_lines(outcome.in_danger, outcome.clock)
+    if not in_view and (in_danger := outcome.in_danger):
+        show_lines(in_danger, outcome.clock)
     notices = outcome.notices
     history = list(outcome.history(brief=True))
     if outcome.changes:
@@ -56,22 +54,17 @@ def show_outcome(outcome: Outcome, as_json: bool, campaign: str | None, detail: 
     else:
         _show_characters(outcome, changed)
     _show_failed_tests(outcome)
-    _show_owed(outcome)
-    if (
-        not (outcome.changes or outcome.pending or ahead)
-        and _seconds_passed(history, outcome.clock) >= HOUR
-    ):
-        _show_activity_and_care(
-            outcome, [] if in_view or len(changed) > MOST_IN_DETAIL else changed
-        )
+    if outcome.owed:
+        _show_owed(outcome)
+    waited = history and outcome.clock - history[0].began_at >= HOUR
+    if waited and not (outcome.changes or outcome.pending or ahead):
+        in_detail = [] if in_view or len(changed) > MOST_IN_DETAIL else changed
+        _show_activity_and_care(outcome, in_detail)
     if outcome.entry is None:
         say("Dry run: nothing was recorded, and no die was thrown.", bold=True)
     elif not in_view:
-        clock = format_time(outcome.clock, outcome.start)
-        say(
-            f"{f'In {campaign}. ' if campaign else ''}Clock {clock}. Receipt {outcome.receipt}",
-            dim=True,
-        )
+        place, clock = campaign and f"In {campaign}. ", format_time(outcome.clock, outcome.start)
+        say(f"{place or ''}Clock {clock}. Receipt {outcome.receipt}", dim=True)
 
 
 def _show_failed_tests(outcome: Outcome) -> None:
@@ -103,10 +96,6 @@ def _show_owed(outcome: Outcome) -> None:
 def _show_notices(notices: Sequence[str], indent: int) -> None:
     for notice in notices:
         say(notice, indent, fg="yellow")
-
-
-def _seconds_passed(history: list[HistoryEntry], clock: int) -> int:
-    return clock - history[0].began_at if history else 0
 
 
 def _changed(outcome: Outcome, history: list[HistoryEntry]) -> list[CharacterStatus]:

@@ -6,7 +6,7 @@ from ledger.domain.commands import GameCommand
 from ledger.domain.events.campaign import SceneBegun
 from ledger.domain.procedures import conditions, sheet
 from ledger.domain.state import DecisionContext
-from ledger.domain.syntax import WORDS, switch
+from ledger.domain.syntax import Parameter, switch
 from ledger.domain.text import Name
 
 
@@ -17,7 +17,7 @@ class Scene(GameCommand, topic="scene.v1", verb="scene"):
     public: players see the title.
     """
 
-    title: Annotated[Name | None, WORDS] = None
+    title: Annotated[Name | None, Parameter("words", "[TITLE]", many=True)] = None
     clear: Annotated[bool, switch("--clear", "Retire every NPC, and not only the dead.")] = False
     public: Annotated[bool, switch("--public", "Let the players see the title.")] = False
 

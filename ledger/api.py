@@ -13,7 +13,7 @@ from ledger.corrections.changes import Changes
 from ledger.domain.character import Medic
 from ledger.domain.commands import Command, Dice
 from ledger.domain.procedures.actions import FreeRoll
-from ledger.domain.procedures.campaign import Note, SetRule
+from ledger.domain.procedures.campaign import Note, Scene, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
 from ledger.domain.procedures.creatures import ChangeForm
@@ -21,7 +21,6 @@ from ledger.domain.procedures.damage import Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
 from ledger.domain.procedures.poison import Poison
-from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.several import Several
 from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.shorthands import AdvanceTo
@@ -32,8 +31,7 @@ from ledger.domain.table_dice import PendingRoll
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
 from ledger.forecast.results import Forecast, Plan
 from ledger.players.data import Answered, Chart, Happening, OwedRoll, Recap, ReportRoll, View
-from ledger.players.player import Player
-from ledger.players.players import Players
+from ledger.players.players import Player, Players
 from ledger.rules.armor import Armor
 from ledger.rules.sheet import Sheet
 from ledger.rules.track import Track

@@ -390,7 +390,7 @@ class Woundbook:
 
     def scene(self, scene: int | str) -> tuple[int, int]:
         """The first and last entry of a scene: by its title, its number, "now" or "last"."""
-        from ledger.application.queries.scenes import scene_entries
+        from ledger.application.queries.history import scene_entries
 
         return scene_entries(self._reader(), scene)
 
@@ -398,13 +398,13 @@ class Woundbook:
         self, name: str | None = None, *, limit: int | None = None, grep: str | None = None
     ) -> Iterator[RollRecord]:
         """The newest rolls that match, the voided ones too, oldest first."""
-        from ledger.application.queries.rolls import rolls
+        from ledger.application.queries.history import rolls
 
         return rolls(self._reader(), name, limit, grep)
 
     def luck(self, name: str | None = None) -> "list[Luck]":
         """Successes against expectation, and the faces' fairness, by roller and source."""
-        from ledger.application.queries.rolls import luck
+        from ledger.application.queries.history import luck
 
         return luck(self._reader(), name)
 

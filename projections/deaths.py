@@ -1,24 +1,26 @@
 """When and why each dead character died."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TypedDict
 
+from ledger.domain.causes import cause_of_death
 from ledger.domain.events.base import Event, GameEvent
 from ledger.domain.events.character import Died, Injured, Rolled, WoundsConverted
 from ledger.domain.events.record import SlotRetold
 from projections.projection import RecordProjection
 
 
-class Death(NamedTuple):
+class Death(TypedDict):
     """How a character died.
 
-    cause: the code of the death or, for a death from wounds, of the last damage.
+    cause, text: of the death or, for a death from wounds, of the last damage. A code, and words.
     roll: the id of the roll that it followed at once, if there was one.
     """
 
     entry: int
-    at: int
+    clock: int
     cause: str
+    text: str
     roll: str | None
 
 
@@ -34,7 +36,8 @@ def deaths_in(events: Iterable[GameEvent]) -> Iterator[tuple[int, Death]]:
                 damage[event.character] = event.cause
             case Died(character=id, entry=entry, at=at, cause=cause):
                 cause = damage.get(id, cause) if cause == "wounds" else cause
-                yield id, Death(entry, at, cause, rolls.get((id, at)))
+                text, roll = cause_of_death(cause), rolls.get((id, at))
+                yield id, Death(entry=entry, clock=at, cause=cause, text=text, roll=roll)
 
 
 class DeathIndex(RecordProjection):

@@ -9,17 +9,16 @@ from datetime import datetime
 from typing import Self, TypedDict, TypeVar, cast
 
 from ledger.domain.campaign import NOT_STARTED, Campaign
-from ledger.domain.causes import cause_of_death
 from ledger.domain.character import Character, HealingMode, Role
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import CharacterEvent, Rolled
 from ledger.domain.procedures.natural_healing import next_healing_check
-from ledger.domain.rolls import Roller
+from ledger.domain.rolls import NameLookup, Roller
 from ledger.domain.state import CampaignState, evolve
 from ledger.domain.table_dice import PendingRoll
 from ledger.rules.armor import Armor
 from ledger.rules.model import Frozen
-from ledger.rules.tables import Severity
+from ledger.rules.tables import Settings, Severity
 from ledger.rules.time import MINUTE
 from ledger.rules.track import Track
 from projections.deaths import Death
@@ -66,6 +65,9 @@ class StatusProjection(RecordProjection):
     def name(self, roller: Roller) -> str:
         return roller if isinstance(roller, str) else self.names.get(roller, f"#{roller}")
 
+    def status_of(self, id: int, death: Death | None = None) -> "CharacterStatus":
+        return character_status(self.characters[id], self.campaign.settings, self.name, death)
+
     def present(self) -> dict[int, str]:
         """The ids and names of those who are in the story, in the order added."""
         return {id: self.name(id) for id in self.campaign.roster if id in self.characters}
@@ -98,16 +100,6 @@ class TreatmentStatus(TypedDict):
     medic: str
     pool: int
     lands_at: int
-
-
-class DeathStatus(TypedDict):
-    """The fields are as in Death. `text` is the cause in words."""
-
-    entry: int
-    clock: int
-    cause: str
-    text: str
-    roll: str | None
 
 
 @dataclass(slots=True)
@@ -151,7 +143,7 @@ class CharacterStatus:
     healing_mode: HealingMode
     next_healing_pool: int | None
     condition_ends: dict[str, int]
-    death: DeathStatus | None
+    death: Death | None
     armor: Armor
     form: str | None
     regenerates_at: int | None
@@ -189,17 +181,16 @@ def status(
     deaths: Mapping[int, Death] = {},
 ) -> Status:
     campaign, ids = projection.campaign, projection.present() if only is None else only
-    characters = [character_status(projection, id, deaths.get(id)) for id in dict.fromkeys(ids)]
+    characters = [projection.status_of(id, deaths.get(id)) for id in dict.fromkeys(ids)]
     return Status(
         entry, campaign.clock, characters, campaign.title, campaign.start, campaign.settings.named()
     )
 
 
 def character_status(
-    projection: StatusProjection, id: int, death: Death | None = None
+    character: Character, settings: Settings, name: NameLookup, death: Death | None = None
 ) -> CharacterStatus:
-    character, settings = projection.characters[id], projection.campaign.settings
-    healing, care, name = character.healing, character.care, projection.name
+    healing, care = character.healing, character.care
     next_roll = next_healing_check(character, settings)
     return CharacterStatus(
         character.name,
@@ -235,7 +226,7 @@ def character_status(
         healing_mode=character.healing_mode,
         next_healing_pool=next_roll.pool.size if next_roll else None,
         condition_ends=dict(sorted(character.condition_ends.items())),
-        death=_death(death) if death else None,
+        death=death,
         armor=character.armor,
         form=character.form or next(iter(character.creature.shapes), None),
         regenerates_at=character.regenerates_at,
@@ -249,13 +240,6 @@ def _dies_at(character: Character) -> int | None:
     if character.bleeds_at is None:
         return None
     return character.bleeds_at + (character.track.bleedings_to_death() - 1) * MINUTE
-
-
-def _death(death: Death) -> DeathStatus:
-    text = cause_of_death(death.cause)
-    return DeathStatus(
-        entry=death.entry, clock=death.at, cause=death.cause, text=text, roll=death.roll
-    )
 
 
 def _select(shape: type[T], model: Frozen, **others: object) -> T:

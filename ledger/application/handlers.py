@@ -64,7 +64,7 @@ class Transaction:
         self.entries: dict[int, PendingEntry] = {}
         self.names: dict[int, str] = {}
         self.renamed: dict[int, str] = {}
-        self.effects: dict[str, list[GameEvent]] = {}
+        self.effects: dict[str, Sequence[GameEvent]] = {}
         self._throws: list[DiceThrown] = []
 
     @property

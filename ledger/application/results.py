@@ -1,7 +1,7 @@
 """The result of a command or a correction, or of its dry run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -21,7 +21,7 @@ from ledger.text.commands import format_entry
 from ledger.text.events import History
 from ledger.text.history import HistoryEntry, HistoryEvent
 from ledger.text.rolls import RollRecord
-from projections.status import CharacterStatus, StatusProjection, character_status
+from projections.status import CharacterStatus, StatusProjection
 
 if TYPE_CHECKING:
     from ledger.corrections.changes import Changes
@@ -59,7 +59,7 @@ class Outcome:
     owed: list[PendingRoll] = field(default_factory=list)
     _after: StatusProjection = field(default_factory=StatusProjection.model_construct)
     _entries: dict[int, PendingEntry] = field(default_factory=dict)  # by number
-    _effects: dict[str, list[GameEvent]] = field(default_factory=dict)  # of the kept rolls
+    _effects: dict[str, Sequence[GameEvent]] = field(default_factory=dict)  # of the kept rolls
 
     @property
     def is_ahead(self) -> bool:
@@ -83,7 +83,7 @@ class Outcome:
             involved.update(entry.command.characters_named)
             for event in (*game_events_in(entry.events), *rolls_in(entry.events, number)):
                 involved.update(event.characters)
-        return [character_status(self._after, id) for id in self._after.present() if id in involved]
+        return [self._after.status_of(id) for id in self._after.present() if id in involved]
 
     @property
     def patients(self) -> list[CharacterStatus]:
@@ -92,7 +92,7 @@ class Outcome:
         if not timed:
             return self.characters
         waited = any(isinstance(entry.command, Advance | Recover | Turn) for entry in timed)
-        everyone = (character_status(self._after, id) for id in self._after.present())
+        everyone = (self._after.status_of(id) for id in self._after.present())
         return [
             character
             for character in everyone
@@ -107,7 +107,7 @@ class Outcome:
         """The other player characters who are Dying, Poisoned or in a Health Crisis."""
         involved = {character.name for character in self.characters}
         return [
-            character_status(self._after, id)
+            self._after.status_of(id)
             for id, character in sorted(self._after.characters.items())
             if character.role == "pc" and character.name not in involved
             if character.dying or character.poison or character.in_crisis

@@ -2,7 +2,8 @@
 
 from ledger.application.handlers import Transaction
 from ledger.application.orders import Order, as_stored, names_in
-from ledger.application.queries.owed import OpenWait, effects_by_roll, open_wait, still_waiting
+from ledger.application.queries.owed import OpenWait, open_wait, still_waiting
+from ledger.application.queries.reader import results_in
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
 from ledger.domain.commands import Dice
@@ -184,9 +185,9 @@ class _Step:
     def keep(self, command: WaitCommand, dice: tuple[Dice, ...] = (), *first: Event) -> Outcome:
         """Records this command, with the new rolls."""
         transaction, outcome = self.transaction, self.transaction.outcome
-        kept, effects = transaction.keep(self.table), effects_by_roll(self.decision.events)
+        kept, results = transaction.keep(self.table), results_in(self.decision.events)
         transaction.add(command, [*first, *kept.values()], dice=dice)
-        transaction.effects = {event.rolled.roll.id: effects[old] for old, event in kept.items()}
+        transaction.effects = {kept[old].rolled.roll.id: results[old].effects for old in kept}
         outcome.owed = self.table.owed
         outcome.notices += [f"The wait goes on. {self.decision.warning}"] * self.is_newly_dangerous
         if not outcome.owed:

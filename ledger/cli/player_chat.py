@@ -11,11 +11,11 @@ from ledger.cli import options, screen
 from ledger.cli.failures import DONE, exit_code
 from ledger.cli.recorder import take_dice
 from ledger.cli.screen import say
+from ledger.cli.views.status import show_summary
 from ledger.domain.text import format_time
 from ledger.errors import Invalid, NeedsConfirmation, Refused, WoundbookError
 from ledger.players.data import OwedRoll, ReportRoll
-from ledger.players.player import Player
-from ledger.players.wording import standing
+from ledger.players.players import Player
 from ledger.text.commands import split
 from ledger.text.errors import as_invalid
 from ledger.text.rolls import format_faces
@@ -80,11 +80,7 @@ def status(line: _Line, name: str | None) -> None:
     ids = view.characters if name is None else [line.player.identify(name)]
     say(f"Clock {format_time(view.clock, view.start)}, entry {view.entry}")
     for summary in (each for id, each in view.characters.items() if id in ids):
-        say(f"{summary.name}  {screen.boxes(summary.track)}  {summary.wounds}")
-        if not summary.dead:
-            say(standing(summary), 2)
-        for phrase in summary.next + summary.advice:
-            say(phrase.text, 2)
+        show_summary(summary)
     _show_owed([roll for roll in view.owed if roll.character in ids])
 
 
@@ -138,7 +134,7 @@ def _show_owed(rolls: list[OwedRoll]) -> None:
 
 
 def _show_roll(roll: ReportRoll, ahead: bool) -> None:
-    record = roll.record
+    record = roll.roll
     say(f"Roll {record.id}: {record.title}")
     say(record.arithmetic, 2)
     say(": ".join(filter(None, (format_faces(record.dice), record.result))), 2)

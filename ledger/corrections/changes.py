@@ -20,7 +20,7 @@ from ledger.domain.state import CampaignState
 from ledger.rules.track import Track
 from ledger.text.commands import format_command
 from ledger.text.rolls import BriefRoll, brief_roll
-from projections.status import CharacterStatus, StatusProjection, character_status
+from projections.status import CharacterStatus, StatusProjection
 
 
 class TrackChange(TypedDict):
@@ -80,7 +80,7 @@ class Changes:
         for id in old.present() | new.present():
             if same_rules and _is_unaffected(old.characters.get(id), new.characters.get(id)):
                 continue
-            was, now = (character_status(p, id) if id in p.characters else None for p in (old, new))
+            was, now = (p.status_of(id) if id in p.characters else None for p in (old, new))
             if was != now:
                 characters.append((was, now))
         rules = before.campaign.settings.named(), after.campaign.settings.named()

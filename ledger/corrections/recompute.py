@@ -104,7 +104,7 @@ class _Run:
                 pending = self._resume(outer, began, pause, slot.number, events)
             if pending:
                 return pending
-            slot, facts = self.slots[slot.number], tuple(events)
+            slot, facts = self.slots[slot.number], tuple(event.compact() for event in events)
             result = (facts, decision.refusal, interrupted)
             if result != (slot.events_from(start), slot.refusal, slot.interrupted):
                 self.slots[slot.number] = slot.replace(

@@ -152,10 +152,10 @@ class StoryReader:
     def _with_shared_parts(self, event: Event) -> Event:
         """Thousands of rolls have equal checks and dice, and one copy of each saves much memory."""
         if type(event) is not Rolled:
-            return event
+            return event.compact()
         roll, share = event.roll, self._known.setdefault
         throw = roll.throw.replace(dice=tuple([share(die, die) for die in roll.throw.dice]))
-        return event.replace(roll=roll.replace(check=share(roll.check, roll.check), throw=throw))
+        return event.compact(roll=roll.replace(check=share(roll.check, roll.check), throw=throw))
 
     def _with_later_dice(self, slot: Slot, since: int) -> Slot:
         """A treatment's dice belong to the slot that began it, whichever entry rolled them."""

@@ -1,6 +1,7 @@
 """A roll: what was to be rolled (a check), how the dice fell (a throw), and the result."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Annotated, Literal, NamedTuple
 
@@ -8,7 +9,7 @@ from pydantic import Field
 
 from ledger.domain.text import casefolded, hyphenated
 from ledger.rules.dice import Again, Die, Pool, RollOutcome
-from ledger.rules.model import Frozen, added
+from ledger.rules.model import Frozen, Slotted, added
 from ledger.rules.sheet import TRAITS
 from ledger.rules.tables import CARE, FRUSTRATED, GLOWING_HEALTH, TREATMENTS
 from ledger.rules.track import Damage
@@ -97,7 +98,8 @@ def arithmetic(terms: Iterable[Term], pool: Pool) -> str:
     return f"{words.removeprefix(' +').strip()} = {pool.describe()}"
 
 
-class Throw(Frozen):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Throw(Slotted):
     """Dice, kept apart from any pool so that a correction can use them for another.
 
     dice: each die's faces.
@@ -155,7 +157,8 @@ def _without_final_zeros(counts: list[int]) -> tuple[int, ...]:
     return tuple(counts)
 
 
-class Roll(Frozen):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Roll(Slotted):
     """A check, its dice and its result.
 
     id: 7.2 is the second roll that entry 7 recorded.
@@ -169,7 +172,7 @@ class Roll(Frozen):
     successes: int
     outcome: RollOutcome
     replaces: str | None = None
-    kept_as: str | None = added(None)
+    kept_as: Annotated[str | None, Field(exclude_if=lambda id: id is None)] = None  # as `added`
 
     @property
     def source(self) -> str | None:

@@ -1,6 +1,7 @@
 """A slot: a command's place in the story, with the time that it takes, its dice and events."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from ledger.domain.commands import Dice, StoredCommand
@@ -8,7 +9,7 @@ from ledger.domain.events.base import GameEvent
 from ledger.domain.events.campaign import seconds_moved
 from ledger.domain.events.character import Rolled, TreatmentLanded
 from ledger.domain.rolls import Check, Roll, Throw
-from ledger.rules.model import Frozen, added, tagged
+from ledger.rules.model import Frozen, Slotted, added, tagged
 from ledger.rules.track import Damage
 
 
@@ -60,7 +61,8 @@ class Queue(NamedTuple):
         return f"{self.patient} {self.purpose} {self.healing}"
 
 
-class QueuedDice(Frozen):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class QueuedDice(Slotted):
     """The dice of one healing, care or resistance roll, in use or not.
 
     home: the slot in which they were thrown.

@@ -16,7 +16,7 @@ from ledger.rules.tables import Settings
 
 Answers = Callable[[PendingRoll], Dice | None]  # None leaves the roll owed; Dice() has it thrown
 
-_BEST = Throw.model_construct(called=100)
+_BEST = Throw(called=100)
 
 
 class WaitingDice(TableDice):

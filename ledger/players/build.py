@@ -18,8 +18,7 @@ from ledger.domain.events.character import (
     Rolled,
     WoundsConverted,
 )
-from ledger.domain.procedures.campaign import Note, SetRule
-from ledger.domain.procedures.scene import Scene
+from ledger.domain.procedures.campaign import Note, Scene, SetRule
 from ledger.domain.rolls import entry_of
 from ledger.players.corrections import Corrections, VoidedRoll, characters_in
 from ledger.players.data import (
@@ -191,7 +190,7 @@ class _Histories:
         ):
             return Withdrawn(roll.id, old.by)
         report = self.rolls.report(old.rolled, ())
-        return replace(report, tracks=report.tracks and (report.tracks[0], old.track))
+        return replace(report, track_after=old.track) if report.has_tracks else report
 
     def _vitals(self, id: int) -> Vitals:
         state = self.story.state
@@ -229,6 +228,6 @@ def _place_voided_rolls(
     for rolled, roll in sorted(rolls, key=lambda pair: -entry_of(pair[1].id)):
         if moments := of_entry[rolled.entry]:
             index = max(0, bisect_right(moments, rolled.at, key=lambda moment: moment.clock) - 1)
-            replacement = roll.record.replaced_by if isinstance(roll, ReportRoll) else None
+            replacement = roll.roll.replaced_by if isinstance(roll, ReportRoll) else None
             of_roll[roll.id] = of_roll.get(replacement, moments[index])
             of_roll[roll.id].lines.append(roll)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 from typing import NamedTuple
 
-from ledger.application.queries.reader import effects_of
+from ledger.application.queries.reader import results_in
 from ledger.domain import corrections as kinds
 from ledger.domain.commands import Command
 from ledger.domain.events.base import GameEvent
@@ -93,29 +93,27 @@ class Corrections:
 
     def _find_voided_rolls(self, entry: int) -> None:
         rolls, counts = Rolls(self._story), Counter[tuple[int, int]]()
-        for events in self._event_groups(entry):
-            for position, event in enumerate(events):
-                if type(event) is not Rolled or entry_of(id := event.roll.id) != entry:
-                    continue
-                mark = self._reader.corrections.voided(id)
-                if not (mark and mark.by in self._found and self._visibility.readers_of(event)):
-                    continue
-                if withdrawn := rolls.is_withdrawn(event):
-                    self._found[mark.by].withdrawn.append(id)
-                else:
-                    self._found[mark.by].rolls.append((id, mark.detail))
-                counts[place := (event.entry, event.character)] += 1
-                if counts[place] > MOST_VOIDED:
-                    self.more_voided[place] += 1
-                    continue
-                later = (events[at] for at in range(position + 1, len(events)))
-                tracks = [event.track, *(each.track_after for each in effects_of(event, later))]
-                track = next(track for track in reversed(tracks) if track)
-                self.voided_rolls[event.entry].append(
-                    VoidedRoll(self._visibility.rolled(event), track, mark.by, withdrawn)
+        for result in (
+            each for group in self._groups(entry) for each in results_in(group).values()
+        ):
+            event, id = result.rolled, result.rolled.roll.id
+            mark = self._reader.corrections.voided(id) if entry_of(id) == entry else None
+            if not (mark and mark.by in self._found and self._visibility.readers_of(event)):
+                continue
+            if withdrawn := rolls.is_withdrawn(event):
+                self._found[mark.by].withdrawn.append(id)
+            else:
+                self._found[mark.by].rolls.append((id, mark.detail))
+            counts[place := (event.entry, event.character)] += 1
+            if counts[place] > MOST_VOIDED:
+                self.more_voided[place] += 1
+            else:
+                old = VoidedRoll(
+                    self._visibility.rolled(event), result.track_after, mark.by, withdrawn
                 )
+                self.voided_rolls[event.entry].append(old)
 
-    def _event_groups(self, entry: int) -> Iterator[Sequence[GameEvent]]:
+    def _groups(self, entry: int) -> Iterator[Sequence[GameEvent]]:
         """A correction can hold the whole history, so it is read a slot at a time."""
         repository = self._reader.repository
         if entry not in self._story.stored.index.stored:
@@ -193,10 +191,8 @@ class Corrections:
         entry, visibility, stored = change.entry, self._visibility, self._story.stored
         if (slot := stored.slot(entry)) is None:
             return None
-        versions, then = (
-            [each.command for each in slot.wordings],
-            partial(stored.state_before, entry),
-        )
+        versions = [each.command for each in slot.wordings]
+        then = partial(stored.state_before, entry)
 
         def public(command: Command | None) -> Command | None:
             if command == slot.revision.command:

@@ -1,17 +1,17 @@
 """What the live view, the chart and the recap are made from. All of it has passed the filter."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from ledger.application.queries.audit import ExplainedTerm
+from ledger.application.queries.audit import RollAudit
 from ledger.domain.events.base import GameEvent
 from ledger.forecast.results import Forecast
-from ledger.rules.dice import Die, RollOutcome
+from ledger.rules.dice import Die
 from ledger.rules.tables import Activity
 from ledger.rules.track import Track
 from ledger.text.characters import Phrase, Summary
-from ledger.text.rolls import RollRecord
 from projections.status import CharacterStatus, Status
 from projections.verifiable_dice import Commitment
 
@@ -30,28 +30,27 @@ class Proof(NamedTuple):
 
 
 @dataclass(slots=True)
-class ReportRoll:
-    """A roll and its audit.
+class ReportRoll(RollAudit):
+    """The audit of a roll, as players see it.
 
-    tracks: before and after, or None for a patient who is left out.
-    effects: in sentences.
+    proofs: for the dice that the ledger threw from a secret which is revealed.
     by, receipt: of the entry that recorded its dice.
     as_medic: it is in the history of the one who made it for another patient.
     """
 
-    record: RollRecord
-    terms: list[ExplainedTerm]
-    odds: dict[RollOutcome, float]
-    tracks: tuple[Track, Track] | None
-    effects: list[str]
-    proofs: list[Proof]
-    by: str
-    receipt: str
+    proofs: Sequence[Proof] = ()
+    by: str = ""
+    receipt: str = ""
     as_medic: bool = False
 
     @property
     def id(self) -> str:
-        return self.record.id
+        return self.roll.id
+
+    @property
+    def has_tracks(self) -> bool:
+        """Those of a patient who is left out have no boxes."""
+        return self.track_before.boxes > 0
 
 
 class Withdrawn(NamedTuple):
@@ -232,7 +231,7 @@ class Moment:
     def rolls(self) -> list[ReportRoll]:
         """Those that count. `lines` also has the voided ones."""
         rolls = (line for line in self.lines if isinstance(line, ReportRoll))
-        return [roll for roll in rolls if not roll.record.voided]
+        return [roll for roll in rolls if not roll.roll.voided]
 
 
 @dataclass(slots=True)

@@ -7,8 +7,7 @@ from functools import partial
 
 from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.character import Rolled
-from ledger.domain.procedures.campaign import Note
-from ledger.domain.procedures.scene import Scene
+from ledger.domain.procedures.campaign import Note, Scene
 from ledger.domain.slot import Slot
 from ledger.players.corrections import Corrections
 from ledger.players.data import Happening, View

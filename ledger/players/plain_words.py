@@ -3,11 +3,11 @@
 from ledger.domain.commands import Command
 from ledger.domain.procedures import campaign, care, conditions, damage, sheet, time, willpower
 from ledger.domain.procedures.actions import FreeRoll
+from ledger.domain.procedures.campaign import Scene
 from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
 from ledger.domain.procedures.poison import Poison
-from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.rolls import NameLookup
 from ledger.domain.text import counted, titled

@@ -1,21 +1,28 @@
-"""`Woundbook.players`: all that the Storyteller gives to the players, through one filter."""
+"""`Woundbook.players`: what the Storyteller gives to the players, and what one of them may do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ledger.application.orders import checking_arguments
+from ledger.application.orders import checking_arguments, identify
 from ledger.application.queries.owed import OpenWait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
+from ledger.domain.commands import Dice
+from ledger.domain.events.character import Rolled
+from ledger.domain.table_dice import PendingRoll
+from ledger.domain.verifiable_dice import SeedDice
+from ledger.errors import NeedsConfirmation, Raced, Refused, Unavailable, WoundbookError
+from ledger.forecast.results import Forecast
 from ledger.locations import Location, as_path
 from ledger.players import live
 from ledger.players.build import build_report
-from ledger.players.data import Chart, Recap, ReportData, View
-from ledger.players.player import Player
+from ledger.players.data import Answered, Chart, Recap, ReportData, ReportRoll, View
 from ledger.players.recap import last_game, recap_messages
+from ledger.players.rolls import Rolls, owed_roll
 from ledger.players.story import Story
-from ledger.players.visibility import PLAYERS, Selection, choose, party_in
+from ledger.players.visibility import PLAYERS, Selection, Visibility, choose, party_in
 from projections.status import StatusProjection
 
 MOST_ENTRIES = 10_000  # in a chart. Of a longer campaign, it has the newest.
@@ -44,7 +51,7 @@ class Players:
         """The player characters' names, by ids that a rename does not change."""
         return party_in(self._repository.load()[1].everyone())
 
-    def player(self, character: str | int | None = None) -> Player:
+    def player(self, character: str | int | None = None) -> "Player":
         """What one player character's player may see and do. With None, the whole table."""
         return Player(self, character)
 
@@ -107,3 +114,143 @@ class Players:
 
 def _names(report: ReportData) -> list[str]:
     return [character.summary.name for character in report.characters]
+
+
+@checking_arguments
+class Player:
+    """No result or error of these methods holds anything private, or says where the campaign is."""
+
+    def __init__(self, players: Players, character: str | int | None) -> None:
+        self._players, self._character = players, character
+
+    def view(self) -> View:
+        with _plain_errors():
+            view = self._players._table_view()
+        if self._character is None:
+            return view
+        names = {id: summary.name for id, summary in view.characters.items()}
+        return live.for_player(view, self._identify(self._character, names))
+
+    def identify(self, name: str) -> int:
+        """The id of a player character. An NPC's name is refused as any unknown name is."""
+        with _plain_errors():
+            party = self._players.characters()
+        return self._identify(name, party)
+
+    def forecast(self) -> Forecast:
+        """Of the player's own character."""
+        story, id = self._own()
+        with _plain_errors():
+            return story.visibility.forecast(story.now, id)
+
+    def recap(self, first: int | None = None) -> Recap:
+        with _plain_errors():
+            return self._players.recap(first=first)
+
+    def chart(self) -> Chart:
+        with _plain_errors():
+            return self._players.chart()
+
+    def answer(
+        self,
+        dice: Dice | None = None,
+        *,
+        id: str | None = None,
+        patient: str | None = None,
+        seed: str | None = None,
+        yes: bool = False,
+    ) -> Answered:
+        """Makes a roll that the player's character owes. The rest is as in `Woundbook.answer`."""
+        (story, roller), given = self._own(), (dice or Dice()).checked()
+        visibility, seed = story.visibility, seed and SeedDice(seed=seed).seed
+        whose = None if patient is None else self._identify(patient, visibility.shown)
+        with _plain_errors():
+            wait = self._players._open_wait()
+        roll = _chosen(_owed_by(roller, wait, visibility), whose, id, given != Dice())
+        roll.accept(given)  # so that a refusal shows the pool as the player sees it
+        patient = None if whose is None else visibility.name(whose)
+        with _plain_errors():
+            outcome = self._players._answer(
+                roll.roller, given, patient=patient, id=id, seed=seed, yes=yes
+            )
+        assert outcome.entry and outcome.receipt
+        entry, receipt, finished = outcome.entry, outcome.receipt, not outcome.is_ahead
+        with suppress(WoundbookError):  # it is recorded, so no error may say otherwise
+            story, wait = self._players._story(), self._players._open_wait()
+            owed = [each for each in Rolls(story).owed(wait) if each.character == roller]
+            return Answered(entry, receipt, _made(story, wait, entry, roll), finished, owed)
+        return Answered(entry, receipt, None, finished)
+
+    def _own(self) -> tuple[Story, int]:
+        if self._character is None:
+            raise Refused("The table has no character.", "Name a player character.", "no-player")
+        with _plain_errors():
+            story = self._players._story()
+        return story, self._identify(self._character, story.visibility.shown)
+
+    def _identify(self, who: str | int, party: dict[int, str]) -> int:
+        with suppress(Refused):
+            if (id := identify(who, list(party.items()), self._players._short_names)) in party:
+                return id
+        hint = f"Give one of: {', '.join(party.values())}." if party else "There is none yet."
+        raise Refused(f"{str(who)[:100]!r} is not one player character.", hint, "no-player")
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """An error from below may name anyone, a secret or the file, so only its kind is passed on."""
+    try:
+        yield
+    except NeedsConfirmation as error:
+        cause = "Those are the dice of your last answer, and this would be another roll."
+        raise NeedsConfirmation(cause, error.after) from error
+    except Raced as error:
+        raise Raced("Another entry was recorded first.", "Try again.") from error
+    except Unavailable as error:
+        cause = "The campaign cannot be read or written now."
+        raise Unavailable(cause, "Tell the Storyteller.") from error
+    except WoundbookError as error:
+        if error.code == "no-entry":
+            raise Refused(error.cause, "Give an entry up to that.") from error
+        if error.code in ("not-owed", "no-wait", "which-patient"):
+            raise _not_owed() from error
+        raise Refused("That cannot be done now.", "Ask the Storyteller.") from error
+
+
+def _not_owed() -> Refused:
+    cause = "You owe no such roll now: it may have been made already, or have changed."
+    return Refused(cause, "See what you owe.", "not-owed")
+
+
+def _owed_by(roller: int, wait: OpenWait | None, visibility: Visibility) -> list[PendingRoll]:
+    rolls = [visibility.owed(roll, wait.entry) for roll in wait.owed] if wait else []
+    return [roll for roll in rolls if roll and roll.check.roller == roller]
+
+
+def _chosen(
+    owed: Sequence[PendingRoll], patient: int | None, id: str | None, typed: bool
+) -> PendingRoll:
+    """With no `typed` dice, any will do."""
+    chosen = [r for r in owed if patient in (None, r.check.character) and id in (None, r.id)]
+    if not chosen:
+        raise _not_owed()
+    if typed and chosen[1:]:
+        listed = "; ".join(f"{roll.id} is {owed_roll(roll, roll.clock).what}" for roll in chosen)
+        raise Refused(f"You owe several rolls: {listed}.", "Give the id of one.", "which-roll")
+    return chosen[0]
+
+
+def _made(story: Story, wait: OpenWait | None, entry: int, owed: PendingRoll) -> ReportRoll | None:
+    """The roll that an answer recorded: a kept one or, if it ended the wait, one in the story."""
+
+    def is_it(rolled: Rolled) -> bool:
+        check = rolled.roll.check
+        return (rolled.at, check.subject) == (owed.clock, owed.check.subject)
+
+    for seen_entry in story.between(entry, entry):
+        for _, instant in seen_entry.instants:
+            for seen in instant:
+                if type(seen.event) is Rolled and is_it(seen.event):
+                    return Rolls(story).report(seen.event, seen.effects)
+    kept = (each.rolled for each in story.reader.rolls_stored_in(entry).values())
+    return next((Rolls(story).kept_roll(rolled, wait) for rolled in kept if is_it(rolled)), None)

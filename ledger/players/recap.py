@@ -22,7 +22,7 @@ from ledger.domain.text import CONTROL, counted, format_time, titled
 from ledger.players.corrections import GAP_BETWEEN_GAMES
 from ledger.players.data import ReportData, ReportEntry, ReportRoll
 from ledger.players.plain_words import correction_in_words
-from ledger.players.wording import isolated_text, standing
+from ledger.players.wording import isolated_text
 from ledger.rules.track import WORST_FIRST
 from ledger.text.characters import Summary
 from ledger.text.events import sentence
@@ -93,7 +93,9 @@ def _scenes(report: ReportData) -> Iterator[list[str]]:
 
 def _happened(name: str, entries: Sequence[ReportEntry]) -> list[str]:
     rolls = [roll for entry in entries for moment in entry.moments for roll in moment.rolls]
-    rolls = [roll for roll in rolls if not (roll.as_medic and roll.tracks)]  # the patient has it
+    rolls = [
+        roll for roll in rolls if not (roll.as_medic and roll.has_tracks)
+    ]  # the patient has it
     events = [event for entry in entries for event in entry.events]
     more_rolls = sum(entry.rolls_left_out for entry in entries)
     return [*_hits_and_shapes(name, events), *_health(events), *_rolls(rolls, more_rolls)]
@@ -140,7 +142,7 @@ def _rolls(rolls: Sequence[ReportRoll], more: int) -> Iterator[str]:
     """A line for each kind of roll. Of many, only the newest are listed."""
     kinds: dict[str, list[ReportRoll]] = defaultdict(list)
     for roll in rolls:
-        kinds[roll.record.title] = [*kinds.pop(roll.record.title, ()), roll]
+        kinds[roll.roll.title] = [*kinds.pop(roll.roll.title, ()), roll]
     listed = {title: kinds[title][-MOST_LISTED:] for title in list(kinds)[-MOST_LISTED:]}
     for title, newest in listed.items():
         yield f"Rolls by {title}: {'; '.join(map(_result, newest))}."
@@ -149,13 +151,13 @@ def _rolls(rolls: Sequence[ReportRoll], more: int) -> Iterator[str]:
 
 
 def _kept(rolls: Sequence[ReportRoll]) -> list[str]:
-    titles = dict.fromkeys(roll.record.title for roll in rolls)
-    of_kind = ([roll for roll in rolls if roll.record.title == title] for title in titles)
+    titles = dict.fromkeys(roll.roll.title for roll in rolls)
+    of_kind = ([roll for roll in rolls if roll.roll.title == title] for title in titles)
     return [line for alike in of_kind for line in _rolls(alike, 0)]
 
 
 def _result(roll: ReportRoll) -> str:
-    record = roll.record
+    record = roll.roll
     marks = [record.id, *["a rethrow"] * bool(record.rethrow_of), *["voided"] * record.voided]
     return f"{record.result} ({', '.join(marks)})"
 
@@ -163,7 +165,7 @@ def _result(roll: ReportRoll) -> str:
 def _now(summary: Summary) -> list[str]:
     if summary.dead:
         return [f"Now: {summary.wounds}."]
-    now = f"Now: {summary.wounds}. {standing(summary)}."
+    now = f"Now: {summary.wounds}. {summary.standing}."
     return [now, *(phrase.text for phrase in summary.next + summary.advice)]
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
-from ledger.application.queries.audit import explained_term
 from ledger.application.queries.owed import OpenWait
+from ledger.application.queries.reader import RollResult
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import entry_of
@@ -14,11 +13,9 @@ from ledger.players.data import OwedRoll, ReportRoll
 from ledger.players.proofs import proofs_of
 from ledger.players.story import Story
 from ledger.players.visibility import OWN_DICE
-from ledger.rules import odds
 from ledger.text.rolls import BriefRoll, owed_for, owed_pool, roll_record
 
 WITHDRAWN = "withdrawn"
-_odds = lru_cache(1000)(odds.outcomes)  # a chart holds thousands of rolls, and few pools
 
 
 @dataclass
@@ -31,22 +28,12 @@ class Rolls:
         record = roll_record(rolled, visibility.name, reader.corrections, reader.find_roll, str)
         record.remarks = []  # they quote other rolls, which may be secret
         record.rethrow_of = record.rethrow_of and self._earlier_try(record.rethrow_of)
-        terms = [explained_term(term, roll.check) for term in roll.check.terms]
-        if terms[0]["name"] == OWN_DICE:
-            terms[0]["rule"] = "from a sheet that is not shown"
-        record.terms = list(terms)
-        tracks = [rolled.track, *(event.track_after for event in effects if event.track_after)]
-        seal = reader.seal(entry_of(roll.kept_as or roll.id))
-        return ReportRoll(
-            record=record,
-            terms=terms,
-            odds=_odds(roll.check.pool),
-            tracks=(tracks[0], tracks[-1]) if visibility.shows(rolled.character) else None,
-            effects=[words for event in effects if (words := visibility.sentence(event))],
-            proofs=proofs_of(rolled, reader),
-            by=seal.by,
-            receipt=seal.receipt,
-        )
+        report = ReportRoll.of(record, RollResult(rolled, effects), visibility.sentence)
+        if report.terms[0]["name"] == OWN_DICE:
+            report.terms[0]["rule"] = "from a sheet that is not shown"
+        record.terms, seal = list(report.terms), reader.seal(entry_of(roll.kept_as or roll.id))
+        report.by, report.receipt, report.proofs = seal.by, seal.receipt, proofs_of(rolled, reader)
+        return report
 
     def _earlier_try(self, earlier: BriefRoll) -> BriefRoll | None:
         rolled = self.story.reader.find_roll(id := earlier["id"])

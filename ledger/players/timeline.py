@@ -176,7 +176,7 @@ class Timeline:
                 yield "Corrections", Marker(x, entry, None)
 
     def _lane_of(self, roll: ReportRoll) -> str:
-        purpose = roll.record.purpose
+        purpose = roll.roll.purpose
         if purpose in ("free", "resistance", "knockout"):
             return "Other rolls"
         if roll.as_medic:

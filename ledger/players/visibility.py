@@ -18,7 +18,7 @@ from ledger.domain.events.character import (
     Rolled,
 )
 from ledger.domain.procedures.actions import FreeRoll
-from ledger.domain.procedures.campaign import Note, SetRule
+from ledger.domain.procedures.campaign import Note, Scene, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
 from ledger.domain.procedures.creatures import ChangeForm
@@ -26,7 +26,6 @@ from ledger.domain.procedures.damage import Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
 from ledger.domain.procedures.poison import Poison
-from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.several import Several
 from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.time import Advance, SetDate, Turn
@@ -42,7 +41,7 @@ from ledger.rules.tables import DYING, FIELD, HEALTH_CRISIS, POISONED, WARD
 from ledger.rules.track import Track
 from ledger.text.commands import parts_of
 from ledger.text.events import sentence
-from projections.status import CharacterStatus, StatusProjection, character_status
+from projections.status import CharacterStatus, character_status
 
 V = TypeVar("V")
 
@@ -141,14 +140,7 @@ class Visibility:
 
     def status(self, state: CampaignState, id: int) -> CharacterStatus:
         character = self.character(state.characters[id]).replace(name=self.name(id))
-        medics = [
-            *(test.medic for test in character.tests.values()),
-            *(aid.check.roller for aid in character.treatments.values()),
-            *([character.care.medic.roller] if character.care else []),
-        ]
-        names = {medic: self.name(medic) for medic in medics if isinstance(medic, int)}
-        alone = StatusProjection.of(CampaignState(state.campaign, [character]), names)
-        return character_status(alone, id)
+        return character_status(character, state.campaign.settings, self.name)
 
     def forecast(self, state: CampaignState, id: int) -> Forecast:
         """Of a carer who is left out, it uses the traits, and says nothing."""

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from ledger.domain.text import format_duration
 from ledger.rules.time import DAY, HOUR, MINUTE
-from ledger.text.characters import Summary
 
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 _WORD = rf"(?:{_LETTER}[-'.\u200c\u200d]?)*{_LETTER}\d*"
@@ -16,13 +15,6 @@ RIGHT_TO_LEFT = re.compile(rf"{_WORD}(?: {_WORD}| \({_WORD}(?: {_WORD})*\))*")
 def isolated_text(text: str) -> str:
     """With Unicode's isolate characters, for where there can be no HTML tag."""
     return RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", text)
-
-
-def standing(summary: Summary) -> str:
-    """Such as "Willpower 4/4, wound penalty -1, Stunned, bed rest"."""
-    penalty = [f"wound penalty {summary.wound_penalty}"] * bool(summary.wound_penalty)
-    phrases = (phrase.text for phrase in summary.conditions + summary.circumstances)
-    return ", ".join([f"Willpower {summary.willpower}", *penalty, *phrases])
 
 
 def spaced(text: str) -> str:

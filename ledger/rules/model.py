@@ -4,6 +4,7 @@ Input is checked against limits and Unicode rules, once. Stored data is checked 
 so that a changed limit or another Unicode version can never make a campaign unreadable.
 """
 
+import dataclasses
 from collections.abc import Callable, Collection
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -13,6 +14,7 @@ from pydantic_core import core_schema
 T = TypeVar("T")
 
 STORED = object()  # the validation context that turns input rules off
+_NO_FIELDS: set[str] = set()
 
 
 class Frozen(BaseModel):
@@ -31,6 +33,23 @@ class Frozen(BaseModel):
             unknown = ", ".join(changes.keys() - self.__dict__.keys())
             raise TypeError(f"{type(self).__name__} has no field {unknown}")
         return self.model_copy(update=changes)
+
+    def compact(self, **changes: object) -> Self:
+        """As `replace`, in a third of the memory: the copy forgets which fields were given."""
+        return self.model_construct(_NO_FIELDS, **(vars(self) | changes))
+
+
+class Slotted:
+    """The base of a frozen dataclass, for a stored value that a correction holds by the thousand.
+
+    Pydantic validates it as a part of a model, and it takes a tenth of a model's memory.
+    """
+
+    __slots__ = ()
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def replace(self, **changes: object) -> Self:
+        return dataclasses.replace(self, **changes)
 
 
 class Input(Frozen):
@@ -86,7 +105,9 @@ def added(default: T) -> T:
 
     It is stored only if it differs from `default`, so that default can never change.
     """
-    field: Any = Field(default, exclude_if=lambda value: value == default)
+    # Pydantic would make a deep copy of an empty dict, which takes far longer.
+    given: Any = {"default_factory": dict} if default == {} else {"default": default}
+    field: Any = Field(**given, exclude_if=lambda value: value == default)
     return field  # type: ignore[no-any-return]
 
 

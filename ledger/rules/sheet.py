@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema
@@ -22,25 +22,20 @@ class Dots:
             return f"{others[0]} to {last}"
         return f"{', '.join(map(str, others))} or {last}"
 
-    def check(self, dots: int) -> int:
+    def check(self, dots: int | None) -> int | None:
+        if dots is None:
+            return None
         if isinstance(self.values, range):
             return check_range(dots, self.values[0], self.values[-1])
         if dots not in self.values:
             raise ValueError(f"must be {self}")
         return dots
 
-    def __get_pydantic_core_schema__(self, _: object, handler: GetCoreSchemaHandler) -> CoreSchema:
-        return handler.generate_schema(Annotated[int, input_rule(self.check)])
+    def __get_pydantic_core_schema__(self, of: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return handler.generate_schema(Annotated[of, input_rule(self.check)])
 
 
-Attribute = Annotated[int, Dots(range(1, 11))]
-Skill = Annotated[int, Dots(range(11))]
-Size = Annotated[int, Dots(range(1, 31))]
-ExtraHealth = Annotated[int, Dots(range(21))]
-QuickHealer = Annotated[int, Dots((0, 2, 4))]
-IronStamina = Annotated[int, Dots(range(4))]
-ExtraWillpower = Annotated[int, Dots(range(11))]
-PrimalUrge = Annotated[int, Dots(range(11))]
+_ATTRIBUTE = Dots(range(1, 11))
 
 
 class Sheet(Frozen):
@@ -53,19 +48,19 @@ class Sheet(Frozen):
     extra_willpower: points beyond Resolve + Composure, from any source.
     """
 
-    stamina: Annotated[Attribute, "sta"] = 2
-    dexterity: Annotated[Attribute, "dex"] = 2
-    wits: Attribute = 2
-    intelligence: Annotated[Attribute, "int"] = 2
-    resolve: Annotated[Attribute, "res"] = 2
-    composure: Annotated[Attribute, "com"] = 2
-    medicine: Annotated[Skill, "med"] = 0
-    size: Size = 5
-    extra_health: ExtraHealth = 0
-    quick_healer: QuickHealer = 0
-    iron_stamina: IronStamina = added(0)
-    primal_urge: PrimalUrge = added(0)
-    extra_willpower: ExtraWillpower = added(0)
+    stamina: Annotated[int, _ATTRIBUTE, "sta"] = 2
+    dexterity: Annotated[int, _ATTRIBUTE, "dex"] = 2
+    wits: Annotated[int, _ATTRIBUTE] = 2
+    intelligence: Annotated[int, _ATTRIBUTE, "int"] = 2
+    resolve: Annotated[int, _ATTRIBUTE, "res"] = 2
+    composure: Annotated[int, _ATTRIBUTE, "com"] = 2
+    medicine: Annotated[int, Dots(range(11)), "med"] = 0
+    size: Annotated[int, Dots(range(1, 31))] = 5
+    extra_health: Annotated[int, Dots(range(21))] = 0
+    quick_healer: Annotated[int, Dots((0, 2, 4))] = 0
+    iron_stamina: Annotated[int, Dots(range(4))] = added(0)
+    primal_urge: Annotated[int, Dots(range(11))] = added(0)
+    extra_willpower: Annotated[int, Dots(range(11))] = added(0)
 
     @property
     def health(self) -> int:
@@ -84,22 +79,14 @@ class Sheet(Frozen):
 
 
 class Trait(NamedTuple):
-    """One field of the sheet, for those who make options, columns and help from it.
-
-    values: the ratings allowed.
-    allowed: the same in words, such as "1 to 10".
-    short: the usual short name, if there is one.
-    """
+    """One field of the sheet, for those who make options, columns and help from it."""
 
     name: str
     default: int
-    values: Sequence[int]
-    allowed: str
+    dots: Dots
     short: str | None = None
 
 
 TRAITS = {
-    name: Trait(name, field.default, dots.values, str(dots), *short)
-    for name, field in Sheet.model_fields.items()
-    for dots, *short in [field.metadata]
+    name: Trait(name, field.default, *field.metadata) for name, field in Sheet.model_fields.items()
 }

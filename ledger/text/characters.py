@@ -71,6 +71,13 @@ class Summary:
     advice: list[Phrase] = field(default_factory=list)
 
     @property
+    def standing(self) -> str:
+        """Such as "Willpower 4/4, wound penalty -1, bed rest, Stunned"."""
+        penalty = [f"wound penalty {self.wound_penalty}"] * bool(self.wound_penalty)
+        phrases = (phrase.text for phrase in self.circumstances + self.conditions)
+        return ", ".join([f"Willpower {self.willpower}", *penalty, *phrases])
+
+    @property
     def in_danger(self) -> bool:
         return any(each.tone in ("danger", "poison") for each in self.conditions)
 

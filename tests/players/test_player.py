@@ -38,7 +38,7 @@ def test_what_happened_has_each_roll_with_its_effects_and_follows_corrections(bo
         play(book, "amend 3 --reason x --yes -- injure Bo 2L").players.player().view().happened
     )
     assert (wound.entry, wound.text) == (3, "Bo takes 2 lethal.")
-    assert (roll.roll.record.faces, roll.roll.effects) == ([8, 1], ["Bo heals 1 lethal."])
+    assert (roll.roll.roll.faces, roll.roll.effects) == ([8, 1], ["Bo heals 1 lethal."])
     assert (correction.kind, correction.entry) == ("correction", 7)
 
 
@@ -79,7 +79,7 @@ def test_an_npc_patient_is_in_no_result_or_error(book):
     with pytest.raises(Refused, match=r"care on someone else.*3 missing"):
         ana.answer(Dice(faces=(8,)))
     answered = ana.answer(Dice(successes=5))
-    assert (answered.roll.effects, answered.roll.tracks) == ([], None)
+    assert (answered.roll.effects, answered.roll.has_tracks) == ([], False)
     assert "Igor" not in repr(answered) + repr(ana.view())
 
 
@@ -107,7 +107,7 @@ def test_a_seed_that_comes_with_an_answer_is_in_its_proof(book):
     with pytest.raises(Invalid):
         bo.answer(seed="two words")
     roll = bo.answer(seed="Fresh1").roll
-    assert (roll.record.source, roll.proofs) == ("ledger", [])
+    assert (roll.roll.source, roll.proofs) == ("ledger", [])
     secret = book.reveal_dice().secret
     assert [proof.text for proof in bo.view().happened[-1].roll.proofs] == [
         f"{secret}:fresh1:2:free:1"

@@ -30,7 +30,7 @@ def visit(browser, site):
 
 
 def kept(site):
-    return [roll.record for roll in site.book.players.player().view().kept]
+    return [roll.roll for roll in site.book.players.player().view().kept]
 
 
 def test_a_wound_appears_and_leaves_typed_dice_and_an_opened_roll(site, visit):

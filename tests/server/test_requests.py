@@ -62,7 +62,7 @@ def test_an_answer_is_signed_by_the_player_and_shown_once(site, owed):
     bo = site.path("Bo")
     reply = site.post(bo, roll=owed, dice="8 3 9", typed="yes")
     assert (reply.status, urljoin(bo, reply.headers["location"])) == (303, bo)
-    assert (last_roll(site).by, last_roll(site).record.faces) == ("Bo's player", [8, 3, 9])
+    assert (last_roll(site).by, last_roll(site).roll.faces) == ("Bo's player", [8, 3, 9])
     assert ["Your last roll" in site.get(bo).words for _ in range(2)] == [True, False]
 
 

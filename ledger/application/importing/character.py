@@ -100,10 +100,10 @@ class ImportedCharacter:
     def set_trait(self, trait: str, label: str, dots: int | None) -> None:
         if dots is None:
             return
-        if dots in TRAITS[trait].values:
+        if dots in TRAITS[trait].dots.values:
             self.traits[trait] = dots
         else:
-            self.add_error(f"{label} must be {TRAITS[trait].allowed}, not {dots}.")
+            self.add_error(f"{label} must be {TRAITS[trait].dots}, not {dots}.")
 
     def make_up(self, total: str, wanted: int, trait: str) -> None:
         """Gives the sheet this Health or Willpower, through a trait that counts for no more."""

@@ -1,10 +1,13 @@
 """The audit of a roll or an entry. The fields of the results are the JSON keys."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Self
 
 from ledger.application.queries.history import recorded_entry
-from ledger.application.queries.reader import CampaignReader, checked_number, effects_of
+from ledger.application.queries.reader import CampaignReader, RollResult, checked_number
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled, TreatmentBegun
 from ledger.domain.events.record import Entry, event_groups_in, rolls_in
@@ -20,6 +23,7 @@ from ledger.text.events import History, sentence
 from ledger.text.history import HistoryEvent, LogEntry
 from ledger.text.rolls import PoolTerm, RollRecord
 
+_odds = lru_cache(1000)(odds.outcomes)  # a chart holds thousands of rolls, and few pools
 _RULES = {
     **dict.fromkeys(TRAITS, "from the sheet"),
     **dict.fromkeys(tables.STAFF, "the staff's pool"),
@@ -60,6 +64,15 @@ class RollAudit:
     track_before: Track
     track_after: Track
     effects: list[str]
+
+    @classmethod
+    def of(
+        cls, record: RollRecord, result: RollResult, words: Callable[[GameEvent], str | None]
+    ) -> Self:
+        check, before = result.rolled.roll.check, result.rolled.track
+        terms = [_explained(term, check) for term in check.terms]
+        effects = list(filter(None, map(words, result.effects)))
+        return cls(record, terms, _odds(check.pool), before, result.track_after, effects)
 
 
 @dataclass(slots=True)
@@ -108,12 +121,8 @@ def audit(reader: CampaignReader, subject: str | int) -> Audit:
         caused += [reader.waits.used_as[id] for id in own if reader.waits.is_used(id)]
     later = {*caused, *map(reader.corrections.last_replacement, (*own, *caused))} - {*own}
     in_order = sorted(later, key=lambda id: tuple(map(int, id.split("."))))
-    return Audit(
-        line,
-        [audit_by_id(reader, id) for id in own],
-        events,
-        [audit_by_id(reader, id) for id in in_order],
-    )
+    audit_of = partial(_audit_of, reader)
+    return Audit(line, [*map(audit_of, own)], events, [*map(audit_of, in_order)])
 
 
 def _caused_later(reader: CampaignReader, entry: Entry) -> list[str]:
@@ -135,31 +144,17 @@ def _caused_later(reader: CampaignReader, entry: Entry) -> list[str]:
     return [roll.id for roll in rolls]
 
 
-def audit_by_id(reader: CampaignReader, id: str) -> RollAudit:
+def _audit_of(reader: CampaignReader, id: str) -> RollAudit:
     """With the roll's effects in the corrected history."""
     retold = reader.corrections.retold(id)
-    found = reader.rolls_stored_in(retold.by if retold else entry_of(id))[id]
-    later = (found.events[index] for index in range(found.position + 1, len(found.events)))
-    audit = _audit_roll(reader, found.rolled, effects_of(found.rolled, later))
-    if retold and not audit.roll.voided:
-        audit.roll.remarks.append(f"the same roll, in the story as corrected by #{retold.by}")
-    return audit
+    result = reader.rolls_stored_in(retold.by if retold else entry_of(id))[id]
+    record = reader.roll_record(result.rolled)
+    if retold and not record.voided:
+        record.remarks.append(f"the same roll, in the story as corrected by #{retold.by}")
+    return RollAudit.of(record, result, partial(sentence, name=reader.name))
 
 
-def _audit_roll(reader: CampaignReader, rolled: Rolled, effects: list[GameEvent]) -> RollAudit:
-    tracks = [rolled.track, *(event.track_after for event in effects if event.track_after)]
-    check = rolled.roll.check
-    return RollAudit(
-        roll=reader.roll_record(rolled),
-        terms=[explained_term(term, check) for term in check.terms],
-        odds=odds.outcomes(check.pool),
-        track_before=tracks[0],
-        track_after=tracks[-1],
-        effects=[words for event in effects if (words := sentence(event, reader.name))],
-    )
-
-
-def explained_term(term: Term, check: Check) -> ExplainedTerm:
+def _explained(term: Term, check: Check) -> ExplainedTerm:
     exertion = check.purpose == "resistance" and term.name.endswith("-activity")
     rule = "exertion while Poisoned" if exertion else _RULES.get(term.name, "")
     return ExplainedTerm(

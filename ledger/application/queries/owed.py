@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ledger.application.queries.reader import CampaignReader, effects_of
+from ledger.application.queries.reader import CampaignReader, results_in
 from ledger.application.repository import CampaignRepository
 from ledger.domain.commands import Dice, GameCommand
 from ledger.domain.decider import decide
@@ -35,7 +35,7 @@ class OpenWait:
     note: str
     kept: list[Rolled]
     owed: list[PendingRoll] = field(default_factory=list)
-    effects: dict[str, list[GameEvent]] = field(default_factory=dict)
+    effects: dict[str, Sequence[GameEvent]] = field(default_factory=dict)
     to_throw: bool = False
     refusal: str | None = None
 
@@ -70,17 +70,9 @@ def _open_wait(repository: CampaignRepository) -> OpenWait | None:
         wait.refusal = error.cause
         return wait
     wait.owed, wait.to_throw = dice.owed, dice.to_throw
-    effects = effects_by_roll(events)
-    wait.effects = {kept: effects[roll] for kept, roll in dice.used.items()}
+    results = results_in(events)
+    wait.effects = {kept: results[roll].effects for kept, roll in dice.used.items()}
     return wait
-
-
-def effects_by_roll(events: Sequence[GameEvent]) -> dict[str, list[GameEvent]]:
-    return {
-        event.roll.id: effects_of(event, (events[at] for at in range(index + 1, len(events))))
-        for index, event in enumerate(events)
-        if type(event) is Rolled
-    }
 
 
 def still_waiting(repository: CampaignRepository) -> Refused:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from ledger.application.orders import identify
@@ -12,12 +11,13 @@ from ledger.domain.corrections import Correction, Redo, Undo, entries_corrected_
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, Sealed, SlotRetold, event_groups_in, rolls_in
-from ledger.domain.procedures.scene import Scene
+from ledger.domain.procedures.campaign import Scene
 from ledger.domain.rolls import Roll, Roller, entry_of
 from ledger.domain.verifiable_dice import DICE, DiceThrown
 from ledger.domain.waits import WAITS, RollKept, Wait
 from ledger.errors import Invalid, Refused
 from ledger.rules.dice import in_typed_order
+from ledger.rules.track import Track
 from ledger.text.commands import format_entry
 from ledger.text.history import LogEntry
 from ledger.text.rolls import RollRecord, roll_record
@@ -33,12 +33,16 @@ LARGEST_NUMBER = 10**18
 PAGE = 25  # entries
 
 
-class RollInEntry(NamedTuple):
-    """A roll, which is at `position` among the `events` of one command."""
+class RollResult(NamedTuple):
+    """A roll, and what it did to its character."""
 
     rolled: Rolled
-    events: Sequence[GameEvent]
-    position: int
+    effects: Sequence[GameEvent]
+
+    @property
+    def track_after(self) -> Track:
+        tracks = (event.track_after for event in reversed(self.effects))
+        return next(filter(None, tracks), self.rolled.track)
 
 
 class CampaignReader:
@@ -184,14 +188,10 @@ class CampaignReader:
             raise Refused(f"There is no roll {id}.", "Look it up in the list of rolls.", "no-roll")
         return rolls[id].rolled
 
-    def _rolls_stored_in(self, entry: int) -> dict[str, RollInEntry]:
+    def _rolls_stored_in(self, entry: int) -> dict[str, RollResult]:
         """By id. A correction also stores the unchanged rolls of each entry that it changed."""
-        return {
-            event.roll.id: RollInEntry(event, events, position)
-            for events in event_groups_in(self.repository.entry(entry).events)
-            for position, event in enumerate(events)
-            if type(event) is Rolled
-        }
+        groups = event_groups_in(self.repository.entry(entry).events)
+        return {id: result for events in groups for id, result in results_in(events).items()}
 
     def proofs(self, roll: Roll) -> list[str]:
         """The revealed texts whose hashes gave a roll's dice. Each correction may add one."""
@@ -220,7 +220,13 @@ def checked_number(number: int, what: str, least: int = -LARGEST_NUMBER) -> int:
     return number
 
 
-def effects_of(rolled: Rolled, later: Iterable[GameEvent]) -> list[GameEvent]:
-    """`later` is the events that follow the roll in its entry."""
-    after = takewhile(lambda event: event.at == rolled.at and type(event) is not Rolled, later)
-    return [event for event in after if rolled.character in event.characters]
+def results_in(events: Sequence[GameEvent]) -> dict[str, RollResult]:
+    """The rolls among the events of one command, by id."""
+    results, last, effects = {}, None, list[GameEvent]()
+    for event in events:
+        if type(event) is Rolled:
+            last, effects = event, []
+            results[event.roll.id] = RollResult(event, effects)
+        elif last and event.at == last.at and last.character in event.characters:
+            effects.append(event)
+    return results

@@ -119,8 +119,7 @@ class DiceCheck:
         starts = [_longer_of_each(earlier, typed), *([typed] if typed else [])]
         pool = roll.check.pool
         possible = [
-            Throw().replace(dice=pool.deal(faces_from(text), start)).fitted(pool).dice
-            for start in starts
+            Throw(dice=pool.deal(faces_from(text), start)).fitted(pool).dice for start in starts
         ]
         if roll.throw.dice not in possible:
             what = f"roll {roll.id} does not have the dice that the secret gives"

@@ -158,12 +158,12 @@ class CacheCheck:
     def _compare(self, check: str, cache: Cache, seal: Sealed) -> None:
         kind, what = self._kinds[cache.name], f"{cache.name} differs from the events"
         try:
-            stored = kind.model_validate_json(cache.json or b"", context=STORED)
             replayed = self._replay.projectors[kind].result(self._repository.history(seal))
+            if replayed.model_dump_json().encode() != cache.json:  # only the order may differ
+                stored = kind.model_validate_json(cache.json or b"", context=STORED)
+                self._verdict.compare(seal.entry, check, what, replayed, stored)
         except (ValidationError, Unavailable):
             self._verdict.fault(seal.entry, check, what, "a projection", "damaged data")
-        else:
-            self._verdict.compare(seal.entry, check, what, replayed, stored)
 
     def finish(self) -> None:
         """Whatever is left sums up events that are not there."""

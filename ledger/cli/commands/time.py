@@ -6,8 +6,8 @@ from ledger.cli import options
 from ledger.cli.recorder import recorder, records
 from ledger.cli.session import Session
 from ledger.domain.commands import Command
+from ledger.domain.procedures.campaign import Scene
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
-from ledger.domain.procedures.scene import Scene
 from ledger.domain.procedures.shorthands import AdvanceTo
 from ledger.domain.procedures.time import MOST_TURNS, SetDate, Turn
 from ledger.errors import Invalid

@@ -6,7 +6,7 @@ from datetime import datetime
 from ledger.cli.screen import boxes, say
 from ledger.cli.views.board import heading
 from ledger.domain.text import format_time, titled
-from ledger.text.characters import Phrase, summarise
+from ledger.text.characters import Phrase, Summary, summarise
 from projections.status import CharacterStatus, Status
 
 _COLOURS = {"danger": "red", "poison": "red"}
@@ -22,21 +22,18 @@ def show_details(status: Status) -> None:
 
 
 def show_character(character: CharacterStatus, clock: int, start: datetime | None) -> None:
-    summary = summarise(character, clock, start)
-    role, wounds = summary.role and f" ({summary.role})", "DEAD" if summary.dead else summary.wounds
-    say(f"{summary.name}{role}  {boxes(summary.track)}  {wounds}", bold=True)
+    show_summary(summarise(character, clock, start))
     if death := character.death:
         source = f"entry {death['entry']}" + (f", roll {death['roll']}" if death["roll"] else "")
         say(f"Died at {format_time(death['clock'], start)}: {death['text']} ({source}).", 2)
-    if summary.dead:
-        return
-    standing = [f"Willpower {summary.willpower}"]
-    standing += [f"wound penalty {summary.wound_penalty}"] * bool(summary.wound_penalty)
-    say(
-        ", ".join([*standing, *(each.text for each in summary.circumstances + summary.conditions)]),
-        2,
-    )
-    show_phrases(summary.next + summary.advice)
+
+
+def show_summary(summary: Summary) -> None:
+    role, wounds = summary.role and f" ({summary.role})", "DEAD" if summary.dead else summary.wounds
+    say(f"{summary.name}{role}  {boxes(summary.track)}  {wounds}", bold=True)
+    if not summary.dead:
+        say(summary.standing, 2)
+        show_phrases(summary.next + summary.advice)
 
 
 def show_phrases(phrases: Iterable[Phrase]) -> None:

@@ -12,11 +12,7 @@ from ledger.domain.campaign import MOST_CHARACTERS
 from ledger.domain.character import HealingMode, Role, character_id
 from ledger.domain.commands import Amount, CharacterCommand, CombinableCommand, GameCommand
 from ledger.domain.events.campaign import CharacterJoined
-from ledger.domain.events.character import (
-    ArmorChanged,
-    CharacterAdded,
-    RoleChanged,
-)
+from ledger.domain.events.character import ArmorChanged, CharacterAdded, RoleChanged
 from ledger.domain.procedures import creatures, traits
 from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.syntax import Parameter, number, switch
@@ -25,24 +21,13 @@ from ledger.errors import Refused
 from ledger.rules.armor import ARMOR, NO_ARMOR, Armor
 from ledger.rules.creatures import CREATURES
 from ledger.rules.model import added, between
-from ledger.rules.sheet import (
-    TRAITS,
-    Attribute,
-    ExtraHealth,
-    ExtraWillpower,
-    IronStamina,
-    PrimalUrge,
-    QuickHealer,
-    Sheet,
-    Size,
-    Skill,
-)
+from ledger.rules.sheet import TRAITS, Dots, Sheet
 from ledger.rules.track import Track
 
 TRAIT_OPTIONS = tuple(
     number(
         " ".join(f"--{hyphenated(name)}" for name in (trait.name, trait.short) if name),
-        f"{trait.allowed}. It starts at {trait.default}.",
+        f"{trait.dots}. It starts at {trait.default}.",
         field=trait.name,
     )
     for trait in TRAITS.values()
@@ -63,8 +48,10 @@ ARMOR_OPTION = Parameter(
 )
 
 
-def _option_of(trait: str) -> Parameter:
-    return next(replace(each, field="") for each in TRAIT_OPTIONS if each.field == trait)
+def _trait(name: str) -> tuple[Dots, Parameter]:
+    """The annotations of an Edit's field."""
+    option = next(each for each in TRAIT_OPTIONS if each.field == name)
+    return TRAITS[name].dots, replace(option, field="")
 
 
 class Add(GameCommand, topic="add.v1", verb="add"):
@@ -134,19 +121,19 @@ class Add(GameCommand, topic="add.v1", verb="add"):
 class Edit(CharacterCommand, topic="edit.v1", verb="edit"):
     """Changes whatever is given, and leaves the rest."""
 
-    stamina: Annotated[Attribute | None, _option_of("stamina")] = None
-    dexterity: Annotated[Attribute | None, _option_of("dexterity")] = None
-    wits: Annotated[Attribute | None, _option_of("wits")] = None
-    intelligence: Annotated[Attribute | None, _option_of("intelligence")] = None
-    resolve: Annotated[Attribute | None, _option_of("resolve")] = None
-    composure: Annotated[Attribute | None, _option_of("composure")] = None
-    medicine: Annotated[Skill | None, _option_of("medicine")] = None
-    size: Annotated[Size | None, _option_of("size")] = None
-    extra_health: Annotated[ExtraHealth | None, _option_of("extra_health")] = None
-    quick_healer: Annotated[QuickHealer | None, _option_of("quick_healer")] = None
-    iron_stamina: Annotated[IronStamina | None, _option_of("iron_stamina")] = added(None)
-    primal_urge: Annotated[PrimalUrge | None, _option_of("primal_urge")] = added(None)
-    extra_willpower: Annotated[ExtraWillpower | None, _option_of("extra_willpower")] = added(None)
+    stamina: Annotated[int | None, *_trait("stamina")] = None
+    dexterity: Annotated[int | None, *_trait("dexterity")] = None
+    wits: Annotated[int | None, *_trait("wits")] = None
+    intelligence: Annotated[int | None, *_trait("intelligence")] = None
+    resolve: Annotated[int | None, *_trait("resolve")] = None
+    composure: Annotated[int | None, *_trait("composure")] = None
+    medicine: Annotated[int | None, *_trait("medicine")] = None
+    size: Annotated[int | None, *_trait("size")] = None
+    extra_health: Annotated[int | None, *_trait("extra_health")] = None
+    quick_healer: Annotated[int | None, *_trait("quick_healer")] = None
+    iron_stamina: Annotated[int | None, *_trait("iron_stamina")] = added(None)
+    primal_urge: Annotated[int | None, *_trait("primal_urge")] = added(None)
+    extra_willpower: Annotated[int | None, *_trait("extra_willpower")] = added(None)
     name: Annotated[Name | None, Parameter("text", "NEW", "--name", "A new name.")] = None
     role: Annotated[Role | None, ROLES] = added(None)
     healing: Annotated[HealingMode | None, HEALING] = added(None)

@@ -20,7 +20,7 @@ from ledger.application.orders import (
     identify,
     names_in,
 )
-from ledger.application.queries.owed import OpenWait, open_wait
+from ledger.application.queries.owed import open_wait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import current_status, status_of
 from ledger.application.repository import CampaignRepository
@@ -30,6 +30,7 @@ from ledger.domain.campaign import FORMAT
 from ledger.domain.character import Medic, Role, Who
 from ledger.domain.commands import Command, Dice, GameCommand
 from ledger.domain.procedures.campaign import Init
+from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask, PendingRoll
 from ledger.domain.verifiable_dice import SeedDice
 from ledger.errors import Invalid, WoundbookError
@@ -104,14 +105,15 @@ class Woundbook:
         order = given if isinstance(given, Order) else Order(command=given)
         return order.replace(short_names=True) if self._short_names else order
 
+    @property
+    def _state(self) -> CampaignState:
+        return self._repository.load()[1]
+
     def _identify(self, name: Who) -> int:
-        return identify(name, names_in(self._repository.load()[1]), self._short_names)
+        return identify(name, names_in(self._state), self._short_names)
 
     def _reader(self) -> CampaignReader:
         return CampaignReader(self._repository, short_names=self._short_names)
-
-    def _open_wait(self) -> OpenWait | None:
-        return open_wait(self._repository)
 
     def _run(self, handler: handlers.Handler, **options: Unpack[CorrectionOptions]) -> Outcome:
         return handlers.run(self._repository, handler, **options)
@@ -160,24 +162,24 @@ class Woundbook:
     @property
     def start(self) -> datetime | None:
         """The date at which the clock began, if the story has one."""
-        return self._repository.load()[1].campaign.start
+        return self._state.campaign.start
 
     @property
     def settings(self) -> dict[str, str | int]:
         """The house rules, by name."""
-        return self._repository.load()[1].campaign.settings.named()
+        return self._state.campaign.settings.named()
 
     @property
     def names(self) -> list[str]:
         """Of all the characters, in the order added."""
-        return [name for _, name in names_in(self._repository.load()[1])]
+        return [name for _, name in names_in(self._state)]
 
     @cached_property
     def players(self) -> "Players":
         """What players may be given: the recap, the chart, and each player's own view."""
         from ledger.players.players import Players
 
-        return Players(self._repository, self._short_names, self._open_wait, self.answer)
+        return Players(self._repository, self._short_names, self.answer)
 
     @cached_property
     def links(self) -> "Links":
@@ -220,14 +222,14 @@ class Woundbook:
 
     def owed(self, name: str | None = None) -> list[PendingRoll]:
         """The rolls that players can make now, or those of one character."""
-        rolls = wait.owed if (wait := self._open_wait()) else []
+        rolls = wait.owed if (wait := open_wait(self._repository)) else []
         id = None if name is None else self._identify(name)
         return [roll for roll in rolls if id in (None, roll.check.roller)]
 
     @property
     def waiting(self) -> str | None:
         """How the open wait stands, in words. None if there is none."""
-        return wait.summary if (wait := self._open_wait()) else None
+        return wait.summary if (wait := open_wait(self._repository)) else None
 
     def answer(
         self,
@@ -250,9 +252,7 @@ class Woundbook:
 
         given, roller = (dice or Dice()).checked(), self._identify(name)
         whose = None if patient is None else self._identify(patient)
-        roll = wait_handlers.choose(
-            Transaction(self._repository), roller, whose, id, given != Dice()
-        )
+        roll = wait_handlers.choose(self._repository, roller, whose, id, given != Dice())
         handler = partial(wait_handlers.answer, roll=roll, dice=given, seed=seed)
         return self._run(handler, note=note, yes=yes or id is not None)
 
@@ -425,10 +425,8 @@ class Woundbook:
         """Estimates recovery, or rescue if Dying. The options say what to assume."""
         from ledger.forecast.forecast import forecast_in
 
-        (_, state), find = self._repository.load(), self._identify
-        return forecast_in(
-            state, find(name), activity, medic and medic.resolved(find), hours, again
-        )
+        patient, medic = self._identify(name), medic and medic.resolved(self._identify)
+        return forecast_in(self._state, patient, activity, medic, hours, again)
 
     def verify(self, receipts: Sequence[str] = (), *, rules: bool = False) -> "Verdict":
         from ledger.application.verification.verify import verify_campaign
@@ -474,5 +472,5 @@ class Woundbook:
 
 
 def repository_of(book: Woundbook) -> CampaignRepository:
-    """For the report and the prompt, which read more than the public API offers."""
+    """For a query of a projection of one's own: see docs/projections.md."""
     return book._repository

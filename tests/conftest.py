@@ -1,3 +1,4 @@
+import gc
 import random
 
 import pytest
@@ -17,6 +18,12 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), derandomize=False, max_examples=2000
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """As the program does: what exists by now stays, so the garbage collector can skip it."""
+    gc.freeze()
+    gc.set_threshold(50_000, 200, 100)
 
 
 @pytest.fixture(autouse=True)

@@ -24,7 +24,6 @@ from ledger.domain.waits import (
 )
 from ledger.errors import NeedsConfirmation, Refused
 from ledger.rules.dice import in_typed_order
-from ledger.store.store import raced
 from ledger.text.commands import format_dice
 
 
@@ -46,10 +45,10 @@ def begin(transaction: Transaction, order: Order, replacing: bool = False) -> Ou
 
 
 def choose(
-    transaction: Transaction, roller: int, patient: int | None, id: str | None, typed: bool
+    repository: CampaignRepository, roller: int, patient: int | None, id: str | None, typed: bool
 ) -> PendingRoll:
     """The owed roll that an answer is for. With no `typed` dice, any will do."""
-    wait, name = _open(transaction), transaction.state.name
+    wait, name = _open(repository), repository.load()[1].name
     owed = [roll for roll in wait.owed if roll.check.roller == roller]
     chosen = [r for r in owed if patient in (None, r.check.character) and id in (None, r.id)]
     if not chosen and id:
@@ -77,7 +76,7 @@ def _not_owed() -> Refused:
 
 def answer(transaction: Transaction, roll: PendingRoll, dice: Dice, seed: str | None) -> Outcome:
     """Makes the owed roll that was chosen, and no other: a second writer may have made it."""
-    wait = _open(transaction)
+    wait = _open(transaction.repository)
     if all(owed.id != roll.id for owed in wait.owed):
         raise _not_owed()
     if (command := seed and SeedDice(seed=seed)) and transaction.commitments.open:
@@ -102,7 +101,7 @@ def _check_not_repeated(wait: OpenWait, roll: PendingRoll, dice: Dice) -> None:
 
 
 def answer_all(transaction: Transaction) -> Outcome:
-    step = _Step(transaction, _open(transaction))
+    step = _Step(transaction, _open(transaction.repository))
     step.table.last = True
     step.decide(lambda owed: Dice())
     if step.is_newly_dangerous and not transaction.yes:
@@ -125,7 +124,7 @@ def follow(repository: CampaignRepository, outcome: Outcome) -> None:
 
 
 def cancel(transaction: Transaction) -> Outcome:
-    wait = _open(transaction, possible=False)
+    wait = _open(transaction.repository, possible=False)
     event = WaitEnded(entry=transaction.number, begun=wait.entry, cancelled=True)
     transaction.add(CancelWait(), [event])
     transaction.outcome.notices = _kept(len(wait.kept))
@@ -136,11 +135,9 @@ def _kept(rolls: int) -> list[str]:
     return [f"Kept for when they fall due: the dice of {counted(rolls, 'roll')}."] * (rolls > 0)
 
 
-def _open(transaction: Transaction, possible: bool = True) -> OpenWait:
-    if (wait := open_wait(transaction.repository)) is None:
+def _open(repository: CampaignRepository, possible: bool = True) -> OpenWait:
+    if (wait := open_wait(repository)) is None:
         raise Refused("No roll is owed.", "Give a command that waits for rolls first.", "no-wait")
-    if wait.head != transaction.head:
-        raise raced(f"Someone else recorded entry {wait.head.entry} meanwhile")
     if possible and wait.refusal:
         raise Refused(wait.summary, "Undo what caused that, or give up the wait.", "wait-refused")
     return wait

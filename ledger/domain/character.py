@@ -5,7 +5,7 @@ lets an audit say where each term of a pool came from.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self, TypeVar
 
 from pydantic_core import PydanticCustomError
 
@@ -19,6 +19,7 @@ from ledger.rules.sheet import Sheet
 from ledger.rules.tables import (
     DYING,
     HEALTH_CRISIS,
+    POISONED,
     STAFF,
     Activity,
     Boon,
@@ -28,6 +29,12 @@ from ledger.rules.tables import (
     Staff,
 )
 from ledger.rules.track import Damage, Track
+
+K = TypeVar("K")
+
+
+V = TypeVar("V")
+
 
 Who = int | str  # a character: a name on input, and always an id when stored
 Identify = Callable[[Who], int]  # gives the id for a name
@@ -262,6 +269,17 @@ class Character(Frozen):
     def hides(self, condition: str) -> bool:
         return "secret" in self.condition_tags.get(condition, ())
 
+    def without_conditions(self, *names: str) -> Self:
+        """With none of their stacks, tags and timers."""
+        return self.replace(
+            conditions=without(self.conditions, *names),
+            condition_ends=without(self.condition_ends, *names),
+            condition_tags=without(self.condition_tags, *names),
+            gave_up=without(self.gave_up, *names),
+            bleeds_at=None if DYING in names else self.bleeds_at,
+            poison=None if POISONED in names else self.poison,
+        )
+
     def terms(self, *traits: str) -> list[Term]:
         """These traits, as parts of a pool."""
         sheet, entry = self.sheet, self.sheet_entry
@@ -288,3 +306,7 @@ class Character(Frozen):
     def unable(self) -> bool:
         """Unable to act."""
         return self.down or bool(self.condition_tags and self.tagged("disabling"))
+
+
+def without(mapping: dict[K, V], *keys: K) -> dict[K, V]:
+    return {key: value for key, value in mapping.items() if key not in keys}

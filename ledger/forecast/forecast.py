@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ledger.domain.character import Care, Character, Exertion, Medic
-from ledger.domain.events.character import without
 from ledger.domain.procedures import actions, dying, extended_test
 from ledger.domain.procedures.care import BeginCare
 from ledger.domain.procedures.natural_healing import SetActivity, wounds_rolled_for
@@ -142,7 +141,7 @@ def _check_medic(state: CampaignState, patient: Character, medic: Medic) -> None
 
 def _plan(state: CampaignState, name: str, case: Character) -> Plan:
     # Nothing heals until a Health Crisis ends, and then its pain no longer affects self-care.
-    patient = case.replace(conditions=without(case.conditions, tables.HEALTH_CRISIS))
+    patient = case.without_conditions(tables.HEALTH_CRISIS)
     patient = patient.replace(track=wounds_rolled_for(case))
     if case.track.full and not patient.track.full:  # regeneration is about to end Unconscious
         patient = patient.replace(condition_tags={})

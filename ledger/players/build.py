@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import (
     ConditionGained,
@@ -47,7 +46,7 @@ _SUMMED_UP = (
 )
 
 
-def build_report(story: Story, wait: OpenWait | None, first: int, last: int) -> ReportData:
+def build_report(story: Story, first: int, last: int) -> ReportData:
     reader, visibility = story.reader, story.visibility
     histories = _Histories(story, Corrections(story, first))
     histories.read(first, last)
@@ -71,8 +70,8 @@ def build_report(story: Story, wait: OpenWait | None, first: int, last: int) -> 
         corrections=corrections,
         scenes=histories.scenes,
         notes=histories.notes,
-        owed=histories.rolls.owed(wait),
-        kept=histories.kept(wait),
+        owed=histories.rolls.owed(),
+        kept=histories.kept(),
         commitments=reader.dice.commitments,
     )
 
@@ -97,13 +96,11 @@ class _Histories:
         for id, entries in self.entries.items():
             _place_voided_rolls(self._voided[id], entries)
 
-    def kept(self, wait: OpenWait | None) -> list[ReportRoll]:
-        rolls = [self.rolls.kept_roll(each, wait) for each in self.story.reader.kept]
+    def kept(self) -> list[ReportRoll]:
+        rolls = [self.rolls.kept_roll(each) for each in self.story.reader.kept]
         for entry, voided in self.corrections.voided_rolls.items():
             if self.story.stored.slot(entry) is None:
-                rolls += (
-                    self.rolls.kept_roll(old.rolled, None) for old in voided if not old.withdrawn
-                )
+                rolls += (self.rolls.kept_roll(old.rolled) for old in voided if not old.withdrawn)
         return [roll for roll in rolls if roll]
 
     def _read_entry(self, entry: SeenEntry) -> None:

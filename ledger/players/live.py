@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ledger.application.queries.owed import OpenWait
 from ledger.domain.events.character import Rolled
 from ledger.domain.procedures.campaign import Note, Scene
 from ledger.domain.slot import Slot
@@ -21,7 +20,7 @@ MOST_ENTRIES, MOST_EVENTS = 100, 1000  # how far back it looks for them
 MOST_ROLLS = 20  # of one correction, that are looked up to say what became of them
 
 
-def table_view(story: Story, wait: OpenWait | None) -> View:
+def table_view(story: Story) -> View:
     reader, visibility, rolls = story.reader, story.visibility, Rolls(story)
     campaign = story.now.campaign
     statuses = {id: visibility.status(story.now, id) for id in visibility.shown}
@@ -34,9 +33,9 @@ def table_view(story: Story, wait: OpenWait | None) -> View:
         start=campaign.start,
         player=None,
         characters={id: summarise(statuses[id], campaign.clock, campaign.start) for id in order},
-        waiting=wait is not None,
-        owed=rolls.owed(wait),
-        kept=rolls.kept(wait),
+        waiting=story.wait is not None,
+        owed=rolls.owed(),
+        kept=rolls.kept(),
         happened=_happened(story),
     )
 

@@ -15,7 +15,6 @@ from ledger.players import timeline
 from ledger.players.data import ReportData, ReportRoll
 from ledger.players.templating import assets, templates
 from ledger.rules.tables import USUAL
-from ledger.text_files import new_file
 
 SIGNATURE = "<!doctype html>\n<!-- A Woundbook report -->\n"
 # So many of the newest moments are plain HTML, shared among the characters. The rest are
@@ -42,11 +41,6 @@ def _is_a_report(path: Path) -> bool:
             with path.open("rb") as file:
                 return file.read(len(SIGNATURE)) == SIGNATURE.encode()
     return False
-
-
-def write_page(path: Path, html: str, private: bool) -> None:
-    with new_file(path, overwrite=True, private=private) as file:
-        file.write(html)
 
 
 def page_of(report: ReportData) -> str:

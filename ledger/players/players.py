@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from ledger.application.orders import checking_arguments, identify
-from ledger.application.queries.owed import OpenWait
+from ledger.application.queries.owed import open_wait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
@@ -22,7 +21,8 @@ from ledger.players.data import Answered, Chart, Recap, ReportData, ReportRoll, 
 from ledger.players.recap import last_game, recap_messages
 from ledger.players.rolls import Rolls, owed_roll
 from ledger.players.story import Story
-from ledger.players.visibility import PLAYERS, Selection, Visibility, choose, party_in
+from ledger.players.visibility import PLAYERS, Selection, choose, party_in
+from ledger.text_files import new_file
 from projections.status import StatusProjection
 
 MOST_ENTRIES = 10_000  # in a chart. Of a longer campaign, it has the newest.
@@ -37,14 +37,9 @@ class Players:
     """
 
     def __init__(
-        self,
-        repository: CampaignRepository,
-        short_names: bool,
-        open_wait: Callable[[], OpenWait | None],
-        answer: Callable[..., Outcome],
+        self, repository: CampaignRepository, short_names: bool, answer: Callable[..., Outcome]
     ) -> None:
-        self._repository, self._short_names = repository, short_names
-        self._open_wait, self._answer = open_wait, answer
+        self._repository, self._short_names, self._answer = repository, short_names, answer
         self._view: View | None = None
 
     def characters(self) -> dict[int, str]:
@@ -69,7 +64,7 @@ class Players:
         reader = story.reader
         first = last_game(reader) if first is None else reader.seal(first).entry
         last = reader.head.entry if last is None else reader.seal(last).entry
-        report = build_report(story, self._open_wait(), first, last)
+        report = build_report(story, first, last)
         return Recap(recap_messages(report), first, report.receipt, _names(report))
 
     def chart(self, *names: str, everyone: bool = False, notes: bool = False) -> Chart:
@@ -82,7 +77,7 @@ class Players:
         self._repository.store.check_chain()
         story = self._story(selection)
         last = story.reader.head.entry
-        report = build_report(story, self._open_wait(), max(1, last - MOST_ENTRIES + 1), last)
+        report = build_report(story, max(1, last - MOST_ENTRIES + 1), last)
         for character in report.characters:
             character.forecast = story.visibility.forecast(story.now, character.id)
         return report
@@ -91,11 +86,12 @@ class Players:
         self, path: Location, *names: str, everyone: bool = False, notes: bool = False
     ) -> Chart:
         """It may replace an earlier chart, and no other file."""
-        from ledger.players.page import check_place, write_page
+        from ledger.players.page import check_place
 
-        check_place(file := Path(as_path(path)))
+        check_place(as_path(path))
         chart = self.chart(*names, everyone=everyone, notes=notes)
-        write_page(file, chart.html, private=everyone)
+        with new_file(as_path(path), overwrite=True, private=everyone) as file:
+            file.write(chart.html)
         return chart
 
     def _story(self, selection: Selection = PLAYERS) -> Story:
@@ -103,12 +99,12 @@ class Players:
         # Only the projection has the names of those whose `add` is voided.
         current = None if selection.everyone or selection.names else StatusProjection.of(state)
         reader = CampaignReader(self._repository, head, current, self._short_names)
-        return Story(reader, choose(reader, selection))
+        return Story(reader, choose(reader, selection), state, open_wait(self._repository))
 
     def _table_view(self) -> View:
         """Every player's view is made from it, so it is made once for each entry."""
         if self._view is None or self._view.receipt != self._repository.head().receipt:
-            self._view = live.table_view(self._story(), self._open_wait())
+            self._view = live.table_view(self._story())
         return self._view
 
 
@@ -164,9 +160,8 @@ class Player:
         (story, roller), given = self._own(), (dice or Dice()).checked()
         visibility, seed = story.visibility, seed and SeedDice(seed=seed).seed
         whose = None if patient is None else self._identify(patient, visibility.shown)
-        with _plain_errors():
-            wait = self._players._open_wait()
-        roll = _chosen(_owed_by(roller, wait, visibility), whose, id, given != Dice())
+        owed = [roll for roll in story.owed() if roll.check.roller == roller]
+        roll = _chosen(owed, whose, id, given != Dice())
         roll.accept(given)  # so that a refusal shows the pool as the player sees it
         patient = None if whose is None else visibility.name(whose)
         with _plain_errors():
@@ -176,9 +171,9 @@ class Player:
         assert outcome.entry and outcome.receipt
         entry, receipt, finished = outcome.entry, outcome.receipt, not outcome.is_ahead
         with suppress(WoundbookError):  # it is recorded, so no error may say otherwise
-            story, wait = self._players._story(), self._players._open_wait()
-            owed = [each for each in Rolls(story).owed(wait) if each.character == roller]
-            return Answered(entry, receipt, _made(story, wait, entry, roll), finished, owed)
+            story = self._players._story()
+            left = [each for each in Rolls(story).owed() if each.character == roller]
+            return Answered(entry, receipt, _made(story, entry, roll), finished, left)
         return Answered(entry, receipt, None, finished)
 
     def _own(self) -> tuple[Story, int]:
@@ -222,11 +217,6 @@ def _not_owed() -> Refused:
     return Refused(cause, "See what you owe.", "not-owed")
 
 
-def _owed_by(roller: int, wait: OpenWait | None, visibility: Visibility) -> list[PendingRoll]:
-    rolls = [visibility.owed(roll, wait.entry) for roll in wait.owed] if wait else []
-    return [roll for roll in rolls if roll and roll.check.roller == roller]
-
-
 def _chosen(
     owed: Sequence[PendingRoll], patient: int | None, id: str | None, typed: bool
 ) -> PendingRoll:
@@ -240,7 +230,7 @@ def _chosen(
     return chosen[0]
 
 
-def _made(story: Story, wait: OpenWait | None, entry: int, owed: PendingRoll) -> ReportRoll | None:
+def _made(story: Story, entry: int, owed: PendingRoll) -> ReportRoll | None:
     """The roll that an answer recorded: a kept one or, if it ended the wait, one in the story."""
 
     def is_it(rolled: Rolled) -> bool:
@@ -253,4 +243,4 @@ def _made(story: Story, wait: OpenWait | None, entry: int, owed: PendingRoll) ->
                 if type(seen.event) is Rolled and is_it(seen.event):
                     return Rolls(story).report(seen.event, seen.effects)
     kept = (each.rolled for each in story.reader.rolls_stored_in(entry).values())
-    return next((Rolls(story).kept_roll(rolled, wait) for rolled in kept if is_it(rolled)), None)
+    return next((Rolls(story).kept_roll(rolled) for rolled in kept if is_it(rolled)), None)

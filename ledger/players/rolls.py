@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ledger.application.queries.owed import OpenWait
 from ledger.application.queries.reader import RollResult
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
@@ -57,15 +56,15 @@ class Rolls:
         shown = any(map(visibility.shows, command.characters_named))
         return visibility.is_private(command) or bool(command.characters_named and not shown)
 
-    def kept(self, wait: OpenWait | None) -> list[ReportRoll]:
+    def kept(self) -> list[ReportRoll]:
         """Those made for the open wait, with what each leads to if the clock gets there."""
-        if wait is None:
+        if (wait := self.story.wait) is None:
             return []
         rolls = (rolled for rolled in wait.kept if rolled.roll.id in wait.effects)
-        return [roll for rolled in rolls if (roll := self.kept_roll(rolled, wait))]
+        return [roll for rolled in rolls if (roll := self.kept_roll(rolled))]
 
-    def kept_roll(self, rolled: Rolled, wait: OpenWait | None) -> ReportRoll | None:
-        visibility = self.story.visibility
+    def kept_roll(self, rolled: Rolled) -> ReportRoll | None:
+        visibility, wait = self.story.visibility, self.story.wait
         patient = self.story.reader.current.characters.get(rolled.character)
         if not visibility.readers_of(rolled):
             return None
@@ -75,11 +74,8 @@ class Rolls:
         seen = [public for event in effects if (public := visibility.event(event, patient))]
         return self.report(visibility.rolled(rolled), seen)
 
-    def owed(self, wait: OpenWait | None) -> list[OwedRoll]:
-        if wait is None:
-            return []
-        rolls = (self.story.visibility.owed(roll, wait.entry) for roll in wait.owed)
-        return [owed_roll(roll, wait.head.clock) for roll in rolls if roll]
+    def owed(self) -> list[OwedRoll]:
+        return [owed_roll(roll, self.story.now.campaign.clock) for roll in self.story.owed()]
 
 
 def owed_roll(roll: PendingRoll, now: int) -> OwedRoll:

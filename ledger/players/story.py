@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from ledger.application.queries.owed import OpenWait
 from ledger.application.queries.reader import CampaignReader
 from ledger.corrections.story_reader import StoryReader
 from ledger.domain.commands import Command
@@ -15,6 +16,7 @@ from ledger.domain.events.character import CharacterEvent, Rolled
 from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
+from ledger.domain.table_dice import PendingRoll
 from ledger.players.visibility import Visibility
 
 
@@ -51,21 +53,22 @@ class SeenEntry(NamedTuple):
 
 @dataclass
 class Story:
-    """`state` is the whole campaign as far as `entries` has read. It is not filtered."""
+    """The campaign, `now` and as far as `entries` has read (`state`). Neither is filtered."""
 
     reader: CampaignReader
     visibility: Visibility
+    now: CampaignState
+    wait: OpenWait | None
     state: CampaignState = field(default_factory=CampaignState)
 
     @cached_property
     def stored(self) -> StoryReader:
         return StoryReader(self.reader.repository, self.reader.head)
 
-    @cached_property
-    def now(self) -> CampaignState:
-        """The campaign after the last entry. It is not filtered."""
-        current = self.reader.current
-        return CampaignState(current.campaign, current.characters.values())
+    def owed(self) -> list[PendingRoll]:
+        wait = self.wait
+        rolls = [self.visibility.owed(roll, wait.entry) for roll in wait.owed] if wait else []
+        return list(filter(None, rolls))
 
     def slots(self, places: range) -> Iterator[Slot]:
         """It reads one place at a time, since an entry can hold thousands of rolls."""

@@ -6,17 +6,14 @@ names, since a character can be named in any number of ways.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ledger.application.queries.reader import CampaignReader
-from ledger.domain.character import Character, Who, character_id, entry_that_added
+from ledger.domain.character import Character, Who, character_id, entry_that_added, without
 from ledger.domain.commands import CharacterCommand, Command, MedicCommand
 from ledger.domain.events import character as events
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import (
-    CharacterEvent,
-    Rolled,
-)
+from ledger.domain.events.character import CharacterEvent, Rolled
 from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Note, Scene, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
@@ -42,8 +39,6 @@ from ledger.rules.track import Track
 from ledger.text.commands import parts_of
 from ledger.text.events import sentence
 from projections.status import CharacterStatus, character_status
-
-V = TypeVar("V")
 
 SOMEONE_ELSE = "someone else"
 OWN_DICE = "own-dice"
@@ -127,16 +122,8 @@ class Visibility:
         if self.secrets or not (hidden := character.tagged("secret")):
             return character
         kinds = [kind for kind, condition in _CONDITION_OF.items() if condition in hidden]
-        return character.replace(
-            conditions=_without(character.conditions, hidden),
-            condition_ends=_without(character.condition_ends, hidden),
-            condition_tags=_without(character.condition_tags, hidden),
-            gave_up=_without(character.gave_up, hidden),
-            tests=_without(character.tests, kinds),
-            treatments=_without(character.treatments, kinds),
-            poison=None if POISONED in hidden else character.poison,
-            bleeds_at=None if DYING in hidden else character.bleeds_at,
-        )
+        tests, treatments = without(character.tests, *kinds), without(character.treatments, *kinds)
+        return character.without_conditions(*hidden).replace(tests=tests, treatments=treatments)
 
     def status(self, state: CampaignState, id: int) -> CharacterStatus:
         character = self.character(state.characters[id]).replace(name=self.name(id))
@@ -375,7 +362,3 @@ def _unhurt_stranger(character: Character) -> Character:
         treatments={},
         tests={},
     )
-
-
-def _without(mapping: dict[str, V], keys: Sequence[str]) -> dict[str, V]:
-    return {key: value for key, value in mapping.items() if key not in keys}

@@ -6,9 +6,7 @@ from ledger.domain.causes import describe_cause
 from ledger.domain.character import entry_that_added
 from ledger.domain.events import campaign, character
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.character import (
-    CharacterEvent,
-)
+from ledger.domain.events.character import CharacterEvent
 from ledger.domain.rolls import NameLookup, Roller
 from ledger.domain.text import counted, format_duration, format_time, titled
 from ledger.rules.creatures import CREATURES

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from sys import intern
 from typing import TypedDict, get_args
 
 from ledger.domain.commands import MOST_FACES, Dice, Purpose
@@ -90,7 +91,7 @@ def result(roll: Roll) -> str:
     if not roll.successes:
         return roll.outcome.replace("-", " ")
     exceptional = ", exceptional" if roll.outcome == "exceptional" else ""
-    return counted(roll.successes, "success", "successes") + exceptional
+    return intern(counted(roll.successes, "success", "successes") + exceptional)
 
 
 class PoolTerm(TypedDict):
@@ -197,8 +198,8 @@ def roll_record(
         source=throw.source,
         voided=void is not None,
         entry=rolled.entry,
-        title=check.title(name),
-        arithmetic=arithmetic(check.terms, pool),
+        title=intern(check.title(name)),  # a correction can hold thousands that are alike
+        arithmetic=intern(arithmetic(check.terms, pool)),
         result=result(roll),
         rote=check.rote,
         terms=[PoolTerm(name=term.name, dice=term.dice, entry=term.entry) for term in check.terms],

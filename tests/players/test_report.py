@@ -118,7 +118,7 @@ def test_a_roll_that_a_correction_changed_is_shown_with_the_one_it_replaced(book
 
 def report_of(book, **selection):
     story = book.players._story(Selection(**selection))
-    return build.build_report(story, None, 1, story.reader.head.entry)
+    return build.build_report(story, 1, story.reader.head.entry)
 
 
 def corrections(book):

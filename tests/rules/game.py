@@ -2,6 +2,7 @@
 
 import random
 from copy import copy
+from dataclasses import fields
 from itertools import pairwise
 
 import pytest
@@ -124,7 +125,8 @@ class Game:
     def _roll(self, event):
         check, name = event.roll.check, self.state.name
         names = {"roller": name(check.roller), "patient": check.patient and name(check.patient)}
-        return dict(event.roll) | dict(check) | names | {"pool": check.pool.size, "clock": event.at}
+        roll = {field.name: getattr(event.roll, field.name) for field in fields(event.roll)}
+        return roll | dict(check) | names | {"pool": check.pool.size, "clock": event.at}
 
     def tally(self, name="Bo"):
         """The open tests, as successes and target."""

@@ -185,7 +185,7 @@ def test_a_chat_line_cannot_run_it(party, book, player):
 
 
 def test_other_commands_do_not_load_the_web_libraries():
-    program = "import sys; from ledger.cli.registry import *; all_commands(); print(*sys.modules)"
+    program = "import sys; from ledger.cli.main import *; all_commands(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], env=os.environ | ENVIRONMENT)
     assert b"commands.serve" in loaded and b"ledger.server" not in loaded
 

@@ -3,8 +3,6 @@
 A `cause` is a short code, such as `natural-healing`, which readers turn into words.
 """
 
-from typing import TypeVar
-
 from ledger.domain.character import (
     Care,
     Character,
@@ -18,19 +16,15 @@ from ledger.domain.character import (
     Poison,
     Role,
     Treatment,
+    without,
 )
 from ledger.domain.events.base import GameEvent
 from ledger.domain.rolls import Check, Roll, Roller, Throw
 from ledger.rules.armor import Armor, Attack
 from ledger.rules.model import added
 from ledger.rules.sheet import Sheet
-from ledger.rules.tables import DYING, POISONED, Activity, Boon, Severity
+from ledger.rules.tables import Activity, Boon, Severity
 from ledger.rules.track import Damage, Track
-
-K = TypeVar("K")
-
-
-V = TypeVar("V")
 
 
 class CharacterEvent(GameEvent):
@@ -58,10 +52,6 @@ class CharacterEvent(GameEvent):
 
     def apply(self, character: Character) -> Character:
         return character
-
-
-def without(mapping: dict[K, V], key: K) -> dict[K, V]:
-    return {other: value for other, value in mapping.items() if other != key}
 
 
 class TrackEvent(CharacterEvent):
@@ -322,14 +312,7 @@ class ConditionResolved(CharacterEvent, topic="condition-resolved.v1"):
     cause: str
 
     def apply(self, character: Character) -> Character:
-        return character.replace(
-            conditions=without(character.conditions, self.condition),
-            condition_ends=without(character.condition_ends, self.condition),
-            condition_tags=without(character.condition_tags, self.condition),
-            gave_up=without(character.gave_up, self.condition),
-            bleeds_at=None if self.condition == DYING else character.bleeds_at,
-            poison=None if self.condition == POISONED else character.poison,
-        )
+        return character.without_conditions(self.condition)
 
 
 class BleedingScheduled(CharacterEvent, topic="bleeding-scheduled.v1"):

@@ -9,6 +9,7 @@ demo: $(VENV)/.has-core
 	@$(BIN)/woundbook -f .demo/demo.woundbook demo
 
 test: $(VENV)/.has-test
+	$(BIN)/python -m compileall -q ledger projections
 	$(BIN)/pytest -n auto
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint

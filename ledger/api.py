@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ledger.application.importing.handler import Imported
 from ledger.application.orders import CorrectionOptions, Order
 from ledger.application.queries.audit import Audit, RollAudit
-from ledger.application.results import Outcome
+from ledger.application.results import HistoryEntry, LogEntry, Outcome
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.application.verification.verdict import Fault, Verdict
 from ledger.corrections.changes import Changes
@@ -16,7 +16,6 @@ from ledger.domain.procedures.actions import FreeRoll
 from ledger.domain.procedures.campaign import Note, Scene, SetRule
 from ledger.domain.procedures.care import BeginCare, EndCare
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
-from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.damage import Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
@@ -25,6 +24,7 @@ from ledger.domain.procedures.several import Several
 from ledger.domain.procedures.sheet import Add, Edit, Retire
 from ledger.domain.procedures.shorthands import AdvanceTo
 from ledger.domain.procedures.time import Advance, SetDate, Turn
+from ledger.domain.procedures.traits import ChangeForm
 from ledger.domain.procedures.treatment import StopTreatment, Treat
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.table_dice import PendingRoll
@@ -35,7 +35,7 @@ from ledger.players.players import Player, Players
 from ledger.rules.armor import Armor
 from ledger.rules.sheet import Sheet
 from ledger.rules.track import Track
-from ledger.text.history import HistoryEntry, HistoryEvent, LogEntry
+from ledger.text.events import HistoryEvent
 from ledger.text.rolls import RollRecord
 from ledger.woundbook import Woundbook
 from projections.luck import Luck

@@ -12,6 +12,7 @@ from ledger.application.handlers import Transaction
 from ledger.application.orders import (
     CorrectionOptions,
     Entries,
+    ImportOptions,
     Order,
     checked_entries,
     checked_note,
@@ -24,10 +25,10 @@ from ledger.application.queries.owed import open_wait
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.queries.status import current_status, status_of
 from ledger.application.repository import CampaignRepository
-from ledger.application.results import Outcome
+from ledger.application.results import HistoryEntry, LogEntry, Outcome
 from ledger.application.verifiable_dice import DiceOutcome
 from ledger.domain.campaign import FORMAT
-from ledger.domain.character import Medic, Role, Who
+from ledger.domain.character import Medic, Who
 from ledger.domain.commands import Command, Dice, GameCommand
 from ledger.domain.procedures.campaign import Init
 from ledger.domain.state import CampaignState
@@ -38,7 +39,6 @@ from ledger.locations import Location, as_path
 from ledger.rules.dice import Again
 from ledger.rules.tables import Activity
 from ledger.store.store import Progress, no_progress
-from ledger.text.history import HistoryEntry, LogEntry
 from ledger.text.rolls import RollRecord
 from projections.status import Status
 
@@ -279,28 +279,11 @@ class Woundbook:
         """Records an entry for each order, all or none."""
         return self._record(orders, yes=yes, dry_run=dry_run, ask=ask)
 
-    def import_files(
-        self,
-        *paths: str,
-        role: Role | None = None,
-        healing: str | None = None,
-        ignore_columns: Sequence[str] = (),
-        skip_existing: bool = False,
-        encoding: str | None = None,
-        note: str | None = None,
-        dry_run: bool = False,
-    ) -> "Imported":
+    def import_files(self, *paths: str, **options: Unpack[ImportOptions]) -> "Imported":
         """Adds the characters of rosters, Foundry actors and other campaigns, all or none."""
-        from ledger.application.importing.handler import ImportOptions, import_files
+        from ledger.application.importing.handler import import_files
 
-        options = ImportOptions(
-            role=role,
-            healing=healing,
-            ignore_columns=tuple(ignore_columns),
-            skip_existing=skip_existing,
-            encoding=encoding,
-        )
-        return import_files(self._repository, paths, options, note, dry_run)
+        return import_files(self._repository, paths, options)
 
     def undo(self, entry: Entries | None = None, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Takes back the newest entry or, given numbers or ranges and a reason, old ones."""

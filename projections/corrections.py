@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import Injured, PoisonTaken, Rolled
@@ -18,7 +18,7 @@ from ledger.domain.rolls import RollRef, entry_of
 from ledger.domain.text import casefolded
 from ledger.domain.waits import KeptRollsVoided, RollKept
 from ledger.rules.track import Track
-from projections.projection import RecordProjection
+from projections.projection import Mutable, RecordProjection
 
 RECENT_ROLLS = 100
 RECENT_INJURIES = 20
@@ -35,7 +35,7 @@ class Situation(NamedTuple):
     about: str
 
 
-class Rethrows(BaseModel):
+class Rethrows(Mutable):
     """Finds each roll that is another try at a roll that was voided.
 
     The two must be for the same thing and the same patient, whoever rolls. They must also be for
@@ -51,8 +51,6 @@ class Rethrows(BaseModel):
     secret: the ids of the secret rolls.
     withdrawn: the rolls whose dice a correction gave to a secret roll, or to another subject.
     """
-
-    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     found: dict[str, str] = {}
     waiting: dict[str, list[str]] = {}

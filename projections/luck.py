@@ -1,14 +1,12 @@
 """Successes against expectation, and whether the faces look fair."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 
 from ledger.domain.rolls import NameLookup, Roll
 from ledger.rules import odds
-from ledger.rules.dice import Pool
 
 FEWEST_FACES = 100  # ten of each expected, which the chi-squared test needs to mean much
 SUSPICIOUS = 0.01
@@ -24,49 +22,35 @@ class Luck:
 
     roller: str
     source: str
-    rolls: int
-    successes: int
-    expected: float
-    faces: list[int]
-    p_value: float | None
-    verdict: str
-
-
-@dataclass
-class _Tally:
+    rolls: int = 0
     successes: int = 0
-    pools: Counter[Pool] = field(default_factory=Counter)
-    faces: Counter[int] = field(default_factory=Counter)
-
-    def add(self, roll: Roll) -> None:
-        self.successes += roll.successes
-        self.pools[roll.check.pool] += 1
-        self.faces.update(chain.from_iterable(roll.throw.dice))
-
-    def luck(self, roller: str, source: str) -> Luck:
-        faces = [self.faces[face] for face in range(1, 11)]
-        p_value = unevenness(faces) if sum(faces) >= FEWEST_FACES else None
-        if p_value is None:
-            verdict = "too few to tell" if any(faces) else "no faces to test"
-        else:
-            verdict = "uneven" if p_value < SUSPICIOUS else "looks fair"
-        expected = sum(odds.expected_successes(pool) * rolls for pool, rolls in self.pools.items())
-        return Luck(
-            roller, source, self.pools.total(), self.successes, expected, faces, p_value, verdict
-        )
+    expected: float = 0.0
+    faces: list[int] = field(default_factory=lambda: [0] * 10)
+    p_value: float | None = None
+    verdict: str = "no faces to test"
 
 
 def luck_by_roller(rolls: Iterable[Roll], name: NameLookup) -> list[Luck]:
     """Staff are counted apart from a character who has the name of their role."""
-    tallies: dict[tuple[str, bool, str], _Tally] = defaultdict(_Tally)
+    found: dict[tuple[str, bool, str], Luck] = {}
     for roll in rolls:
-        roller = roll.check.roller
-        tallies[name(roller), isinstance(roller, str), roll.throw.source].add(roll)
-    characters = {roller for roller, staff, _ in tallies if not staff}
-    return [
-        tally.luck(f"{roller} (staff)" if staff and roller in characters else roller, source)
-        for (roller, staff, source), tally in sorted(tallies.items())
-    ]
+        roller, source = name(roll.check.roller), roll.throw.source
+        key = (roller, isinstance(roll.check.roller, str), source)
+        luck = found.setdefault(key, Luck(roller, source))
+        luck.rolls += 1
+        luck.successes += roll.successes
+        luck.expected += odds.expected_successes(roll.check.pool)
+        for face in chain.from_iterable(roll.throw.dice):
+            luck.faces[face - 1] += 1
+    characters = {roller for roller, is_staff, _ in found if not is_staff}
+    for (roller, is_staff, _), luck in found.items():
+        luck.roller = f"{roller} (staff)" if is_staff and roller in characters else roller
+        if sum(luck.faces) >= FEWEST_FACES:
+            luck.p_value = unevenness(luck.faces)
+            luck.verdict = "uneven" if luck.p_value < SUSPICIOUS else "looks fair"
+        elif any(luck.faces):
+            luck.verdict = "too few to tell"
+    return [found[key] for key in sorted(found)]
 
 
 def unevenness(counts: list[int]) -> float:

@@ -11,7 +11,13 @@ from ledger.domain.catalogue import EVENTS
 from ledger.domain.events.base import Event, GameEvent
 
 
-class Projection(BaseModel):
+class Mutable(BaseModel):
+    """A projection, or a part of one. It builds its validator on first use."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Projection(Mutable):
     """A read model that is fed the corrected history, as if no mistake had ever been made.
 
     checkpoint: the name that it is saved under, such as "damage-taken.v1". Raise the version when
@@ -19,8 +25,6 @@ class Projection(BaseModel):
     reads: the types of event that `apply` is given. Naming only those it needs makes it faster.
     waits_for: an aggregate. While that has no event, the projection is empty, and nothing is read.
     """
-
-    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     checkpoint: ClassVar[str]
     waits_for: ClassVar[str | None] = None

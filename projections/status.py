@@ -68,6 +68,11 @@ class StatusProjection(RecordProjection):
     def status_of(self, id: int, death: Death | None = None) -> "CharacterStatus":
         return character_status(self.characters[id], self.campaign.settings, self.name, death)
 
+    def status(self, entry: int, ids: Iterable[int], deaths: Mapping[int, Death] = {}) -> "Status":
+        campaign, settings = self.campaign, self.campaign.settings.named()
+        characters = [self.status_of(id, deaths.get(id)) for id in dict.fromkeys(ids)]
+        return Status(entry, campaign.clock, characters, campaign.title, campaign.start, settings)
+
     def present(self) -> dict[int, str]:
         """The ids and names of those who are in the story, in the order added."""
         return {id: self.name(id) for id in self.campaign.roster if id in self.characters}
@@ -172,19 +177,6 @@ class Status:
 def is_on_board(character: Character | CharacterStatus) -> bool:
     """Retired characters and dead NPCs are left off."""
     return character.role == "pc" or (character.role == "npc" and not character.dead)
-
-
-def status(
-    projection: StatusProjection,
-    entry: int,
-    only: Iterable[int] | None = None,
-    deaths: Mapping[int, Death] = {},
-) -> Status:
-    campaign, ids = projection.campaign, projection.present() if only is None else only
-    characters = [projection.status_of(id, deaths.get(id)) for id in dict.fromkeys(ids)]
-    return Status(
-        entry, campaign.clock, characters, campaign.title, campaign.start, campaign.settings.named()
-    )
 
 
 def character_status(

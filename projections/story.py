@@ -46,7 +46,6 @@ class CorrectedEntry(NamedTuple):
     before: int | None = None
     inserted: bool = False
     continued: bool = False
-    voided: bool = False
 
 
 class Placement(NamedTuple):
@@ -251,22 +250,16 @@ class Story:
         self._clock = entry.seal.clock
         return True
 
-    def corrected_at(self, entry: Entry, voided: bool = False) -> Iterator[CorrectedEntry]:
+    def corrected_at(self, entry: Entry) -> Iterator[CorrectedEntry]:
         """What stands at this entry's place. To be called once for each entry, in order."""
         own = entry.seal.entry
+        stands = own not in self.index.undone and not isinstance(entry.seal.command, Correction)
         for number in self.numbers_at(own):
-            if slot := self.slot(number):
+            if (slot := self.slot(number)) and not slot.voided:
                 before = own if number in self.positions else None
-                parts = self._parts(slot, before)
-            elif number != own or isinstance(entry.seal.command, Correction):
-                continue
-            else:
-                parts = [as_typed(entry)._replace(voided=own in self.index.undone)]
-            for part in parts:
-                if not part.voided:
-                    yield self._on_the_clock(part)
-                elif voided:
-                    yield part._replace(start=self._clock, events=())
+                yield from map(self._on_the_clock, self._parts(slot, before))
+            elif slot is None and number == own and stands:
+                yield self._on_the_clock(as_typed(entry))
 
     def _parts(self, slot: Slot, before: int | None) -> list[CorrectedEntry]:
         """The slot itself, and then the rest of the entry that it interrupts."""
@@ -276,8 +269,8 @@ class Story:
             span, self._interrupted[slot.number] = Span(slot.seconds), (command, self._clock)
         part = CorrectedEntry(
             slot.number, command, dice, slot.note, span, slot.refusal, slot.start, own, before
-        )._replace(inserted=slot.number in self._inserts, voided=slot.voided)
-        if slot.voided or not (events := slot.facts[len(own) :]):
+        )._replace(inserted=slot.number in self._inserts)
+        if not (events := slot.facts[len(own) :]):
             return [part]
         entry, span = events[0].entry, Span(slot.seconds)
         outer, began = self._interrupted.get(entry, (Command(), 0))

@@ -1,7 +1,5 @@
 """The commitments of verifiable dice, their seeds, and the count of throws."""
 
-from pydantic import BaseModel, ConfigDict
-
 from ledger.domain.events.base import Event
 from ledger.domain.rolls import Check, entry_of
 from ledger.domain.verifiable_dice import (
@@ -13,10 +11,10 @@ from ledger.domain.verifiable_dice import (
     DiceThrown,
     purpose_of,
 )
-from projections.projection import RecordProjection
+from projections.projection import Mutable, RecordProjection
 
 
-class Commitment(BaseModel):
+class Commitment(Mutable):
     """One secret's use.
 
     entry: the one that committed to it.
@@ -24,8 +22,6 @@ class Commitment(BaseModel):
     seeds: by the entry that gave each.
     secret: None until it is revealed.
     """
-
-    model_config = ConfigDict(defer_build=True)
 
     entry: int
     hash: str

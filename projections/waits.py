@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict
-
 from ledger.domain.events.base import Event
 from ledger.domain.events.character import ConditionResolved, Healed, WoundsConverted
 from ledger.domain.events.record import EntryRedone, EntryUndone
@@ -20,7 +18,7 @@ from ledger.domain.waits import (
 )
 from ledger.rules.tables import POISONED
 from ledger.rules.track import Damage, Track
-from projections.projection import RecordProjection
+from projections.projection import Mutable, RecordProjection
 
 
 class Kept(NamedTuple):
@@ -39,13 +37,11 @@ class Kept(NamedTuple):
         return bool(track.of(self.healing) if self.healing else track.marked)
 
 
-class Change(BaseModel):
+class Change(Mutable):
     """What one entry did, so that it can be undone and redone.
 
     open: the wait before the entry, and after it, if those differ.
     """
-
-    model_config = ConfigDict(defer_build=True)
 
     open: tuple[int | None, int | None] | None = None
     added: list[Kept] = []

@@ -17,7 +17,7 @@ from ledger.domain.procedures.campaign import Init
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import TableDice
 from ledger.rules.time import DAY, HOUR, MINUTE
-from projections.status import StatusProjection, status
+from projections.status import StatusProjection
 from tests.stories import random_order
 
 seeds = st.integers(0, 10**9)
@@ -33,7 +33,7 @@ def decisions(seed, orders):
     yield (decision := decided(CampaignState(), 1, Init(format=FORMAT), rng))
     for entry in range(2, orders):
         state = decision.state
-        order = random_order(rng, status(StatusProjection.of(state), entry))
+        order = random_order(rng, StatusProjection.of(state).status(entry, state.characters))
         with suppress(Refused):
             command, dice = as_stored(order, state, names_in(state))
             yield (decision := decided(state, entry, command, rng, dice))
@@ -64,7 +64,7 @@ def test_every_character_is_valid_after_every_entry(seed):
 def test_what_the_status_foretells_is_what_happens(seed):
     *_, decision = decisions(seed, 40)
     state, rng = decision.state, random.Random(seed)
-    shown = status(StatusProjection.of(state), 40).characters
+    shown = StatusProjection.of(state).status(40, state.characters).characters
     for character, foretold in zip(state.everyone(), shown, strict=True):
         if character.treatments or character.poison or character.care:
             continue  # each can change the track or the pool first

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from ledger.application import wait_corrections, wait_handlers
+from ledger.application import wait_handlers
 from ledger.application.handlers import Transaction
 from ledger.application.orders import Order, as_stored, names_in
 from ledger.application.queries.owed import OpenWait, open_wait
 from ledger.application.results import Outcome
 from ledger.application.retyping import carried_over, dropped
-from ledger.application.wait_corrections import standing_entry
+from ledger.application.wait_handlers import standing_entry
 from ledger.corrections import edits
 from ledger.corrections.edits import StoryEdit
 from ledger.corrections.stages import run_stages
@@ -34,7 +34,7 @@ class Corrector(Transaction):
         waits = self.reader.waits
         named = [standing_entry(waits, n) if isinstance(n, int) else n for n in entries]
         match named:
-            case [int(entry)] if void and (outcome := wait_corrections.void(self, entry)):
+            case [int(entry)] if void and (outcome := wait_handlers.void(self, entry)):
                 return outcome
         return self.run(edits.void_or_reinstate(self.story, named, self.reason, void))
 
@@ -68,7 +68,7 @@ class Corrector(Transaction):
                 "Give its faces, or its count of successes, or mark it as dramatic.",
             )
         if kept := [rolled for rolled in self.reader.kept if rolled.roll.id == id]:
-            return wait_corrections.amend_roll(self, kept[0], dice)
+            return wait_handlers.amend_roll(self, kept[0], dice)
         id = self.reader.waits.used_as.get(id, id)
         if edit := edits.amend_roll(self.story, id, dice, self.reason):
             return self.run(edit)
@@ -100,17 +100,18 @@ class Corrector(Transaction):
         self.names, confirmed = self.reader.current.names, self.yes and not self.dry_run
         thrower, ask = (self.faces, self.ask) if confirmed else (None, None)
         proposal = run_stages(self.story, edit, self.names, thrower, ask)
-        if proposal.pending and not (proposal.questions or self.dry_run):
+        if proposal.result.pending and not (proposal.questions or self.dry_run):
             self.yes = True  # there is nothing to confirm, so this time the dice are thrown
             return self.run(edit)
         self.outcome = Outcome(
-            unused_dice=proposal.unused_dice,
+            unused_dice=proposal.result.unused_dice,
             warnings=proposal.questions,
             notices=proposal.notices,
-            pending=proposal.pending,
+            pending=proposal.result.pending,
             changes=proposal.changes,
         )
-        self.add(edit.command, proposal.events, proposal.state, stopped=proposal.stopped)
+        live = proposal.result.live
+        self.add(edit.command, proposal.events, proposal.state, stopped=live and live.stopped)
         if proposal.questions and not (self.yes or self.dry_run):
             raise NeedsConfirmation(" ".join(proposal.questions), self.head.entry, self.describe())
         return self.commit()

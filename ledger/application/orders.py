@@ -11,7 +11,7 @@ from typing import TypedDict, TypeVar, get_args
 from pydantic import ValidationError
 
 from ledger.domain.campaign import MOST_CHARACTERS
-from ledger.domain.character import Character, Identify, Who
+from ledger.domain.character import Character, Identify, Role, Who
 from ledger.domain.commands import CombinableCommand, Command, Dice, GameCommand
 from ledger.domain.procedures.conditions import AddCondition
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
@@ -20,7 +20,7 @@ from ledger.domain.procedures.sheet import Retire
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import Ask
 from ledger.domain.text import Text, casefolded, titled, unaccented
-from ledger.errors import Invalid, Refused
+from ledger.errors import Invalid, Refused, as_invalid
 from ledger.rules.model import Frozen
 from ledger.rules.tables import (
     CONDITIONS_WITH_RULES,
@@ -29,14 +29,11 @@ from ledger.rules.tables import (
     TORPOR,
     UNCONSCIOUS,
 )
-from ledger.text.errors import as_invalid
 
 T = TypeVar("T")
 Names = Sequence[tuple[int, str]]  # ids and names; of two with one name, the later counts
 NEAR = 0.75  # how alike two words must be for one to be suggested
 _PLAIN_TYPES = {int: "a whole number", str: "text", NoneType: "None"}
-
-
 Entries = int | range | Iterable[int | range]
 _WITH_RULES = (*CONDITIONS_WITH_RULES, *INJURY_TILTS, GLOWING_HEALTH, UNCONSCIOUS, TORPOR)
 
@@ -58,7 +55,7 @@ class Order(Frozen):
 
 
 class CorrectionOptions(TypedDict, total=False):
-    """What every correction takes. The rest are as for recording a command.
+    """What every correction takes. Recording a command takes all but the first two.
 
     reason: why. Only a bare undo or redo can do without.
     public: the players may see the reason.
@@ -67,11 +64,23 @@ class CorrectionOptions(TypedDict, total=False):
 
     reason: str
     public: bool
-    note: str
+    note: str | None
     yes: bool
     dry_run: bool
     ask: Ask | None
     after: int | None
+
+
+class ImportOptions(TypedDict, total=False):
+    """`role` and `healing` are for the characters whose file does not say."""
+
+    role: Role | None
+    healing: str | None
+    ignore_columns: Sequence[str]
+    skip_existing: bool
+    encoding: str | None
+    note: str | None
+    dry_run: bool
 
 
 def checking_arguments(cls: type[T]) -> type[T]:

@@ -258,11 +258,11 @@ class CampaignRepository:
                 return event
         raise Damaged(f"Event {version} of the story is missing.")
 
-    def corrected_entries(self, seal: Sealed, voided: bool = False) -> Iterator[CorrectedEntry]:
-        """The corrected history, as it stood after an entry. `voided` slots have no events."""
+    def corrected_entries(self, seal: Sealed) -> Iterator[CorrectedEntry]:
+        """The corrected history, as it stood after an entry."""
         story = self.story(seal)
         for entry in self.entries(0, seal.entry, {*story.versions, *story.index.stored}):
-            yield from story.corrected_at(entry, voided)
+            yield from story.corrected_at(entry)
 
     def history(self, seal: Sealed) -> caching.CorrectedHistory:
         return lambda: (event for entry in self.corrected_entries(seal) for event in entry.events)

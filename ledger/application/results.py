@@ -1,4 +1,4 @@
-"""The result of a command or a correction, or of its dry run."""
+"""What commands, corrections and listings give. The fields of these results are JSON keys."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -10,16 +10,13 @@ from typing import TYPE_CHECKING, get_args
 from ledger.application.repository import PendingEntry
 from ledger.domain.commands import Dice, Purpose
 from ledger.domain.events.base import GameEvent
-from ledger.domain.events.campaign import ClockMoved, seconds_moved
+from ledger.domain.events.campaign import seconds_moved
 from ledger.domain.events.record import game_events_in, rolls_in
-from ledger.domain.procedures.natural_healing import Recover
-from ledger.domain.procedures.time import Advance, Turn
 from ledger.domain.table_dice import PendingRoll
 from ledger.domain.text import counted
 from ledger.domain.waits import Answer, RollKept, WaitCommand
 from ledger.text.commands import format_entry
-from ledger.text.events import History
-from ledger.text.history import HistoryEntry, HistoryEvent
+from ledger.text.events import History, HistoryEvent
 from ledger.text.rolls import RollRecord
 from projections.status import CharacterStatus, StatusProjection
 
@@ -29,6 +26,45 @@ if TYPE_CHECKING:
 
 _ROUTINE_ROLLS = get_args(Purpose)
 _ROUTINE_EVENTS = ("rolled", "healed", "injured", "wounds-converted", "care-fell-short")
+
+
+@dataclass(slots=True)
+class LogEntry:
+    """An entry as it was typed, and what corrections have done to it.
+
+    corrects: the entry that this one undoes, redoes, amends or goes before.
+    impossible: why the corrected history refuses it.
+    remarks: the corrections in words, with their authors and reasons.
+    scene: the heading, if the entry begins a scene.
+    """
+
+    entry: int
+    clock: int
+    command: str
+    voided: bool
+    receipt: str
+    note: str
+    by: str
+    typed_at: datetime
+    corrects: int | None
+    voided_by: int | None
+    amended_by: int | None
+    impossible: str | None
+    remarks: list[str]
+    scene: str | None
+
+
+@dataclass(slots=True)
+class HistoryEntry:
+    """An entry with its events, which are `moments`."""
+
+    entry: int
+    began_at: int
+    command: str
+    note: str
+    voided: bool
+    remarks: list[str]
+    moments: list[HistoryEvent]
 
 
 @dataclass
@@ -86,21 +122,10 @@ class Outcome:
         return [self._after.status_of(id) for id in self._after.present() if id in involved]
 
     @property
-    def patients(self) -> list[CharacterStatus]:
-        """`characters` and, if time passed, also those in danger and those who waited to heal."""
-        timed = [entry for entry in self._entries.values() if ClockMoved in map(type, entry.events)]
-        if not timed:
-            return self.characters
-        waited = any(isinstance(entry.command, Advance | Recover | Turn) for entry in timed)
-        everyone = (self._after.status_of(id) for id in self._after.present())
-        return [
-            character
-            for character in everyone
-            if character in self.characters
-            or character.poison
-            or character.bleeds_at
-            or (waited and character.track.marked and not character.dead)
-        ]
+    def healing(self) -> list[CharacterStatus]:
+        """The player characters who have a healing roll to come."""
+        party = (self._after.characters[id] for id in self._after.present())
+        return [self._after.status_of(one.id) for one in party if one.role == "pc" and one.healing]
 
     @property
     def in_danger(self) -> list[CharacterStatus]:

@@ -1,4 +1,4 @@
-"""The handlers of a wait: it begins, takes answers, and ends with its command's own entry."""
+"""The handlers of a wait: it begins, takes answers and their corrections, and ends."""
 
 from ledger.application.handlers import Transaction
 from ledger.application.orders import Order, as_stored, names_in
@@ -9,14 +9,20 @@ from ledger.application.results import Outcome
 from ledger.domain.commands import Dice
 from ledger.domain.decider import Decision, decide
 from ledger.domain.events.base import Event
+from ledger.domain.events.character import Rolled
+from ledger.domain.rolls import Roll, RollRef, Throw, entry_of
 from ledger.domain.table_dice import PendingRoll
 from ledger.domain.text import counted
 from ledger.domain.verifiable_dice import DiceSeeded, SeedDice
 from ledger.domain.waiting_dice import Answers, WaitingDice
 from ledger.domain.waits import (
+    AmendAnswer,
     Answer,
     CancelWait,
     KeepDice,
+    KeptRollsVoided,
+    RollKept,
+    VoidAnswer,
     Wait,
     WaitBegun,
     WaitCommand,
@@ -25,6 +31,7 @@ from ledger.domain.waits import (
 from ledger.errors import NeedsConfirmation, Refused
 from ledger.rules.dice import in_typed_order
 from ledger.text.commands import format_dice
+from projections.waits import Waits
 
 
 def begin(transaction: Transaction, order: Order, replacing: bool = False) -> Outcome:
@@ -128,6 +135,45 @@ def cancel(transaction: Transaction) -> Outcome:
     event = WaitEnded(entry=transaction.number, begun=wait.entry, cancelled=True)
     transaction.add(CancelWait(), [event])
     transaction.outcome.notices = _kept(len(wait.kept))
+    return transaction.commit()
+
+
+def standing_entry(waits: Waits, entry: int) -> int:
+    """The entry that has the command of a finished wait. Any other number stays as it is."""
+    return entry if entry == waits.open else waits.ended_in.get(entry, entry)
+
+
+def void(transaction: Transaction, entry: int) -> Outcome | None:
+    """None unless the entry is the open wait, or holds kept rolls that are not used yet."""
+    waits, kept = transaction.reader.waits, [rolled.roll for rolled in transaction.reader.kept]
+    own = [roll for roll in kept if entry_of(roll.id) == entry]
+    if not own and entry != waits.open:
+        return None
+    command = VoidAnswer(entry=entry, **transaction.reason)
+    number, events = transaction.number, list[Event]()
+    if entry == waits.open:  # as a cancel does, it leaves the dice kept
+        own, events = [], [WaitEnded(entry=number, begun=entry, cancelled=True)]
+    subjects = {roll.check.subject for roll in own}
+    if later := [r for r in kept if r.check.subject in subjects and entry_of(r.id) > entry]:
+        raise Refused(
+            f"Roll {later[0].id} follows from entry {entry}, and would take its place.",
+            f"Amend roll {own[0].id} instead, or undo entry {entry_of(later[-1].id)} first.",
+        )
+    voided = tuple(map(RollRef.to, own))
+    events.append(KeptRollsVoided(entry=number, voided=entry, rolls_voided=voided))
+    transaction.add(command, events)
+    return transaction.commit()
+
+
+def amend_roll(transaction: Transaction, rolled: Rolled, dice: Dice) -> Outcome:
+    """Gives other dice to a kept roll."""
+    old, number = rolled.roll, transaction.number
+    throw = PendingRoll.of(old.check, transaction.state, rolled.at).accept(dice)
+    if throw.blank:  # only marked dramatic, which faces that succeed cannot be
+        throw = (Throw(called=0) if old.successes else old.throw).replace(dramatic=True)
+    roll = Roll.of(f"{number}.1", old.check, throw, replaces=old.id)
+    event = RollKept(entry=number, rolled=rolled.replace(entry=number, roll=roll))
+    transaction.add(AmendAnswer(roll=old.id, **transaction.reason), [event], dice=(dice,))
     return transaction.commit()
 
 

@@ -8,9 +8,8 @@ from pydantic import ValidationError
 from ledger.cli import screen
 from ledger.cli.hints import usage_error
 from ledger.cli.session import Session
-from ledger.errors import Damaged, Invalid, Refused, Unavailable, WoundbookError
+from ledger.errors import Damaged, Invalid, Refused, Unavailable, WoundbookError, as_invalid
 from ledger.locations import without_password
-from ledger.text.errors import as_invalid
 
 DONE, REFUSED, BAD_USAGE, UNAVAILABLE = range(4)
 

@@ -107,36 +107,14 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-def scene() -> Callable[[F], F]:
-    help = "Only this scene: its title, its number, now, or last for the one before."
-    return click.option("--scene", metavar="SCENE", help=help)
-
-
-def note(default: str | None = "") -> Callable[[F], F]:
-    return option("--note", "TEXT", "A remark to store with the entry.", default=default)
-
-
-def yes() -> Callable[[F], F]:
-    return flag("--yes -y", "Do not ask for confirmation.")
-
-
-def recording() -> Callable[[F], F]:
-    dry_run = flag("--dry-run", "Show what would happen. Record nothing, and throw no dice.")
-    return together(note(default=None), yes(), dry_run)
-
-
-def own_roll() -> Callable[[F], F]:
-    return declare(*OWN_ROLL)
-
-
-def asking() -> Callable[[F], F]:
-    return flag("--ask", "Show each pool, and ask what the table rolled.")
-
-
-def passing_time() -> Callable[[F], F]:
-    """For a command that may reach rolls as it moves the clock."""
-    return together(declare(OTHER_ROLLS), asking(), waiting())
-
-
-def waiting() -> Callable[[F], F]:
-    return flag("--wait", "Let the players make their own rolls later, with `answer`.")
+scene = option(
+    "--scene", "SCENE", "Only this scene: its title, its number, now, or last for the one before."
+)
+note = option("--note", "TEXT", "A remark to store with the entry.")
+yes = flag("--yes -y", "Do not ask for confirmation.")
+dry_run = flag("--dry-run", "Show what would happen. Record nothing, and throw no dice.")
+recording = together(note, yes, dry_run)
+own_roll = declare(*OWN_ROLL)
+asking = flag("--ask", "Show each pool, and ask what the table rolled.")
+waiting = flag("--wait", "Let the players make their own rolls later, with `answer`.")
+passing_time = together(declare(OTHER_ROLLS), asking, waiting)  # rolls may fall due on the way

@@ -13,11 +13,10 @@ from ledger.cli.recorder import take_dice
 from ledger.cli.screen import say
 from ledger.cli.views.status import show_summary
 from ledger.domain.text import format_time
-from ledger.errors import Invalid, NeedsConfirmation, Refused, WoundbookError
+from ledger.errors import Invalid, NeedsConfirmation, Refused, WoundbookError, as_invalid
 from ledger.players.data import OwedRoll, ReportRoll
 from ledger.players.players import Player
 from ledger.text.commands import split
-from ledger.text.errors import as_invalid
 from ledger.text.rolls import format_faces
 
 _HELP = """\
@@ -97,7 +96,7 @@ def owed(line: _Line, name: str | None) -> None:
 
 @_COMMANDS.command()
 @click.argument("name", required=False)
-@options.own_roll()
+@options.own_roll
 @click.option("--for", "patient")
 @click.option("--id")
 @click.option("--yes", "-y", is_flag=True)

@@ -74,9 +74,7 @@ def recorder(
     verb: str = "", section: Section = "Recording", help: str = ""
 ) -> Callable[[Callable[..., Command | None]], click.Command]:
     """Adds a command whose function turns the typed values into a Command."""
-    return lambda function: options.recording()(
-        command(section, verb, help, cls=Recorder)(function)
-    )
+    return lambda function: options.recording(command(section, verb, help, cls=Recorder)(function))
 
 
 def records(

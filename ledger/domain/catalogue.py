@@ -4,7 +4,6 @@ import pkgutil
 from importlib import import_module
 
 from ledger import domain
-from ledger.domain.commands import Command
 from ledger.domain.events.base import Event
 from ledger.rules.model import table_of
 
@@ -12,4 +11,3 @@ for _module in pkgutil.walk_packages(domain.__path__, "ledger.domain."):
     import_module(_module.name)
 
 EVENTS = table_of(Event)
-COMMANDS = table_of(Command)

@@ -266,8 +266,11 @@ class Character(Frozen):
         """The Conditions that have this tag."""
         return [condition for condition, tags in self.condition_tags.items() if tag in tags]
 
+    def tags_of(self, condition: str) -> set[ConditionTag]:
+        return set(self.condition_tags.get(condition, ()))
+
     def hides(self, condition: str) -> bool:
-        return "secret" in self.condition_tags.get(condition, ())
+        return "secret" in self.tags_of(condition)
 
     def without_conditions(self, *names: str) -> Self:
         """With none of their stacks, tags and timers."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic_core import PydanticCustomError
 
 from ledger.domain.character import Identify, Medic, Who
-from ledger.domain.rolls import Face, Faces
+from ledger.domain.rolls import Face, Faces, NameLookup
 from ledger.domain.state import CampaignState, ClockTarget, DecisionContext
 from ledger.domain.syntax import NAME, NAMES, PATIENT, Parameter, number, switch
 from ledger.rules.model import Input, Stored, added, between, tagged
@@ -30,6 +30,14 @@ class Command(Stored, Input):
     @property
     def characters_named(self) -> tuple[Who, ...]:
         return ()
+
+    def for_players(self, who: str, name: NameLookup) -> str | None:
+        """In plain words, such as "3 lethal to Bo". `who` lists the characters that it names.
+
+        Players are shown only a command that has these, so give them once you have checked that
+        `players/visibility.py` hides whatever is private in its fields.
+        """
+        return None
 
 
 class GameCommand(Command):

@@ -13,6 +13,7 @@ from ledger.domain.events.campaign import ClockMoved
 from ledger.domain.procedures import (
     care,
     conditions,
+    damage,
     dying,
     emergency,
     knockout,
@@ -63,6 +64,7 @@ def decide(
     stopped = warning = pending = None
     try:
         target = command.decide(context)
+        damage.say_costs(context)
         due = _fire_due_timers(context)
         warning = _warning(context, target) if target else None
         if target and (confirmed or not warning):

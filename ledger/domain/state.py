@@ -49,6 +49,27 @@ class CampaignState:
         """The characters, in the order added."""
         return [self.characters[id] for id in self.campaign.roster]
 
+    def present(self, who: Who) -> Character:
+        """The character, living or dead. Refuses one who is not in the story."""
+        character = self.characters.get(who) if isinstance(who, int) else None
+        if character is None:
+            entry = entry_that_added(who) if isinstance(who, int) else who
+            raise Refused(
+                f"The character of entry {entry} is not in the story at this point.",
+                "The log shows when each character was added.",
+                "not-in-story",
+            )
+        return character
+
+    def living(self, who: Who) -> Character:
+        if (character := self.present(who)).dead:
+            raise Refused(
+                f"{character.name} is dead.",
+                "If that is a mistake, undo or amend the entry that caused it.",
+                "dead",
+            )
+        return character
+
     def name(self, roller: Roller) -> str:
         return roller if isinstance(roller, str) else self.characters[roller].name
 
@@ -138,26 +159,8 @@ class DecisionContext:
     def settings(self) -> Settings:
         return self.state.campaign.settings
 
-    def present(self, who: Who) -> Character:
-        """The character, living or dead. Refuses one who is not in the story."""
-        character = self.state.characters.get(who) if isinstance(who, int) else None
-        if character is None:
-            entry = entry_that_added(who) if isinstance(who, int) else who
-            raise Refused(
-                f"The character of entry {entry} is not in the story at this point.",
-                "The log shows when each character was added.",
-                "not-in-story",
-            )
-        return character
-
     def living(self, who: Who) -> Character:
-        if (character := self.present(who)).dead:
-            raise Refused(
-                f"{character.name} is dead.",
-                "If that is a mistake, undo or amend the entry that caused it.",
-                "dead",
-            )
-        return character
+        return self.state.living(who)
 
     def on_campaign(self) -> EventFields:
         """The fields that every campaign event has."""

@@ -77,6 +77,11 @@ def format_duration(seconds: int) -> str:
     return words or "0s"
 
 
+def spaced(text: str) -> str:
+    """3d4h as 3d 4h."""
+    return re.sub(r"(?<=[dhm])(?=\d)", " ", text)
+
+
 def format_time(clock: int, start: datetime | None) -> str:
     """A time on the clock: a story date, if the story has dates."""
     if start is None:

@@ -41,10 +41,10 @@ class WaitingDice(TableDice):
         supplied: Iterable[Dice],
         kept: Iterable[Rolled],
         thrower: Thrower | None = None,
-        answers: Answers = lambda roll: None,
     ) -> None:
         super().__init__(entry, supplied, thrower, kept=kept)
-        self.wait, self.answers = wait, answers
+        self.wait = wait
+        self.answers: Answers = lambda roll: None
         self.owed: list[PendingRoll] = []
         self.to_throw = False
         self.held: set[int] = set()

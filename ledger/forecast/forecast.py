@@ -8,8 +8,7 @@ from ledger.domain.procedures import actions, dying, extended_test
 from ledger.domain.procedures.care import BeginCare
 from ledger.domain.procedures.natural_healing import SetActivity, wounds_rolled_for
 from ledger.domain.procedures.treatment import Treat
-from ledger.domain.state import CampaignState, DecisionContext
-from ledger.domain.table_dice import TableDice
+from ledger.domain.state import CampaignState
 from ledger.domain.text import counted
 from ledger.errors import Refused
 from ledger.forecast.distribution import TimeDistribution, TooMuchWork
@@ -41,8 +40,10 @@ def forecast_in(
         return Forecast(patient.name, now, remarks=[f"{patient.name} is dead."])
     result = Forecast(patient.name, now, remarks=[*remarks_on_patient(patient)])
     result.in_crisis = _waits_for_crisis(patient)
-    if medic:
-        _check_medic(state, patient, medic)
+    if medic and medic.by is not None:
+        actions.actor(state, medic.by)
+    if medic and patient.dying:
+        extended_test.check_medic(state, id, dying.TEST, medic.roller)
     if patient.dying:
         result.dying, medic = _dying(state, patient, medic, again), None
     elif again != 10:
@@ -128,15 +129,6 @@ def _cases(
         hours = BeginCare(character=patient.id, medic=medic, hours=hours).hours
     change = SetActivity(characters=(patient.id,), activity=activity or patient.exertion.activity)
     return {"what-if": case(change.activity, medic, hours), **usual}
-
-
-def _check_medic(state: CampaignState, patient: Character, medic: Medic) -> None:
-    """Refuses a medic who cannot act, or who gave up on this Dying patient."""
-    context = DecisionContext(state, 0, TableDice(0, (), None))
-    if medic.by is not None:
-        actions.actor(context, medic.by)
-    if patient.dying:
-        extended_test.check_medic(context, patient.id, dying.TEST, medic.roller)
 
 
 def _plan(state: CampaignState, name: str, case: Character) -> Plan:

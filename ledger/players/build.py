@@ -30,12 +30,11 @@ from ledger.players.data import (
     Vitals,
     Withdrawn,
 )
-from ledger.players.plain_words import NEW_SCENE
 from ledger.players.rolls import Rolls
 from ledger.players.story import SeenEntry, SeenEvent, Story
+from ledger.players.wording import NEW_SCENE
 from ledger.text.characters import summarise
 from ledger.text.commands import format_command
-from projections.status import status
 
 # Of one entry, for one character. Past that, only moments with more than a roll are kept: one
 # advance can hold 2,000 doses of a poison, nearly all of them resisted.
@@ -61,7 +60,7 @@ def build_report(story: Story, first: int, last: int) -> ReportData:
         if each.number <= last or any(first <= change.entry <= last for change in each.changes)
     ]
     return ReportData(
-        campaign=status(reader.current, reader.head.entry, only=()),
+        campaign=reader.current.status(reader.head.entry, ()),
         receipt=reader.head.receipt,
         whole=visibility.secrets,
         first_entry=first,

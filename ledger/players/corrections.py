@@ -14,11 +14,10 @@ from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Sealed, SlotRetold, event_groups_in
 from ledger.domain.rolls import entry_of
 from ledger.players.data import EntryChange, ReportCorrection, Wording
-from ledger.players.plain_words import in_plain_words
 from ledger.players.rolls import Rolls
 from ledger.players.story import Story
 from ledger.players.visibility import subjects_of
-from ledger.players.wording import when
+from ledger.players.wording import in_plain_words, when
 from ledger.rules.track import Track
 from ledger.text.commands import format_command
 

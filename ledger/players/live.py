@@ -10,9 +10,9 @@ from ledger.domain.procedures.campaign import Note, Scene
 from ledger.domain.slot import Slot
 from ledger.players.corrections import Corrections
 from ledger.players.data import Happening, View
-from ledger.players.plain_words import NEW_SCENE, correction_in_words
 from ledger.players.rolls import Rolls
 from ledger.players.story import SeenEntry, SeenEvent, Story
+from ledger.players.wording import NEW_SCENE, correction_in_words
 from ledger.text.characters import summarise
 
 MOST_HAPPENINGS = 12

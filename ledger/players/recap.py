@@ -21,8 +21,7 @@ from ledger.domain.events.character import (
 from ledger.domain.text import CONTROL, counted, format_time, titled
 from ledger.players.corrections import GAP_BETWEEN_GAMES
 from ledger.players.data import ReportData, ReportEntry, ReportRoll
-from ledger.players.plain_words import correction_in_words
-from ledger.players.wording import isolated_text
+from ledger.players.wording import correction_in_words, isolated_text
 from ledger.rules.track import WORST_FIRST
 from ledger.text.characters import Summary
 from ledger.text.events import sentence
@@ -165,7 +164,7 @@ def _result(roll: ReportRoll) -> str:
 def _now(summary: Summary) -> list[str]:
     if summary.dead:
         return [f"Now: {summary.wounds}."]
-    now = f"Now: {summary.wounds}. {summary.standing}."
+    now = f"Now: {summary.wounds}. {summary.standing(summary.conditions + summary.circumstances)}."
     return [now, *(phrase.text for phrase in summary.next + summary.advice)]
 
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from ledger.application.queries.reader import RollResult
+from ledger.application.queries.reader import CampaignReader, RollResult
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled
-from ledger.domain.rolls import entry_of
+from ledger.domain.rolls import Roll, entry_of
 from ledger.domain.table_dice import PendingRoll
-from ledger.players.data import OwedRoll, ReportRoll
-from ledger.players.proofs import proofs_of
+from ledger.domain.verifiable_dice import faces_from
+from ledger.players.data import OwedRoll, Proof, ReportRoll
 from ledger.players.story import Story
 from ledger.players.visibility import OWN_DICE
+from ledger.rules.dice import Die
 from ledger.text.rolls import BriefRoll, owed_for, owed_pool, roll_record
 
 WITHDRAWN = "withdrawn"
@@ -31,7 +33,7 @@ class Rolls:
         if report.terms[0]["name"] == OWN_DICE:
             report.terms[0]["rule"] = "from a sheet that is not shown"
         record.terms, seal = list(report.terms), reader.seal(entry_of(roll.kept_as or roll.id))
-        report.by, report.receipt, report.proofs = seal.by, seal.receipt, proofs_of(rolled, reader)
+        report.by, report.receipt, report.proofs = seal.by, seal.receipt, _proofs_of(rolled, reader)
         return report
 
     def _earlier_try(self, earlier: BriefRoll) -> BriefRoll | None:
@@ -88,3 +90,39 @@ def owed_roll(roll: PendingRoll, now: int) -> OwedRoll:
         dice=roll.lacks,
         warning=roll.warning,
     )
+
+
+def _proofs_of(rolled: Rolled, reader: CampaignReader) -> list[Proof]:
+    """Oldest first. A roll has several if its pool was enlarged."""
+    if not (texts := reader.proofs(rolled.roll)):
+        return []
+    roll = rolled.roll
+    earlier = reader.find_roll(roll.source) if roll.source else None
+    proofs = _proofs_of(earlier, reader) if earlier else []
+    if [proof.text for proof in proofs] == texts:
+        return proofs
+    if [proof.text for proof in proofs] != texts[:-1]:  # the earlier dice were not used again
+        return [_proof(texts[-1], roll, [])]
+    known = proofs[-1].dice if proofs else _reused(earlier, roll)
+    return [*proofs, _proof(texts[-1], roll, known)]
+
+
+def _reused(earlier: Rolled | None, roll: Roll) -> Sequence[Die]:
+    """The dice that it took from a roll that has no proof."""
+    pairs = zip(earlier.roll.throw.dice if earlier else (), roll.throw.dice, strict=False)
+    old = [(was, now[: len(was)] == was[: len(now)]) for was, now in pairs]
+    return [was for was, _ in old] if all(same for _, same in old) else []
+
+
+def _proof(text: str, roll: Roll, known: Sequence[Die]) -> Proof:
+    """Throws again, as the ledger did, after the `known` dice and any that were typed."""
+    throw, faces = roll.throw, faces_from(text)
+    typed = [die[:count] for die, count in zip(throw.dice, throw.typed, strict=False)]
+    dice = [max(pair, key=len) for pair in zip_longest(known, typed, fillvalue=())]
+    places = []
+    while indexes := roll.check.pool.unfinished(dice):
+        for index in indexes:
+            dice += [()] * (index == len(dice))
+            places.append((index, len(dice[index])))
+            dice[index] += (next(faces),)
+    return Proof(text, roll.id, places, dice)

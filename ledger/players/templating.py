@@ -8,7 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from markupsafe import Markup, escape
 
-from ledger.domain.text import counted, titled
+from ledger.domain.text import counted, spaced, titled
 from ledger.forecast.results import percent, roughly
 from ledger.players import wording
 from ledger.rules.dice import SUCCESS
@@ -30,7 +30,7 @@ def templates() -> Environment:
         day_and_hour=pass_context(lambda page, clock: wording.day_and_hour(clock, page["start"])),
         duration=wording.duration,
         in_one_unit=wording.in_one_unit,
-        roughly=lambda seconds: wording.spaced(roughly(seconds)),
+        roughly=lambda seconds: spaced(roughly(seconds)),
         percent=percent,
         isolated=_isolated,
         isolated_text=wording.isolated_text,

@@ -14,20 +14,14 @@ from ledger.domain.commands import CharacterCommand, Command, MedicCommand
 from ledger.domain.events import character as events
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import CharacterEvent, Rolled
-from ledger.domain.procedures.actions import FreeRoll
-from ledger.domain.procedures.campaign import Note, Scene, SetRule
-from ledger.domain.procedures.care import BeginCare, EndCare
-from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
-from ledger.domain.procedures.creatures import ChangeForm
-from ledger.domain.procedures.damage import Heal, HealAll, Injure, Kill
-from ledger.domain.procedures.knockout import KnockOut
-from ledger.domain.procedures.natural_healing import Recover, SetActivity
-from ledger.domain.procedures.poison import Poison
+from ledger.domain.procedures.campaign import Note, Scene
+from ledger.domain.procedures.conditions import ResolveCondition
+from ledger.domain.procedures.damage import Heal, HealAll, Injure
+from ledger.domain.procedures.natural_healing import SetActivity
 from ledger.domain.procedures.several import Several
-from ledger.domain.procedures.sheet import Add, Edit, Retire
-from ledger.domain.procedures.time import Advance, SetDate, Turn
+from ledger.domain.procedures.sheet import Add, Edit
 from ledger.domain.procedures.treatment import PROCEDURES, StopTreatment, Treat
-from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
+from ledger.domain.procedures.willpower import SpendWillpower
 from ledger.domain.rolls import Check, Roller, Term
 from ledger.domain.state import CampaignState
 from ledger.domain.table_dice import PendingRoll
@@ -58,14 +52,6 @@ _CONDITION_OF = {kind: rule.test.condition for kind, rule in PROCEDURES.items() 
 _MEDICS_STATES = ("medic-dying", "medic-dead", "medic-unconscious")
 
 StateThen = Callable[[], CampaignState]  # just before a command. It is looked up only if needed.
-
-# The commands whose fields have been checked for anything private.
-_SHOWN = (
-    *(Add, Edit, Retire, ChangeForm, GainWillpower, SpendWillpower, Several),
-    *(Injure, Heal, HealAll, Kill, KnockOut, Poison, AddCondition, ResolveCondition),
-    *(Treat, StopTreatment, BeginCare, EndCare, SetActivity, Recover, FreeRoll),
-    *(Advance, Turn, SetDate, SetRule, Note),
-)
 
 
 class Selection(NamedTuple):
@@ -156,14 +142,15 @@ class Visibility:
         return not self.secrets and getattr(parts_of(command)[0], "secret", False)
 
     def command(self, entry: int, command: Command, then: StateThen) -> Command | None:
-        """The part of a command that may be shown. A kind that is not listed has none."""
+        """The part of a command that may be shown. A kind with no plain words has none."""
         if self.secrets:
             return command
         if isinstance(command, Scene):
             return Scene(title=None if self.is_private(command) else command.title)
         subjects = subjects_of(entry, command)
         shown = [who for who in subjects if self.shows(who)]
-        if not isinstance(command, _SHOWN) or self.is_private(command) or (subjects and not shown):
+        is_checked = parts_of(command)[0].for_players("", self.name) is not None
+        if not is_checked or self.is_private(command) or (subjects and not shown):
             return None
         match command:
             case Add() if shown != subjects or command.role != "pc":

@@ -1,10 +1,18 @@
-"""Times, summaries and right-to-left text, as the chart and the recap show them."""
+"""Commands, corrections, times and right-to-left text, as players are shown them."""
 
 import re
 from datetime import datetime, timedelta
 
-from ledger.domain.text import format_duration
+from ledger.domain.commands import Command
+from ledger.domain.rolls import NameLookup
+from ledger.domain.text import counted, format_duration, spaced
+from ledger.players.data import EntryChange, ReportCorrection
 from ledger.rules.time import DAY, HOUR, MINUTE
+from ledger.text.commands import parts_of
+
+MOST_LISTED = 4  # changes of a correction, or rolls that it withdrew
+NEW_SCENE = "A new scene"
+
 
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 _WORD = rf"(?:{_LETTER}[-'.\u200c\u200d]?)*{_LETTER}\d*"
@@ -15,11 +23,6 @@ RIGHT_TO_LEFT = re.compile(rf"{_WORD}(?: {_WORD}| \({_WORD}(?: {_WORD})*\))*")
 def isolated_text(text: str) -> str:
     """With Unicode's isolate characters, for where there can be no HTML tag."""
     return RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", text)
-
-
-def spaced(text: str) -> str:
-    """3d4h as 3d 4h."""
-    return re.sub(r"(?<=[dhm])(?=\d)", " ", text)
 
 
 def duration(seconds: int) -> str:
@@ -45,3 +48,35 @@ def day_and_hour(clock: int, start: datetime | None) -> tuple[str, str]:
 
 def when(clock: int, start: datetime | None) -> str:
     return (", " if start else " ").join(filter(None, day_and_hour(clock, start)))
+
+
+def in_plain_words(command: Command, name: NameLookup) -> str:
+    who = ", ".join(map(name, command.characters_named))
+    words = (part.for_players(who, name) for part in parts_of(command))
+    return " and ".join(each or f"an entry about {who or 'the campaign'}" for each in words)
+
+
+def correction_in_words(correction: ReportCorrection) -> str:
+    sentences = [_change(change) for change in correction.changes[:MOST_LISTED]]
+    if more := len(correction.changes[MOST_LISTED:]):
+        sentences.append(f"And {counted(more, 'more entry', 'more entries')}.")
+    sentences += correction.wounds
+    replaced = sum(new is not None for _, new in correction.rolls)
+    for verb, count in (("Changed", replaced), ("Voided", len(correction.rolls) - replaced)):
+        sentences += [f"{verb} {counted(count, 'roll')}."] * bool(count)
+    sentences += [f"Roll {id} was withdrawn." for id in correction.withdrawn[:MOST_LISTED]]
+    if more := len(correction.withdrawn[MOST_LISTED:]):
+        sentences.append(f"So {'were' if more > 1 else 'was'} {more} more.")
+    if correction.reason:
+        sentences.append(f'Reason: "{correction.reason}".')
+    if correction.undone_by:
+        sentences.append(f"Entry {correction.undone_by} took this back.")
+    return " ".join(sentences)
+
+
+def _change(change: EntryChange) -> str:
+    what = f"{change.how.capitalize()} entry {change.entry} {change.detail}".strip()
+    was, now = change.was and change.was.plain, change.now and change.now.plain
+    if not now:
+        return f"{what}: it is no longer {was}."
+    return f"{what}: it was {was}, and is now {now}." if was and was != now else f"{what}: {now}."

@@ -7,15 +7,12 @@ import time
 from functools import partial
 from typing import NamedTuple
 
-from pydantic import ValidationError
-
 from ledger.errors import Invalid, Unavailable, WoundbookError
 from ledger.forecast.results import Forecast
 from ledger.locations import Location
 from ledger.players.data import Answered
 from ledger.server.chart import ChartMaker
 from ledger.server.watcher import Link, Worker
-from ledger.text.errors import as_invalid
 from ledger.text.rolls import read_dice
 from ledger.woundbook import Woundbook
 
@@ -54,13 +51,10 @@ class Actions:
         earlier = self._results.get(link)
         if earlier and earlier.id == id and self._is_last(earlier.answered):
             return  # a double tap, which is shown the result of the first
-        try:
-            dice = read_dice(typed) if typed else None
-            with self._open(by=f"{name}'s player") as book:
-                player = book.players.player(link.character)
-                answered = player.answer(dice, id=id, seed=None if dice else form.get("seed"))
-        except ValidationError as error:
-            raise as_invalid(error) from None
+        dice = read_dice(typed) if typed else None
+        with self._open(by=f"{name}'s player") as book:
+            player = book.players.player(link.character)
+            answered = player.answer(dice, id=id, seed=None if dice else form.get("seed"))
         self._results[link] = _Result(id, answered, time.monotonic() + RESULT_SECONDS)
 
     def _is_last(self, answered: Answered) -> bool:

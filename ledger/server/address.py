@@ -1,12 +1,15 @@
-"""Where the server listens, and the address that its links begin with."""
+"""Where the server listens, and its links: as addresses, and as QR codes."""
 
 import errno
 import os
 import re
 import socket
 from dataclasses import dataclass
+from io import StringIO
 from ipaddress import IPv4Address, IPv4Network
 from urllib.parse import urlsplit
+
+import segno
 
 from ledger.errors import Invalid, Refused
 
@@ -60,6 +63,13 @@ class Address:
 
 def path_of(character: int | None, token: str) -> str:
     return f"/{'t' if character is None else 'p'}/{token}"
+
+
+def qr_lines(link: str) -> list[str]:
+    """The blocks are the light squares, so draw them white on black."""
+    drawn = StringIO()
+    segno.make(link, micro=False).terminal(drawn, border=2, compact=True)
+    return drawn.getvalue().splitlines()
 
 
 def lan_address() -> str:

@@ -70,12 +70,10 @@ class Summary:
     next: list[Phrase] = field(default_factory=list)
     advice: list[Phrase] = field(default_factory=list)
 
-    @property
-    def standing(self) -> str:
-        """Such as "Willpower 4/4, wound penalty -1, bed rest, Stunned"."""
+    def standing(self, phrases: list[Phrase]) -> str:
+        """Such as "Willpower 4/4, wound penalty -1", and then these."""
         penalty = [f"wound penalty {self.wound_penalty}"] * bool(self.wound_penalty)
-        phrases = (phrase.text for phrase in self.circumstances + self.conditions)
-        return ", ".join([f"Willpower {self.willpower}", *penalty, *phrases])
+        return ", ".join([f"Willpower {self.willpower}", *penalty, *(p.text for p in phrases)])
 
     @property
     def in_danger(self) -> bool:

@@ -1,6 +1,7 @@
 """Events as sentences. Events that only keep a timer or the roster up to date have none."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from ledger.domain.causes import describe_cause
 from ledger.domain.character import entry_that_added
@@ -21,24 +22,8 @@ from ledger.rules.tables import (
 )
 from ledger.rules.track import Track
 from ledger.text.characters import TONES
-from ledger.text.history import HistoryEvent
 from ledger.text.rolls import RollRecord, result
 
-SILENT: frozenset[type[GameEvent]] = frozenset(
-    {
-        campaign.CharacterJoined,
-        campaign.ClockMoved,
-        character.DosePassed,
-        character.ConditionTagged,
-        character.RegenerationTimed,
-        character.IntervalStarted,
-        character.IntervalPaused,
-        character.IntervalSpent,
-        character.IntervalCleared,
-        character.TreatmentLanded,
-        character.TestOpened,
-    }
-)
 _BECAUSE = {
     "poison": " from the poison",
     "bleeding": " from bleeding",
@@ -68,6 +53,22 @@ _RESOLVED = {
     POISONED: "is no longer Poisoned",
     UNCONSCIOUS: "wakes",
 }
+
+
+@dataclass(slots=True)
+class HistoryEvent:
+    """One event, with its sentence, and the track of its character after it.
+
+    danger: it is a death, or the start of a Condition that is a danger.
+    """
+
+    clock: int
+    event: str
+    character: str | None
+    text: str
+    track: Track | None
+    roll: RollRecord | None
+    danger: bool
 
 
 class History:
@@ -110,8 +111,6 @@ class History:
 
 
 def sentence(event: GameEvent, name: NameLookup) -> str | None:
-    if type(event) in SILENT:
-        return None
     if type(event) is campaign.Noted:
         return event.text
     if isinstance(event, CharacterEvent):

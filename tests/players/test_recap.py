@@ -28,7 +28,7 @@ def test_a_recap_gives_the_game_the_tracks_the_corrections_and_the_receipt(table
         "- Took 3 lethal. Changed 1 lethal to bashing.",
         "- Conditions gained: Shaken.",
         "- Rolls by Ana, first aid on Bo: 1 success (6.1).",
-        "- Now: 2 lethal, 1 bashing. Willpower 4/4, bed rest, Shaken",
+        "- Now: 2 lethal, 1 bashing. Willpower 4/4, Shaken, bed rest",
         "- Next healing roll: bashing",
         'Amended entry 4: it was 4 lethal to Bo, and is now 3 lethal to Bo. Reason: "a graze".',
     )

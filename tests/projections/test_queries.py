@@ -10,8 +10,22 @@ from ledger.api import Invalid, Woundbook
 from ledger.application.queries.reader import CampaignReader
 from ledger.application.repository import CampaignRepository
 from ledger.domain.events.record import game_events_in
-from ledger.text.events import SILENT, sentence
+from ledger.text.events import sentence
 
+# They only keep a timer or the roster up to date.
+SILENT = {
+    "CharacterJoined",
+    "ClockMoved",
+    "DosePassed",
+    "ConditionTagged",
+    "RegenerationTimed",
+    "IntervalStarted",
+    "IntervalPaused",
+    "IntervalSpent",
+    "IntervalCleared",
+    "TreatmentLanded",
+    "TestOpened",
+}
 RELEASED = Path(__file__).parents[1] / "released"
 
 
@@ -58,4 +72,4 @@ def test_every_event_of_a_released_campaign_has_a_sentence_or_is_listed_as_silen
                 events = game_events_in(entry.events)
                 stored.update(map(type, events))
                 narrated.update(type(event) for event in events if sentence(event, str))
-    assert stored - narrated == SILENT
+    assert {kind.__name__ for kind in stored - narrated} == SILENT

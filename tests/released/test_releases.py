@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from ledger.domain.catalogue import COMMANDS, EVENTS
+from ledger.api import Command
+from ledger.domain.catalogue import EVENTS
+from ledger.rules.model import table_of
 from ledger.store.rows import TableMapper
 from tests.table import Table
 
@@ -126,4 +128,4 @@ def test_it_uses_every_kind_of_event_and_command():
     """When a later release adds a kind, freeze a campaign that uses it, and count that in too."""
     seals = [json.loads(line["payload"]) for line in LINES if line["aggregate"] == "seals"]
     assert {line["topic"] for line in LINES} == set(EVENTS)
-    assert {seal["command"]["topic"] for seal in seals} == set(COMMANDS)
+    assert {seal["command"]["topic"] for seal in seals} == set(table_of(Command))

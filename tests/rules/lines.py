@@ -8,13 +8,14 @@ import shlex
 from functools import cache
 
 from ledger import api
-from ledger.domain.catalogue import COMMANDS
+from ledger.api import Command
 from ledger.domain.syntax import parameters
 from ledger.rules.dice import NO_AGAIN
+from ledger.rules.model import table_of
 from ledger.rules.track import LIGHTEST_FIRST
 from ledger.text.times import duration
 
-DECLARED = {kind.verb: kind for kind in COMMANDS.values()}
+DECLARED = {kind.verb: kind for kind in table_of(Command).values()}
 TYPES = {type[0]: type for type in LIGHTEST_FIRST}
 READERS = {
     "number": int,

@@ -1,7 +1,9 @@
 import re
 from pathlib import Path
 
-from ledger.domain.catalogue import COMMANDS, EVENTS
+from ledger.api import Command
+from ledger.domain.catalogue import EVENTS
+from ledger.rules.model import table_of
 
 PAGE = Path(__file__).parents[2] / "docs" / "format.md"
 
@@ -11,5 +13,5 @@ def test_the_manual_lists_every_stored_name_and_no_other():
     named = set(re.findall(r"`([\w-]+\.v\d+)`", events))
     assert named == {
         *EVENTS,
-        *COMMANDS,
+        *table_of(Command),
     }

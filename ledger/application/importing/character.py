@@ -11,10 +11,10 @@ from ledger.application.importing.values import whole_number
 from ledger.domain.character import HealingMode, Role
 from ledger.domain.commands import CharacterCommand, GameCommand
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
-from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.damage import Injure, Kill
 from ledger.domain.procedures.poison import Poison
 from ledger.domain.procedures.sheet import Add
+from ledger.domain.procedures.traits import ChangeForm
 from ledger.domain.procedures.willpower import SpendWillpower
 from ledger.errors import Invalid, WoundbookError
 from ledger.rules.armor import NO_ARMOR, Armor

@@ -14,24 +14,13 @@ from ledger.application.importing.foundry.actor import read_actor
 from ledger.application.importing.problems import Problem, raise_if_any
 from ledger.application.importing.roster.characters import read_roster
 from ledger.application.importing.values import label_key
-from ledger.application.orders import Order
+from ledger.application.orders import ImportOptions, Order
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
-from ledger.domain.character import HealingMode, Role
+from ledger.domain.procedures.sheet import Add
 from ledger.errors import Invalid, Refused
 from ledger.locations import as_path, without_password
-from ledger.rules.model import Frozen
 from ledger.text_files import read_text
-
-
-class ImportOptions(Frozen):
-    """`role` and `healing` are for the characters whose file does not say."""
-
-    role: Role | None = None
-    healing: HealingMode | None = None
-    ignore_columns: tuple[str, ...] = ()
-    skip_existing: bool = False
-    encoding: str | None = None
 
 
 class Imported(NamedTuple):
@@ -43,12 +32,9 @@ class Imported(NamedTuple):
 
 
 def import_files(
-    repository: CampaignRepository,
-    paths: Sequence[str],
-    options: ImportOptions,
-    note: str | None,
-    dry_run: bool,
+    repository: CampaignRepository, paths: Sequence[str], options: ImportOptions
 ) -> Imported:
+    note, dry_run = options.get("note"), options.get("dry_run", False)
     _, state = repository.load()
     files = read_files(paths, [character.name for character in state.everyone()], options)
     characters = [character for file in files for character in file.characters]
@@ -63,10 +49,12 @@ def read_files(
     paths: Sequence[str], existing: Sequence[str], options: ImportOptions
 ) -> list[ImportedFile]:
     """Raises `Problems` unless a campaign with the names `existing` accepts every character."""
+    # This refuses a role or a kind that there is not.
+    Add(name="?", role=options.get("role") or "pc", healing=options.get("healing") or "natural")
     files = [_read(path, options) for path in paths]
     for character in (each for file in files for each in file.characters if not each.errors):
-        checks.fill_in(character, options.role, options.healing)
-    if checks.check_names(files, existing, options.skip_existing):
+        checks.fill_in(character, options.get("role"), options.get("healing"))
+    if checks.check_names(files, existing, options.get("skip_existing", False)):
         for character in (each for file in files for each in file.characters if not each.errors):
             checks.check_rules(character)
     problems: list[Problem] = []
@@ -75,7 +63,7 @@ def read_files(
         problems += [(each.where, error) for each in file.characters for error in each.errors]
     raise_if_any(problems)
     columns = {label_key(heading) for file in files for heading in file.columns}
-    for heading in options.ignore_columns:
+    for heading in options.get("ignore_columns", ()):
         if label_key(heading) not in columns:
             cause = f"There is no column {shown(heading)} to ignore."
             raise Invalid(cause, "Give the heading as the roster has it.")
@@ -88,11 +76,11 @@ def _read(path: str, options: ImportOptions) -> ImportedFile:
         if is_campaign(as_path(path)):
             file.characters = read_campaign(path, file)
             return file
-        text = read_text(path, "The file", options.encoding)
+        text = read_text(path, "The file", options.get("encoding"))
         if path.lower().endswith(".json") or re.match(r'[\s\[]*\{\s*"', text):
             file.characters = [read_actor(text, file)]
         else:
-            file.characters = read_roster(text, file, options.ignore_columns)
+            file.characters = read_roster(text, file, options.get("ignore_columns", ()))
     except (Invalid, Refused) as error:
         file.errors.append(error)
     return file

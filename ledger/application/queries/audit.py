@@ -8,6 +8,7 @@ from typing import Self
 
 from ledger.application.queries.history import recorded_entry
 from ledger.application.queries.reader import CampaignReader, RollResult, checked_number
+from ledger.application.results import LogEntry
 from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import Rolled, TreatmentBegun
 from ledger.domain.events.record import Entry, event_groups_in, rolls_in
@@ -19,8 +20,7 @@ from ledger.rules import odds, tables
 from ledger.rules.dice import RollOutcome
 from ledger.rules.sheet import TRAITS
 from ledger.rules.track import Track
-from ledger.text.events import History, sentence
-from ledger.text.history import HistoryEvent, LogEntry
+from ledger.text.events import History, HistoryEvent, sentence
 from ledger.text.rolls import PoolTerm, RollRecord
 
 _odds = lru_cache(1000)(odds.outcomes)  # a chart holds thousands of rolls, and few pools

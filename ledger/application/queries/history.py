@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TypeVar
 
 from ledger.application.queries.reader import CampaignReader, checked_number
+from ledger.application.results import HistoryEntry, LogEntry
 from ledger.domain.character import Who
 from ledger.domain.events.character import Rolled
 from ledger.domain.events.record import Entry, game_events_in, rolls_in
@@ -13,7 +14,6 @@ from ledger.domain.waits import WaitCommand
 from ledger.errors import Refused
 from ledger.text.commands import format_entry
 from ledger.text.events import History
-from ledger.text.history import HistoryEntry, LogEntry
 from ledger.text.rolls import RollRecord
 from projections.luck import Luck, luck_by_roller
 from projections.scenes import SceneIndex

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from ledger.application.orders import identify
 from ledger.application.repository import CampaignRepository
+from ledger.application.results import LogEntry
 from ledger.domain.character import Who
 from ledger.domain.corrections import Correction, Redo, Undo, entries_corrected_by
 from ledger.domain.events.base import GameEvent
@@ -19,7 +20,6 @@ from ledger.errors import Invalid, Refused
 from ledger.rules.dice import in_typed_order
 from ledger.rules.track import Track
 from ledger.text.commands import format_entry
-from ledger.text.history import LogEntry
 from ledger.text.rolls import RollRecord, roll_record
 from projections.corrections import CorrectionIndex
 from projections.status import StatusProjection

@@ -9,14 +9,14 @@ from ledger.domain.events.record import Sealed
 from ledger.domain.text import format_duration
 from ledger.errors import Invalid, Refused
 from projections.deaths import Death, DeathIndex, deaths_in
-from projections.status import Status, StatusProjection, is_on_board, status
+from projections.status import Status, StatusProjection, is_on_board
 
 
 def current_status(repository: CampaignRepository, everyone: bool) -> Status:
     """From the loaded aggregates. It is quick to repeat, and leaves `death` empty."""
     head, state = repository.load()
     ids = (one.id for one in state.everyone() if everyone or is_on_board(one))
-    return status(StatusProjection.of(state), head.entry, ids)
+    return StatusProjection.of(state).status(head.entry, ids)
 
 
 def status_of(
@@ -43,7 +43,7 @@ def status_of(
     ids = ids or list(then.present())
     if at_time is None and (dead := [id for id in ids if then.characters[id].dead]):
         deaths = _deaths(reader.repository, seal, dead)
-    return status(then, entry, ids, deaths)
+    return then.status(entry, ids, deaths)
 
 
 def _deaths(repository: CampaignRepository, seal: Sealed, ids: list[int]) -> dict[int, Death]:

@@ -23,6 +23,8 @@ from projections.corrections import CorrectionIndex
 from projections.projection import registered
 from projections.story import Story
 
+_CHECKS = ("the chain", "gaps", "schemas", "the story")
+
 
 def verify_file(
     path: Location, receipts: Sequence[str], rules: bool, progress: Progress
@@ -38,13 +40,12 @@ def verify_file(
 def verify_campaign(
     repository: CampaignRepository, receipts: Sequence[str], rules: bool
 ) -> Verdict:
-    verdict, store, replay = _new_verdict(rules), repository.store, Replay(registered())
-    verdict.checks += ["snapshots", "checkpoints"]
-    row_check = RowCheck(verdict, map(parse_receipt, receipts))
+    verdict = Verdict([*_CHECKS, *["the rules"] * rules, "snapshots", "checkpoints"])
+    store, replay = repository.store, Replay(registered())
     caches = CacheCheck(verdict, repository, replay)
     end = store.end()
     ahead = chain(store.unchecked_rows_of(STORY, end), store.unchecked_rows_of(DICE, end))
-    for seal in _check(verdict, row_check, replay, rules, ahead, store.unchecked_rows(None, end)):
+    for seal in _check(verdict, receipts, replay, rules, ahead, store.unchecked_rows(None, end)):
         caches.check(seal)
     caches.finish()
     # Commands find entries through the database's index, which the pass did not use.
@@ -54,9 +55,8 @@ def verify_campaign(
 
 
 def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool = False) -> Verdict:
-    verdict, replay = _new_verdict(rules), Replay([CorrectionIndex])
-    row_check = RowCheck(verdict, map(parse_receipt, receipts))
-    for _ in _check(verdict, row_check, replay, rules, export.rows(), export.rows()):
+    verdict, replay = Verdict([*_CHECKS, *["the rules"] * rules]), Replay([CorrectionIndex])
+    for _ in _check(verdict, receipts, replay, rules, export.rows(), export.rows()):
         pass  # an export has no caches to check
     for number in export.unreadable:
         what = f"line {number} cannot be read"
@@ -67,13 +67,9 @@ def verify_export(export: ExportFile, receipts: Sequence[str] = (), rules: bool 
     return verdict
 
 
-def _new_verdict(rules: bool) -> Verdict:
-    return Verdict(["the chain", "gaps", "schemas", "the story", *["the rules"] * rules])
-
-
 def _check(
     verdict: Verdict,
-    row_check: RowCheck,
+    receipts: Sequence[str],
     replay: Replay,
     rules: bool,
     ahead: Iterable[EventRow],
@@ -83,7 +79,7 @@ def _check(
 
     Later corrections and reveals bear on earlier entries, so those in `ahead` are read first.
     """
-    mapper = TableMapper(EVENTS)
+    mapper, row_check = TableMapper(EVENTS), RowCheck(verdict, map(parse_receipt, receipts))
     later: dict[str, list[Event]] = {STORY: [], DICE: []}
     for id, _, topic, payload in ahead:
         if id in later and topic != DiceThrown.topic:

@@ -24,7 +24,7 @@ from ledger.woundbook import Woundbook
 
 @command("Starting")
 @options.declare(*parameters(Init))
-@options.recording()
+@options.recording
 def init(session: Session, /, yes: bool, dry_run: bool, **given: Any) -> None:
     """Start a campaign. It never overwrites one.
 
@@ -98,9 +98,9 @@ cast(Recorder, rules).show_instead = _list_settings
 @options.parameter(NAME, "character")
 @click.argument("pool")
 @options.declare(*(each for each in parameters(FreeRoll) if each.flags))
-@options.own_roll()
-@options.asking()
-@options.waiting()
+@options.own_roll
+@options.asking
+@options.waiting
 def roll(character: str, pool: str, **given: Any) -> Command:
     """Make any other roll, so that it can be audited too.
 

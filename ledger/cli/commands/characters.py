@@ -12,12 +12,12 @@ from ledger.cli.session import Session
 from ledger.cli.shorthand import read_hits, take_attack
 from ledger.domain.commands import Command
 from ledger.domain.procedures.conditions import AddCondition, ResolveCondition
-from ledger.domain.procedures.creatures import ChangeForm
 from ledger.domain.procedures.damage import HITS, Heal, HealAll, Injure, Kill
 from ledger.domain.procedures.knockout import KnockOut
 from ledger.domain.procedures.poison import Poison
 from ledger.domain.procedures.several import one_entry
 from ledger.domain.procedures.sheet import Add, Edit, Retire
+from ledger.domain.procedures.traits import ChangeForm
 from ledger.domain.procedures.willpower import GainWillpower, SpendWillpower
 from ledger.domain.syntax import NAME, NAMES, parameters
 from ledger.errors import Invalid

@@ -25,14 +25,14 @@ def _correcting(needs_reason: bool = True) -> Callable[[options.F], options.F]:
         options.parameter(PUBLIC, "public"),
         options.flag("--ask", "Ask for any dice that the correction needs."),
         options.flag("--detail", "Show every change, however long that is."),
-        options.recording(),
+        options.recording,
     )
 
 
 def _correct(
     session: Session, method: Callable[..., Outcome], *arguments: Any, detail: bool, **given: Any
 ) -> None:
-    given |= {"note": given["note"] or "", "reason": given["reason"] or ""}
+    given["reason"] = given["reason"] or ""
     given["ask"] = session.asker(given["ask"], given["dry_run"])
     session.record(partial(method, *arguments, **given), detail)
 
@@ -113,7 +113,7 @@ class _Amend(Subcommand):
 
 @command("Correcting", cls=_Amend)
 @click.argument("subject", metavar="ENTRY|ROLL")
-@options.own_roll()
+@options.own_roll
 @_correcting()
 @click.argument("command", nargs=-1, metavar="[OPTION... | -- COMMAND...]")
 def amend(session: Session, /, subject: str, command: tuple[str, ...], **given: Any) -> None:

@@ -80,7 +80,7 @@ STEPS = (
 
 
 @command("Starting")
-@options.recording()
+@options.recording
 def demo(session: Session, note: str | None, yes: bool, dry_run: bool) -> None:
     """Create a campaign that holds a short example story.
 

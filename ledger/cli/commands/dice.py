@@ -23,7 +23,7 @@ group(
 
 
 @command("Recording", "dice commit")
-@options.note()
+@options.note
 def commit(session: Session, note: str) -> None:
     """Make a secret for the ledger's dice, and record its hash.
 
@@ -36,7 +36,7 @@ def commit(session: Session, note: str) -> None:
 
 @command("Recording", "dice seed")
 @options.parameter(WORDS, "text", metavar="WORD")
-@options.note()
+@options.note
 def seed(session: Session, text: str, note: str) -> None:
     """Record a word that a player picked after seeing the commitment.
 
@@ -50,7 +50,7 @@ def seed(session: Session, text: str, note: str) -> None:
 
 
 @command("Recording", "dice reveal")
-@options.note()
+@options.note
 def reveal(session: Session, note: str) -> None:
     """Record the secret, so that anyone can check the dice.
 

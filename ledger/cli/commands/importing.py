@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,9 +16,9 @@ from ledger.cli.main import command
 from ledger.cli.screen import boxes, emit, say
 from ledger.cli.session import Session
 from ledger.cli.views.outcome import outcome_fields
+from ledger.domain.procedures.sheet import HEALING
 from ledger.domain.text import counted, titled
 from ledger.errors import Invalid
-from ledger.rules.creatures import CREATURES
 from ledger.text.characters import summarise
 from ledger.text.commands import quoted
 from projections.status import CharacterStatus
@@ -42,18 +43,15 @@ _ROLES = {"pc": "player character", "npc": "NPC", "retired": "retired character"
 )
 @options.flag("--npc", "Add those whose file gives no role as NPCs.")
 @options.flag("--pc", "Add those whose role is unclear as player characters.")
-@click.option(
-    "--healing",
-    type=click.Choice(list(CREATURES), case_sensitive=False),
-    metavar="KIND",
-    help="As for `add`, for those whose file does not say.",
+@options.parameter(
+    replace(HEALING, help="As for `add`, for those whose file does not say."), "healing"
 )
 @options.option(
     "--ignore-column ignore_columns", "NAME", "Leave out a roster's column.", multiple=True
 )
 @options.flag("--skip-existing", "Skip the characters that the campaign has already.")
 @encoding_option
-@options.recording()
+@options.recording
 def import_(session: Session, patterns: Sequence[str], npc: bool, pc: bool, **given: Any) -> None:
     """Add characters from rosters, Foundry VTT actors or another campaign.
 

@@ -36,7 +36,7 @@ def _report(session: Session, sentence: str, **fields: object) -> None:
 
 @command("Maintenance")
 @click.argument("file", type=_path, required=False)
-@click.option("--receipt", multiple=True, metavar="R", help="A receipt that was kept. Repeatable.")
+@options.option("--receipt", "R", "A receipt that was kept. Repeatable.", multiple=True)
 @options.flag("--rules", "Also decide each entry again, with its recorded dice.")
 def verify(session: Session, file: str | None, receipt: tuple[str, ...], rules: bool) -> None:
     """Check that a campaign or an export has not been altered.

@@ -39,12 +39,12 @@ def owed(session: Session, name: str | None) -> None:
 
 @command("Recording")
 @options.character(required=False)
-@options.own_roll()
-@click.option("--for", "patient", metavar="PATIENT", help="Which roll, if NAME owes several.")
-@click.option("--id", metavar="ID", help="Make only the roll with this id in `owed --json`.")
+@options.own_roll
+@options.option("--for patient", "PATIENT", "Which roll, if NAME owes several.")
+@options.option("--id", "ID", "Make only the roll with this id in `owed --json`.")
 @options.flag("--all everyone", "Let the ledger throw all that is owed.")
-@options.note()
-@options.yes()
+@options.note
+@options.yes
 def answer(session: Session, /, name: str | None, everyone: bool, **given: Any) -> None:
     """Make a roll that is owed. With no dice, the ledger throws.
 

@@ -28,9 +28,9 @@ def log(session: Session, name: str | None, limit: int, everything: bool, grep: 
 
 @command("Reading")
 @options.character(required=False)
-@click.option("--from", "first", type=int, metavar="ENTRY", help="Begin with this entry.")
-@click.option("--to", "last", type=int, metavar="ENTRY", help="End with this entry.")
-@options.scene()
+@options.option("--from first", "ENTRY", "Begin with this entry.", type=int)
+@options.option("--to last", "ENTRY", "End with this entry.", type=int)
+@options.scene
 @options.flag("--as-recorded", "Show it as it was typed, with mistakes and corrections.")
 def replay(
     session: Session,
@@ -60,7 +60,7 @@ def replay(
 
 @command("Reading")
 @options.character(required=False)
-@click.option("-n", "limit", type=LIMIT, metavar="N", help="List only the newest N rolls.")
+@options.option("-n limit", "N", "List only the newest N rolls.", type=LIMIT)
 @options.option(
     "--grep", "TEXT", "List only rolls whose title, pool, result, note or reason has this."
 )

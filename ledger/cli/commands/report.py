@@ -1,35 +1,30 @@
 """The `report` and `recap` commands: what the players get."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from ledger.cli import options, screen
 from ledger.cli.main import command
-from ledger.cli.options import F
 from ledger.cli.session import Session
 
 _NOT_FOR_PLAYERS = "It holds every NPC, note and secret, so it is not for the players."
-
-
-def _selection() -> Callable[[F], F]:
-    return options.together(
-        options.character("names", nargs=-1, metavar="[NAME]..."),
-        options.flag("--all everyone", "For yourself: every NPC, note and secret."),
-        options.flag("--notes", "Share the private notes, and the reasons for corrections."),
-    )
+_selection = options.together(
+    options.character("names", nargs=-1, metavar="[NAME]..."),
+    options.flag("--all everyone", "For yourself: every NPC, note and secret."),
+    options.flag("--notes", "Share the private notes, and the reasons for corrections."),
+)
 
 
 @command("Sharing")
-@_selection()
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(readable=False),
-    metavar="FILE.html",
-    help="The page to write. It may replace an earlier report, and no other file. The default is "
+@_selection
+@options.option(
+    "-o --output",
+    "FILE.html",
+    "The page to write. It may replace an earlier report, and no other file. The default is "
     "a new dated file beside the campaign.",
+    type=click.Path(readable=False),
 )
 def report(session: Session, names: Sequence[str], output: str | None, **chosen: Any) -> None:
     """Write a medical chart for the players, as one web page.
@@ -59,14 +54,14 @@ def report(session: Session, names: Sequence[str], output: str | None, **chosen:
 
 
 @command("Sharing")
-@_selection()
-@click.option(
+@_selection
+@options.option(
     "--since",
+    "ENTRY",
+    "The first entry to cover. The default is the first after the last gap of six real hours.",
     type=int,
-    metavar="ENTRY",
-    help="The first entry to cover. The default is the first after the last gap of six real hours.",
 )
-@options.scene()
+@options.scene
 def recap(
     session: Session, names: Sequence[str], since: int | None, scene: str | None, **chosen: Any
 ) -> None:

@@ -12,9 +12,8 @@ from ledger.cli.main import command
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
 from ledger.domain.commands import Command
-from ledger.errors import Invalid
+from ledger.errors import Invalid, as_invalid
 from ledger.text.commands import split
-from ledger.text.errors import as_invalid
 from ledger.text_files import read_text
 
 encoding_option = options.option(
@@ -25,8 +24,8 @@ encoding_option = options.option(
 @command("Recording")
 @click.argument("file", type=click.Path(allow_dash=True, readable=False))
 @encoding_option
-@options.asking()
-@options.recording()
+@options.asking
+@options.recording
 def run(
     session: Session, /, file: str, encoding: str | None, note: str | None, **given: Any
 ) -> None:

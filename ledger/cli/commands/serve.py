@@ -27,13 +27,13 @@ _RUNNING: "WeakKeyDictionary[Session, Server]" = WeakKeyDictionary()
 @command("Sharing")
 @options.character(required=False)
 @options.flag("--lan", "Let phones on the same network connect.")
-@click.option(
+@options.option(
     "--port",
+    "N",
+    f"The port to listen on, or 0 for any free one. The default is {PORT}.",
     type=click.IntRange(0, 65535),
-    metavar="N",
-    help=f"The port to listen on, or 0 for any free one. The default is {PORT}.",
 )
-@click.option("--url", metavar="URL", help="The public address of a tunnel or a proxy in front.")
+@options.option("--url", "URL", "The public address of a tunnel or a proxy in front.")
 @options.flag("--replace", "End NAME's link, or the table's, and make another.")
 def serve(
     session: Session, name: str | None, lan: bool, port: int | None, url: str | None, replace: bool
@@ -142,7 +142,7 @@ def _show_all(session: Session, server: "Server", table: str, players: dict[str,
 
 
 def _show_code(server: "Server", name: str, link: str, column: int = 0) -> None:
-    from ledger.server.qr import qr_lines
+    from ledger.server.address import qr_lines
 
     for line in [] if server.address.is_local else qr_lines(link):
         screen.current().write(screen.styled(line, fg="bright_white", bg="black") + "\n")

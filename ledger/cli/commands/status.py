@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import click
-
 from ledger.cli import options
 from ledger.cli.main import command
 from ledger.cli.recorder import take_medic, typed
@@ -25,8 +23,8 @@ _AGAIN = Parameter(
 @command("Reading")
 @options.character("names", nargs=-1, metavar="[NAME]...")
 @options.flag("--all everyone", "Include retired characters and dead NPCs.")
-@click.option("--at", type=int, metavar="ENTRY", help="Show it as it was just after this entry.")
-@click.option("--at-time", metavar="TIME", help="Show the corrected history at this date or time.")
+@options.option("--at", "ENTRY", "Show it as it was just after this entry.", type=int)
+@options.option("--at-time", "TIME", "Show the corrected history at this date or time.")
 def status(
     session: Session, names: tuple[str, ...], everyone: bool, at: int | None, at_time: str | None
 ) -> None:

@@ -28,7 +28,7 @@ records(
 @recorder()
 @click.argument("duration", nargs=-1, metavar="[DURATION|next]")
 @options.option("--to", "TIME", "A time of day, a story date, or a duration from the start.")
-@options.passing_time()
+@options.passing_time
 @click.pass_obj
 def advance(session: Session, duration: tuple[str, ...], to: str | None) -> Command:
     """Move the clock forward, and make the rolls that fall due.
@@ -64,14 +64,14 @@ records(
     woundbook recover Bo --dice 8,3,5
     woundbook recover Bo --fully
     """,
-    options.own_roll(),
-    options.passing_time(),
+    options.own_roll,
+    options.passing_time,
 )
 
 
 @recorder()
 @click.argument("turns", type=click.IntRange(1, MOST_TURNS), default=1, metavar="[N]")
-@options.passing_time()
+@options.passing_time
 def turn(turns: int) -> Turn:
     """Move the clock by one turn of three seconds, or by N turns.
 

@@ -25,8 +25,8 @@ for _kind, _medicine in TREATMENTS.items():
     records(
         Treat,
         f"{_medicine.summary}\n\nwoundbook treat {_kind} Bo --by Ana",
-        options.own_roll(),
-        options.passing_time(),
+        options.own_roll,
+        options.passing_time,
         typed_as=[
             each
             for each in options.with_medic(parameters(Treat), _medicine.circumstances)
@@ -39,8 +39,8 @@ for _kind, _medicine in TREATMENTS.items():
 @recorder("treat any")
 @options.parameter(PATIENT, "character")
 @options.declare(*medic_parameters(options.ANYWHERE), *_OPTIONS)
-@options.own_roll()
-@options.passing_time()
+@options.own_roll
+@options.passing_time
 def treat_any(character: str, **given: Any) -> Command:
     """Give the one treatment that fits. `any` can be left out.
 
@@ -52,8 +52,8 @@ def treat_any(character: str, **given: Any) -> Command:
 
 @recorder()
 @options.declare(*(each for each in _OPTIONS if each.field in ("willpower", "begin")))
-@options.own_roll()
-@options.passing_time()
+@options.own_roll
+@options.passing_time
 @click.pass_obj
 def again(session: Session, willpower: bool, begin: bool) -> Command:
     """Give the last treatment again, with the same medic and equipment.

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from ledger.application.results import HistoryEntry, LogEntry
 from ledger.cli.screen import beside, say
 from ledger.domain.text import format_time
 from ledger.rules.track import Track
-from ledger.text.history import HistoryEntry, HistoryEvent, LogEntry
+from ledger.text.events import HistoryEvent
 from ledger.text.rolls import RollRecord
 
 _SOURCES = {"ledger": "Ledger dice", "typed": "Table dice", "mixed": "Table and ledger* dice"}

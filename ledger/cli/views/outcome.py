@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledger.application.results import Outcome
+from ledger.application.results import HistoryEntry, Outcome
 from ledger.cli.screen import current, emit, say
 from ledger.cli.views.board import show_lines, show_owed
 from ledger.cli.views.history import show_history
@@ -12,7 +12,6 @@ from ledger.rules.dice import format_pool
 from ledger.rules.time import HOUR
 from ledger.text.characters import summarise
 from ledger.text.commands import format_dice, quoted
-from ledger.text.history import HistoryEntry
 from ledger.text.rolls import owed_for
 from projections.status import CharacterStatus
 
@@ -123,8 +122,8 @@ def _show_characters(outcome: Outcome, characters: list[CharacterStatus]) -> Non
 def _show_activity_and_care(outcome: Outcome, shown: list[CharacterStatus]) -> None:
     """After hours of waiting, so that a forgotten bed rest is noticed before it costs dice."""
     waiting = []
-    for character in outcome.patients:
-        if character.role == "pc" and character.next_healing_at and character not in shown:
+    for character in outcome.healing:
+        if character not in shown:
             circumstances = summarise(character, outcome.clock).circumstances
             waiting.append(f"{character.name} ({', '.join(each.text for each in circumstances)})")
     if waiting:

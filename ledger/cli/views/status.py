@@ -32,7 +32,7 @@ def show_summary(summary: Summary) -> None:
     role, wounds = summary.role and f" ({summary.role})", "DEAD" if summary.dead else summary.wounds
     say(f"{summary.name}{role}  {boxes(summary.track)}  {wounds}", bold=True)
     if not summary.dead:
-        say(summary.standing, 2)
+        say(summary.standing(summary.circumstances + summary.conditions), 2)
         show_phrases(summary.next + summary.advice)
 
 

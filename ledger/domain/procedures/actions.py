@@ -6,12 +6,13 @@ from ledger.domain.character import Character, Medic, Modifier, Who
 from ledger.domain.commands import CharacterCommand
 from ledger.domain.procedures import conditions
 from ledger.domain.procedures.willpower import change_willpower, check_willpower
-from ledger.domain.rolls import Check, Term
+from ledger.domain.rolls import Check, NameLookup, Term
 from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.syntax import AgainOption, Parameter, Rote, Secret, Willpower, switch
 from ledger.domain.text import Text, titled
 from ledger.errors import Refused
 from ledger.rules import tables
+from ledger.rules.dice import format_pool
 from ledger.rules.model import added
 from ledger.rules.tables import Settings
 
@@ -37,10 +38,14 @@ class FreeRoll(CharacterCommand, topic="roll.v1", verb="roll"):
     rote: Rote = False
     secret: Secret = added(False)
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        about = f" for {self.about}" if self.about else ""
+        return f"{who}'s roll of {format_pool(self.pool)}{about}"
+
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)
         if not self.reflexive:
-            actor(context, character.id)
+            actor(context.state, character.id)
         terms = [context.term("pool", self.pool)]
         if self.willpower:
             check_willpower(character, 1)
@@ -62,14 +67,14 @@ class FreeRoll(CharacterCommand, topic="roll.v1", verb="roll"):
         context.roll(character.id, check)
 
 
-def actor(context: DecisionContext, who: Who) -> Character:
+def actor(state: CampaignState, who: Who) -> Character:
     """The character, if able to act."""
-    character = context.living(who)
+    character = state.living(who)
     if character.unable:
         condition = titled(tables.DYING if character.dying else character.tagged("disabling")[0])
-        state = f"in {condition}" if condition == titled(tables.TORPOR) else condition
+        how = f"in {condition}" if condition == titled(tables.TORPOR) else condition
         raise Refused(
-            f"{character.name} is {state}, and takes no action.", "Someone else must do it."
+            f"{character.name} is {how}, and takes no action.", "Someone else must do it."
         )
     return character
 

@@ -8,6 +8,7 @@ from pydantic import NaiveDatetime
 from ledger.domain.commands import GameCommand
 from ledger.domain.events.campaign import CampaignStarted, Noted, SceneBegun, SettingChanged
 from ledger.domain.procedures import conditions, sheet
+from ledger.domain.rolls import NameLookup
 from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import WORDS, Parameter, switch
 from ledger.domain.text import Name, Remark
@@ -66,6 +67,9 @@ class SetRule(GameCommand, topic="rules.v1", verb="rules"):
         if self.value not in CHOICES[self.setting]:
             raise ValueError(f"{self.setting} can be {', '.join(map(str, CHOICES[self.setting]))}")
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the house rule {self.setting}: {self.value}"
+
     def decide(self, context: DecisionContext) -> None:
         context.emit(
             SettingChanged(**context.on_campaign(), setting=self.setting, value=self.value)
@@ -79,6 +83,9 @@ class Note(GameCommand, topic="note.v1", verb="note"):
 
     text: Annotated[Remark, WORDS]
     public: Annotated[bool, switch("--public", "Let the players see it.")] = added(False)
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f'the note "{self.text}"'
 
     def decide(self, context: DecisionContext) -> None:
         context.emit(Noted(**context.on_campaign(), text=self.text, public=self.public))
@@ -94,6 +101,9 @@ class Scene(GameCommand, topic="scene.v1", verb="scene"):
     title: Annotated[Name | None, Parameter("words", "[TITLE]", many=True)] = None
     clear: Annotated[bool, switch("--clear", "Retire every NPC, and not only the dead.")] = False
     public: Annotated[bool, switch("--public", "Let the players see the title.")] = False
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f'the scene "{self.title}"' if self.title else "a new scene"
 
     def decide(self, context: DecisionContext) -> None:
         context.emit(

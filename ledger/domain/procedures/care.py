@@ -6,7 +6,7 @@ from ledger.domain.character import Care, Character, Medic
 from ledger.domain.commands import CharacterCommand, MedicCommand, medic_parameters
 from ledger.domain.events.character import CareBegun, CareEnded, CareFellShort
 from ledger.domain.procedures import actions, conditions, damage
-from ledger.domain.rolls import Check, Term
+from ledger.domain.rolls import Check, NameLookup, Term
 from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import number
 from ledger.errors import Refused
@@ -28,10 +28,13 @@ class BeginCare(MedicCommand, topic="care-begin.v1", verb="care begin"):
     def check_input(self) -> None:
         self.medic.check_suits(tables.CARE)
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"care of {name(self.character)} by {name(self.medic.roller)}"
+
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)
         if self.medic.by is not None:
-            actions.actor(context, self.medic.by)
+            actions.actor(context.state, self.medic.by)
         if not character.track.marked:
             raise Refused(f"{character.name} has no wound to care for.", "Record the injury first.")
         if not character.creature.heals:
@@ -43,6 +46,9 @@ class BeginCare(MedicCommand, topic="care-begin.v1", verb="care begin"):
 
 class EndCare(CharacterCommand, topic="care-end.v1", verb="care end"):
     """Ends the patient's Extended Medical Care."""
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the end of care for {who}"
 
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)

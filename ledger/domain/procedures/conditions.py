@@ -12,6 +12,7 @@ from ledger.domain.events.character import (
     ConditionTagged,
     ConditionTimed,
 )
+from ledger.domain.rolls import NameLookup
 from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import Parameter, Secret
 from ledger.domain.text import ConditionName, titled
@@ -29,7 +30,10 @@ from ledger.rules.tables import (
 )
 from ledger.rules.time import END_OF_TIME, MINUTE
 
-_STOPS_CLOCK = {DYING: "{} began Dying.", HEALTH_CRISIS: "{} entered a Health Crisis."}
+_STOPS_CLOCK = {
+    DYING: "{} began Dying.",
+    HEALTH_CRISIS: "{} entered a Health Crisis.",
+}
 
 
 CONDITION = Parameter("text", "CONDITION")
@@ -54,6 +58,9 @@ class AddCondition(CombinableCommand, topic="condition-add.v1", verb="condition 
     def resolved(self, identify: Identify) -> Self:
         injury = bool(self.seconds) and self.condition in INJURY_TILTS
         return super().resolved(identify).replace(injury=injury)
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{titled(self.condition)} for {who}"
 
     def decide(self, context: DecisionContext) -> None:
         character, condition = context.living(self.character), self.condition
@@ -97,6 +104,9 @@ class ResolveCondition(CombinableCommand, topic="condition-resolve.v1", verb="co
 
     condition: Annotated[ConditionName, CONDITION]
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the end of {titled(self.condition)} for {who}"
+
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)
         if self.condition not in character.conditions:
@@ -117,13 +127,11 @@ def gain(
 ) -> None:
     """Gives a Condition, for `seconds` or until it is resolved."""
     character = context[id]
-    had = set(character.condition_tags.get(condition, ()))
     if condition in character.conditions and condition != FRUSTRATED:
         _prolong(context, character, condition, seconds, tags)
         return
-    context.emit(
-        ConditionGained(**context.on(id), condition=condition, tags=tuple(sorted(had | tags)))
-    )
+    ordered = tuple(sorted(character.tags_of(condition) | tags))
+    context.emit(ConditionGained(**context.on(id), condition=condition, tags=ordered))
     if seconds is not None:
         context.emit(ConditionTimed(**context.on(id), condition=condition, due_in=seconds))
     if condition == DYING:
@@ -142,15 +150,11 @@ def _prolong(
 ) -> None:
     """The later of two ends is kept. With both a time and a scene, it waits for both."""
     on, end = context.on(character.id), character.condition_ends.get(condition)
-    had = set(character.condition_tags.get(condition, ()))
+    had = character.tags_of(condition)
     had_no_end = end is None and "scene" not in had
     has_no_end = seconds is None and "scene" not in tags
-    _retag(
-        context,
-        character,
-        condition,
-        (had | tags) - ({"scene"} if had_no_end or has_no_end else set()),
-    )
+    tags = had | tags
+    _retag(context, character.id, condition, tags - {"scene"} if had_no_end or has_no_end else tags)
     if has_no_end:
         if end is not None:
             context.emit(ConditionTimed(**on, condition=condition, due_in=None))
@@ -162,18 +166,15 @@ def _prolong(
         context.emit(ConditionTimed(**on, condition=condition, due_in=seconds))
 
 
-def _retag(
-    context: DecisionContext, character: Character, condition: str, tags: Set[ConditionTag]
-) -> None:
-    if tags != set(character.condition_tags.get(condition, ())):
-        on = context.on(character.id)
-        context.emit(ConditionTagged(**on, condition=condition, tags=tuple(sorted(tags))))
+def _retag(context: DecisionContext, id: int, condition: str, tags: Set[ConditionTag]) -> None:
+    if tags != context[id].tags_of(condition):
+        ordered = tuple(sorted(tags))
+        context.emit(ConditionTagged(**context.on(id), condition=condition, tags=ordered))
 
 
 def give_rules(context: DecisionContext, id: int, condition: str) -> None:
     """Makes a Condition that the character has a disabling one."""
-    tags = context[id].condition_tags.get(condition, ())
-    _retag(context, context[id], condition, {*tags, "disabling"})
+    _retag(context, id, condition, context[id].tags_of(condition) | {"disabling"})
 
 
 def end_scene(context: DecisionContext, id: int) -> None:
@@ -182,21 +183,19 @@ def end_scene(context: DecisionContext, id: int) -> None:
         if _waits_for_crisis(character := context[id], condition):
             continue
         if condition in character.condition_ends:
-            _retag(
-                context, character, condition, {*character.condition_tags[condition]} - {"scene"}
-            )
+            _retag(context, id, condition, character.tags_of(condition) - {"scene"})
         else:
             resolve(context, id, condition, "scene")
 
 
 def end_waits(character: Character, condition: str) -> bool:
     """Whether a Condition stays even when its time is up."""
-    return condition in character.tagged("scene") or _waits_for_crisis(character, condition)
+    return "scene" in character.tags_of(condition) or _waits_for_crisis(character, condition)
 
 
 def _waits_for_crisis(character: Character, condition: str) -> bool:
     """A Tilt that is an injury does not heal during a Health Crisis."""
-    return character.in_crisis and condition in character.tagged("injury")
+    return character.in_crisis and "injury" in character.tags_of(condition)
 
 
 def resolve(context: DecisionContext, id: int, condition: str, cause: str) -> None:

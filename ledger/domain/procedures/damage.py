@@ -7,6 +7,7 @@ from ledger.domain.character import Character
 from ledger.domain.commands import Amount, CombinableCommand
 from ledger.domain.events.character import Died, Healed, Hit, Injured, WoundsConverted
 from ledger.domain.procedures import conditions
+from ledger.domain.rolls import NameLookup
 from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import Parameter, number
 from ledger.errors import Refused
@@ -33,6 +34,10 @@ class Injure(CombinableCommand, topic="injure.v1", verb="injure"):
     def check_input(self) -> None:
         if self.piercing and self.attack not in ("gun", "melee"):
             raise ValueError("only a gun or melee hit has piercing: say which it is")
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        attack = f" ({self.attack})" if self.attack else ""
+        return f"{self.amount} {self.type}{attack} to {who}"
 
     def decide(self, context: DecisionContext) -> None:
         character, attack = context.living(self.character), self.attack or "direct"
@@ -68,24 +73,16 @@ class Injure(CombinableCommand, topic="injure.v1", verb="injure"):
         return wounds.convert(wounds.lethal, "lethal", "bashing") if resisted else wounds
 
 
-class HealingCommand(CombinableCommand):
-    """Heals without a roll. An entry with several of them has one cost for each character."""
-
-    def decide(self, context: DecisionContext) -> None:
-        self.heal(context)
-        say_costs(context)
-
-    def heal(self, context: DecisionContext) -> None:
-        raise NotImplementedError
-
-
-class Heal(HealingCommand, topic="heal.v1", verb="heal"):
+class Heal(CombinableCommand, topic="heal.v1", verb="heal"):
     """Removes `amount` points of damage without a roll, and ends Dying."""
 
     amount: Amount
     type: Annotated[Damage, HITS]
 
-    def heal(self, context: DecisionContext) -> None:
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{self.amount} {self.type} healed for {who}"
+
+    def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)
         if (points := character.track.of(self.type)) < self.amount:
             raise Refused(
@@ -97,12 +94,15 @@ class Heal(HealingCommand, topic="heal.v1", verb="heal"):
         conditions.resolve(context, character.id, DYING, "healed")
 
 
-class HealAll(HealingCommand, topic="heal-all.v1", verb="heal"):
+class HealAll(CombinableCommand, topic="heal-all.v1", verb="heal"):
     """Removes all damage of this `type`, or of every type, without a roll, and ends Dying."""
 
     type: Annotated[Damage | None, HITS] = None
 
-    def heal(self, context: DecisionContext) -> None:
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"all {self.type or 'damage'} healed for {who}"
+
+    def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)
         types = [type for type in WORST_FIRST if self.type in (None, type)]
         for type in types:
@@ -115,6 +115,9 @@ class HealAll(HealingCommand, topic="heal-all.v1", verb="heal"):
 
 class Kill(CombinableCommand, topic="kill.v1", verb="kill"):
     """Records a character's death, whatever the track holds."""
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the death of {who}"
 
     def decide(self, context: DecisionContext) -> None:
         die(context, context.living(self.character).id, "storyteller")
@@ -143,10 +146,10 @@ def wake_if_cleared(context: DecisionContext, id: int, was_full: bool) -> None:
 
 
 def say_costs(context: DecisionContext) -> None:
-    """Of all that the entry has healed so far."""
+    """Of all that the command has healed without a roll, once for each character."""
     healed: dict[int, Track] = defaultdict(lambda: Track(0))
     for event in context.events:
-        if type(event) is Healed:
+        if type(event) is Healed and event.cause == "storyteller":
             healed[event.character] = healed[event.character].plus(event.amount, event.type)
     for id, wounds in healed.items():
         if cost := context[id].creature.heal_cost:

@@ -19,12 +19,10 @@ from ledger.errors import Refused
 from ledger.rules.tables import FRUSTRATED, FRUSTRATION, Medicine
 
 
-def check_medic(context: DecisionContext, id: int, rule: ExtendedTest, medic: Roller) -> None:
-    if medic in context[id].gave_up.get(rule.condition, ()):
-        raise Refused(
-            f"{context.state.name(medic)} gave up on {context[id].name} after a failure.",
-            "Another medic must try.",
-        )
+def check_medic(state: CampaignState, id: int, rule: ExtendedTest, medic: Roller) -> None:
+    if medic in state.characters[id].gave_up.get(rule.condition, ()):
+        cause = f"{state.name(medic)} gave up on {state.name(id)} after a failure."
+        raise Refused(cause, "Another medic must try.")
 
 
 def allowance(state: CampaignState, medic: Medic, medicine: Medicine) -> int:

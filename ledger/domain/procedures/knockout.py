@@ -2,13 +2,16 @@
 
 from ledger.domain.commands import CombinableCommand
 from ledger.domain.procedures import conditions
-from ledger.domain.rolls import Check
+from ledger.domain.rolls import Check, NameLookup
 from ledger.domain.state import DecisionContext
 from ledger.rules.tables import UNCONSCIOUS
 
 
 class KnockOut(CombinableCommand, topic="knock-out.v1", verb="ko"):
     """Makes a character Unconscious, whatever the track holds."""
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"a knockout of {who}"
 
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)

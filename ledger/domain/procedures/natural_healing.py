@@ -1,7 +1,7 @@
 """Natural healing: the Base Mechanic, Quick Healer, and bashing that regenerates."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
@@ -16,7 +16,8 @@ from ledger.domain.events.character import (
     RegenerationTimed,
 )
 from ledger.domain.procedures import care, conditions, damage
-from ledger.domain.rolls import Check, Term
+from ledger.domain.procedures.first_aid import unstable
+from ledger.domain.rolls import Check, NameLookup, Term
 from ledger.domain.state import ClockTarget, DecisionContext
 from ledger.domain.syntax import NAMES, Parameter, switch
 from ledger.errors import Refused
@@ -38,6 +39,9 @@ class SetActivity(GameCommand, topic="activity.v1", verb="activity"):
 
     def resolved(self, identify: Identify) -> Self:
         return self.replace(characters=tuple(map(identify, self.characters)))
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{tables.activity_term(self.activity).replace('-', ' ')} for {who}"
 
     def decide(self, context: DecisionContext) -> None:
         named = list(dict.fromkeys(self.characters))
@@ -63,24 +67,15 @@ class Recover(CharacterCommand, topic="recover.v1", verb="recover"):
         bool, switch("--fully", "Go on until every wound is healed, or none can heal.")
     ] = False
 
-    @property
-    def takes_time(self) -> bool:
-        return True
+    takes_time: ClassVar[bool] = True
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the recovery of {who}"
 
     def decide(self, context: DecisionContext) -> ClockTarget:
         character = context.living(self.character)
-        if character.dying:
-            raise Refused(
-                f"{character.name} is Dying, so there is no healing roll.",
-                "Treat that first.",
-                "treat-dying",
-            )
-        if character.in_crisis:
-            raise Refused(
-                f"{character.name} is in a Health Crisis, so there is no healing roll.",
-                "Treat that first.",
-                "treat-crisis",
-            )
+        if objection := unstable(character):
+            raise objection.refusal(character, "healing roll")
         if not character.creature.heals:
             raise Refused(
                 f"{character.name} is {character.creature.title}, and makes no healing rolls.",

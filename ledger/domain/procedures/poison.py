@@ -7,7 +7,7 @@ from ledger.domain.commands import Amount, CharacterCommand
 from ledger.domain.events.character import DosePassed, DoseSpared, PoisonTaken
 from ledger.domain.procedures import conditions, damage, extended_test
 from ledger.domain.procedures.procedure import ExtendedTest, Objection, Procedure
-from ledger.domain.rolls import Check, Roll, Term
+from ledger.domain.rolls import Check, NameLookup, Roll, Term
 from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import Parameter, Secret, number
 from ledger.errors import Refused
@@ -37,6 +37,9 @@ class Poison(CharacterCommand, topic="poison.v1", verb="poison"):
         Amount | None, number("--wears-off", "It ends after this many resistance successes.")
     ] = None
     secret: Secret = added(False)
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{self.severity} poison for {who}"
 
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)

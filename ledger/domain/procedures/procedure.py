@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ledger.domain.causes import describe_cause
 from ledger.domain.character import Character, Treatment
 from ledger.domain.rolls import Roll, Roller
 from ledger.domain.state import DecisionContext
+from ledger.errors import Refused
 from ledger.rules.tables import Settings
 
 
@@ -15,6 +17,10 @@ class Objection(NamedTuple):
     cause: str
     hint: str = "The status shows each character's wounds and Conditions."
     code: str = "status"
+
+    def refusal(self, patient: Character, what: str) -> Refused:
+        cause = f"{describe_cause(self.cause, patient.name)}, so there is no {what}."
+        return Refused(cause, self.hint, self.code)
 
 
 class ExtendedTest(NamedTuple):

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ledger.domain.character import Identify, Who
 from ledger.domain.commands import CharacterCommand, CombinableCommand, GameCommand
-from ledger.domain.procedures.damage import Heal, HealAll, HealingCommand, Injure, say_costs
+from ledger.domain.procedures.damage import Heal, HealAll, Injure
 from ledger.domain.state import DecisionContext
 from ledger.errors import Refused
 from ledger.rules.model import tagged
@@ -61,10 +61,7 @@ class Several(GameCommand, topic="several.v1"):
         refusals = []
         for part in self.commands:
             try:
-                if isinstance(part, HealingCommand):
-                    part.heal(context)
-                else:
-                    part.decide(context)
+                part.decide(context)
             except Refused as error:
                 died_just_now = error.code == "dead" and part.character not in already_dead
                 if context.is_new and not died_just_now:
@@ -72,7 +69,6 @@ class Several(GameCommand, topic="several.v1"):
                 refusals.append(error)
         if len(refusals) == len(self.commands):
             raise refusals[0]
-        say_costs(context)
 
 
 def one_entry(commands: Iterable[Any]) -> GameCommand:

@@ -1,6 +1,7 @@
 """Adding, editing and retiring characters."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count, islice
 from typing import Annotated, Self
@@ -13,10 +14,11 @@ from ledger.domain.character import HealingMode, Role, character_id
 from ledger.domain.commands import Amount, CharacterCommand, CombinableCommand, GameCommand
 from ledger.domain.events.campaign import CharacterJoined
 from ledger.domain.events.character import ArmorChanged, CharacterAdded, RoleChanged
-from ledger.domain.procedures import creatures, traits
+from ledger.domain.procedures import traits
+from ledger.domain.rolls import NameLookup
 from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.syntax import Parameter, number, switch
-from ledger.domain.text import LONGEST_NAME, Name, casefolded, hyphenated, visible_part
+from ledger.domain.text import LONGEST_NAME, Name, casefolded, hyphenated, titled, visible_part
 from ledger.errors import Refused
 from ledger.rules.armor import ARMOR, NO_ARMOR, Armor
 from ledger.rules.creatures import CREATURES
@@ -89,6 +91,10 @@ class Add(GameCommand, topic="add.v1", verb="add"):
         matches = (numbered.fullmatch(casefolded(other.name)) for other in state.everyone())
         return self.replace(first_number=1 + max((int(m[1]) for m in matches if m), default=0))
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        traits = {trait: dots for trait, dots in self.sheet if dots != TRAITS[trait].default}
+        return f"the sheet of {self.name}{_details(traits, self.armor or None)}"
+
     def decide(self, context: DecisionContext) -> None:
         given = {trait: dots for trait, dots in self.sheet if dots}
         sheet = traits.checked(self.name, self.sheet, given, CREATURES[self.healing])
@@ -114,7 +120,7 @@ class Add(GameCommand, topic="add.v1", verb="add"):
             )
             context.emit(CharacterJoined(**context.on_campaign(), joined=id))
             set_role(context, id, self.role)
-            creatures.set_kind(context, id, self.healing)
+            traits.set_kind(context, id, self.healing)
             _set_armor(context, id, self.armor)
 
 
@@ -147,29 +153,35 @@ class Edit(CharacterCommand, topic="edit.v1", verb="edit"):
         if not (self.name or self.traits or self.role or self.healing or self.armor is not None):
             raise PydanticCustomError("empty-edit", "say what to change: a trait, or the name")
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"a change to the sheet of {who}{_details(self.traits, self.armor)}"
+
     def decide(self, context: DecisionContext) -> None:
         only_role = not (self.name or self.traits or self.healing) and self.armor is None
-        character = (context.present if only_role else context.living)(self.character)
+        character = (context.state.present if only_role else context.living)(self.character)
         id, name, mode = character.id, self.name or character.name, self.healing
         creature = CREATURES[mode or character.healing_mode]
         if name != character.name:
             _check_name(context, name, id)
-        creatures.check_shape(character, creature)
+        traits.check_shape(character, creature)
         own = traits.own_sheet(character)
         sheet = traits.checked(name, own, self.traits, creature)
         set_role(context, id, self.role or character.role)
-        creatures.set_kind(context, id, mode or character.healing_mode)
+        traits.set_kind(context, id, mode or character.healing_mode)
         _set_armor(context, id, character.armor if self.armor is None else self.armor)
         if self.name or self.traits or sheet != own:
             traits.change(context, context[id], name, sheet, character.form)
-        creatures.review_edit(context, character)
+        traits.review_edit(context, character)
 
 
 class Retire(CombinableCommand, topic="retire.v1", verb="retire"):
     """Takes a character out of play. The rules still run, and an Edit of the role reverses it."""
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the retirement of {who}"
+
     def decide(self, context: DecisionContext) -> None:
-        set_role(context, context.present(self.character).id, "retired")
+        set_role(context, context.state.present(self.character).id, "retired")
 
 
 def _new_names(context: DecisionContext, command: Add) -> list[str]:
@@ -202,3 +214,9 @@ def _check_name(context: DecisionContext, name: str, id: int | None = None) -> N
                 "Choose another name, or edit that character.",
                 "name-taken",
             )
+
+
+def _details(traits: Mapping[str, int], armor: Armor | None) -> str:
+    given = [f"{titled(trait)} {dots}" for trait, dots in traits.items()]
+    given += [] if armor is None else [f"Armor {armor}"]
+    return f" ({', '.join(given)})" if given else ""

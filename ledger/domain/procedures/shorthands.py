@@ -4,7 +4,6 @@ import re
 from datetime import datetime, timedelta
 from typing import Annotated, Any
 
-from ledger.domain.character import Character, Who
 from ledger.domain.commands import CharacterCommand, GameCommand, MedicCommand, Seconds
 from ledger.domain.decider import next_due, past_the_end
 from ledger.domain.procedures.actions import FreeRoll
@@ -34,9 +33,6 @@ class AdvanceTo(GameCommand):
             raise ValueError("give a time or a time of day, not both")
 
     def in_state(self, state: CampaignState) -> Advance:
-        return Advance(seconds=self._seconds(state))
-
-    def _seconds(self, state: CampaignState) -> int:
         now, target = state.campaign.clock, self.clock
         if self.time_of_day is not None:
             if state.campaign.start is None:
@@ -47,7 +43,7 @@ class AdvanceTo(GameCommand):
                 )
             date = state.campaign.start + timedelta(seconds=now)
             shown = (date - datetime.min).seconds
-            return (self.time_of_day - shown) % DAY or DAY
+            return Advance(seconds=(self.time_of_day - shown) % DAY or DAY)
         if target is None and (target := next_due(state)) is None:
             raise Refused("No timer is running.", "Advance the clock by a duration.", "no-timer")
         if target < now:
@@ -56,7 +52,7 @@ class AdvanceTo(GameCommand):
                 "To take an advance back, undo it.",
                 "clock-back",
             )
-        return target - now
+        return Advance(seconds=target - now)
 
 
 class AdvanceByCalendar(GameCommand):
@@ -94,7 +90,7 @@ class TreatAsNeeded(MedicCommand):
     options: dict[str, Any]
 
     def in_state(self, state: CampaignState) -> GameCommand:
-        patient, settings = _character(state, self.character), state.campaign.settings
+        patient, settings = state.present(self.character), state.campaign.settings
         kinds = [kind for kind, each in PROCEDURES.items() if not each.objection(patient, settings)]
         if len(kinds) != 1:
             raise Refused(
@@ -113,7 +109,7 @@ class RollTraits(CharacterCommand):
     options: dict[str, Any]
 
     def in_state(self, state: CampaignState) -> GameCommand:
-        sheet, pool, words = _character(state, self.character).sheet, 0, []
+        sheet, pool, words = state.present(self.character).sheet, 0, []
         for sign, word in re.findall(
             r"([+-]?)\s*((?:[^+-]|(?<=[a-z])-(?=[a-z]))*)", self.pool.lower()
         )[:-1]:
@@ -141,11 +137,3 @@ _TRAITS = {
     for name in (trait.name, trait.short)
     if name
 }
-
-
-def _character(state: CampaignState, id: Who) -> Character:
-    if not isinstance(id, int) or id not in state.characters:
-        raise Refused(
-            "That character is not in the story at this point.", "See the log.", "not-in-story"
-        )
-    return state.characters[id]

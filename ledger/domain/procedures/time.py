@@ -1,13 +1,15 @@
 """Commands that move the clock."""
 
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.domain.commands import Command, GameCommand, Seconds
 from ledger.domain.events.campaign import DateSet
 from ledger.domain.procedures.campaign import StoryDate
+from ledger.domain.rolls import NameLookup
 from ledger.domain.state import ClockTarget, DecisionContext
 from ledger.domain.syntax import Parameter
+from ledger.domain.text import counted, format_duration, format_time, spaced
 from ledger.errors import Refused
 from ledger.rules.model import between
 from ledger.rules.time import TURN
@@ -20,9 +22,10 @@ class Advance(GameCommand, topic="advance.v1", verb="advance"):
 
     seconds: Annotated[Seconds, Parameter("duration", "DURATION")]
 
-    @property
-    def takes_time(self) -> bool:
-        return True
+    takes_time: ClassVar[bool] = True
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{spaced(format_duration(self.seconds))} passing"
 
     def decide(self, context: DecisionContext) -> ClockTarget:
         return ClockTarget.at(context, context.now + self.seconds)
@@ -33,13 +36,14 @@ class Turn(GameCommand, topic="turn.v1", verb="turn"):
 
     turns: Annotated[int, between(0, MOST_TURNS), Parameter("number", "N")] = 1
 
-    @property
-    def takes_time(self) -> bool:
-        return True
+    takes_time: ClassVar[bool] = True
 
     @property
     def seconds(self) -> int:
         return self.turns * TURN
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{counted(self.turns, 'turn')} passing"
 
     def decide(self, context: DecisionContext) -> ClockTarget:
         return PartOfTurn(elapsed=0, seconds=self.seconds).decide(context)
@@ -68,6 +72,9 @@ class SetDate(GameCommand, topic="date.v1", verb="date"):
     """Says what the story's `date` is now. The clock does not move."""
 
     date: Annotated[StoryDate, Parameter("date", "DATE")]
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the date {format_time(0, self.date)}"
 
     def decide(self, context: DecisionContext) -> None:
         if self.date - datetime.min < timedelta(seconds=context.now):

@@ -10,12 +10,12 @@ from ledger.domain.events.character import TreatmentBegun, TreatmentCalledOff, T
 from ledger.domain.procedures import actions, extended_test
 from ledger.domain.procedures.procedure import Procedure
 from ledger.domain.procedures.willpower import check_willpower
-from ledger.domain.rolls import Check, Roller
+from ledger.domain.rolls import Check, NameLookup, Roller
 from ledger.domain.state import ClockTarget, DecisionContext
 from ledger.domain.syntax import AgainOption, Parameter, Rote, Willpower, switch
 from ledger.errors import Refused
 from ledger.rules.model import one_of
-from ledger.rules.tables import FIELD, TREATMENTS, Boon
+from ledger.rules.tables import FIELD, TREATMENTS, Boon, treatment_title
 
 TreatmentKind = Annotated[str, one_of(TREATMENTS)]
 BOON = Parameter(
@@ -58,9 +58,14 @@ class Treat(MedicCommand, topic="treat.v1", verb="treat {kind}"):
         boon = self.boon or ("glowing" if self.kind == "emergency" else None)
         return super().resolved(identify).replace(boon=boon)
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return (
+            f"{treatment_title(self.kind)} on {name(self.character)} by {name(self.medic.roller)}"
+        )
+
     def decide(self, context: DecisionContext) -> ClockTarget | None:
         character, kind = context.living(self.character), self.kind
-        medic = None if self.medic.by is None else actions.actor(context, self.medic.by)
+        medic = None if self.medic.by is None else actions.actor(context.state, self.medic.by)
         _check_patient(context, character, self)
         _check_medic(context, medic, self)
         PROCEDURES[kind].begin(context, character.id, self.medic.roller)
@@ -86,6 +91,9 @@ class StopTreatment(CharacterCommand, topic="treat-stop.v1", verb="treat stop"):
     """Calls off the patient's treatment of this `kind`, and ends its extended test."""
 
     kind: Annotated[TreatmentKind, Parameter(TREATMENTS, "TREATMENT")]
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"the end of {treatment_title(self.kind)} on {who}"
 
     def decide(self, context: DecisionContext) -> None:
         character, kind = context.living(self.character), self.kind
@@ -117,11 +125,7 @@ def _check_patient(context: DecisionContext, character: Character, command: Trea
             "use-heal",
         )
     if objection := procedure.objection(character, context.settings):
-        raise Refused(
-            f"{describe_cause(objection.cause, character.name)}, so there is no {title}.",
-            objection.hint,
-            objection.code,
-        )
+        raise objection.refusal(character, title)
     if command.kind in character.treatments:
         raise Refused(
             f"{character.name} has {title} under way already.",
@@ -129,7 +133,7 @@ def _check_patient(context: DecisionContext, character: Character, command: Trea
             "under-way",
         )
     if procedure.test:
-        extended_test.check_medic(context, character.id, procedure.test, command.medic.roller)
+        extended_test.check_medic(context.state, character.id, procedure.test, command.medic.roller)
 
 
 def _check_medic(context: DecisionContext, medic: Character | None, command: Treat) -> None:

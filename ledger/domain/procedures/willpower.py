@@ -5,6 +5,7 @@ from typing import Annotated
 from ledger.domain.character import Character
 from ledger.domain.commands import Amount, CombinableCommand
 from ledger.domain.events.character import WillpowerChanged
+from ledger.domain.rolls import NameLookup
 from ledger.domain.state import DecisionContext
 from ledger.domain.syntax import number
 from ledger.errors import Refused
@@ -15,6 +16,9 @@ class GainWillpower(CombinableCommand, topic="willpower-gain.v1", verb="willpowe
 
     amount: Annotated[Amount, number("--gain", "Regain this many points, up to the maximum.")]
 
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{self.amount} Willpower regained by {who}"
+
     def decide(self, context: DecisionContext) -> None:
         change_willpower(context, context.living(self.character).id, self.amount)
 
@@ -23,6 +27,9 @@ class SpendWillpower(CombinableCommand, topic="willpower-spend.v1", verb="willpo
     """Spends `amount` points of Willpower on something other than a roll."""
 
     amount: Annotated[Amount, number("--spend", "Spend this many points.")]
+
+    def for_players(self, who: str, name: NameLookup) -> str:
+        return f"{self.amount} Willpower spent by {who}"
 
     def decide(self, context: DecisionContext) -> None:
         character = context.living(self.character)

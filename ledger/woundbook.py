@@ -152,7 +152,7 @@ class Woundbook:
     @property
     def label(self) -> str:
         """Where the campaign is, with no password in it."""
-        return self._repository.label
+        return self._repository.store.database.label
 
     @property
     def receipt(self) -> str:

@@ -269,7 +269,7 @@ class Story:
             span, self._interrupted[slot.number] = Span(slot.seconds), (command, self._clock)
         part = CorrectedEntry(
             slot.number, command, dice, slot.note, span, slot.refusal, slot.start, own, before
-        )._replace(inserted=slot.number in self._inserts)
+        )._replace(inserted=slot.number in self.index.stored)
         if not (events := slot.facts[len(own) :]):
             return [part]
         entry, span = events[0].entry, Span(slot.seconds)
@@ -277,10 +277,6 @@ class Story:
         rest = rest_of(outer, slot.seconds, elapsed=self._clock - began)
         continued = CorrectedEntry(entry, rest, (), "", span, None, slot.start, events)
         return [part, continued._replace(continued=True)]
-
-    @cached_property
-    def _inserts(self) -> set[int]:
-        return {slot for by, slot, _ in self.placements if slot == by}
 
     def _on_the_clock(self, part: CorrectedEntry) -> CorrectedEntry:
         if part.start != self._clock:

@@ -29,5 +29,5 @@ def backup(repository: CampaignRepository, location: Location) -> str:
         for commitment, secret in repository.store.secrets().items():
             copy.store.put_secret(commitment, secret)
     copy.close()
-    repository.check_what_was_copied(copy.label)
+    repository.check_what_was_copied(copy.store.database.label)
     return record.receipt

@@ -100,18 +100,17 @@ class Corrector(Transaction):
         self.names, confirmed = self.reader.current.names, self.yes and not self.dry_run
         thrower, ask = (self.faces, self.ask) if confirmed else (None, None)
         proposal = run_stages(self.story, edit, self.names, thrower, ask)
-        if proposal.result.pending and not (proposal.questions or self.dry_run):
+        if proposal.pending and not (proposal.questions or self.dry_run):
             self.yes = True  # there is nothing to confirm, so this time the dice are thrown
             return self.run(edit)
         self.outcome = Outcome(
-            unused_dice=proposal.result.unused_dice,
+            unused_dice=proposal.unused_dice,
             warnings=proposal.questions,
             notices=proposal.notices,
-            pending=proposal.result.pending,
+            pending=proposal.pending,
             changes=proposal.changes,
         )
-        live = proposal.result.live
-        self.add(edit.command, proposal.events, proposal.state, stopped=live and live.stopped)
+        self.add(edit.command, proposal.events, proposal.state, stopped=proposal.stopped)
         if proposal.questions and not (self.yes or self.dry_run):
             raise NeedsConfirmation(" ".join(proposal.questions), self.head.entry, self.describe())
         return self.commit()

@@ -24,13 +24,7 @@ from ledger.domain.procedures.natural_healing import Recover, next_healing_check
 from ledger.domain.procedures.sheet import Edit
 from ledger.domain.rolls import Check
 from ledger.domain.state import CampaignState
-from ledger.domain.table_dice import (
-    DiceRefused,
-    KeepFirst,
-    PendingRoll,
-    TableDice,
-    made_already,
-)
+from ledger.domain.table_dice import DiceRefused, KeepFirst, PendingRoll, TableDice, made_already
 from ledger.domain.verifiable_dice import DiceCommand, DiceThrown, faces_from, hex_digest
 from ledger.domain.waits import KeepDice, KeptRollsUsed, RollKept
 from ledger.errors import Invalid, NeedsConfirmation, Raced, Refused, Unavailable

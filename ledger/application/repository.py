@@ -103,11 +103,6 @@ class CampaignRepository:
     def close(self) -> None:
         self.store.close()
 
-    @property
-    def label(self) -> str:
-        """Names the campaign in messages. It never holds a password."""
-        return self.store.database.label
-
     def load(self) -> tuple[Sealed, CampaignState]:
         """The last seal, and the state after that entry."""
         head = self.head()

@@ -154,17 +154,11 @@ class Outcome:
                 events += [kept, *self._effects.get(kept.roll.id, ())]
             described = history.describe(events)
             if brief:
-                everyone = self._after.characters.values()
-                retired = {each.name for each in everyone if each.role == "retired"}
-                described = _summarised(described, self._in_the_background(entry), retired)
+                npcs = [each for each in self._after.characters.values() if each.role != "pc"]
+                unnamed = {one.name for one in npcs if one.id not in entry.command.characters_named}
+                retired = {one.name for one in npcs if one.role == "retired"}
+                described = _summarised(described, unnamed, retired)
             yield HistoryEntry(number, start, command, entry.note, False, [], described)
-
-    def _in_the_background(self, entry: PendingEntry) -> set[str]:
-        return {
-            character.name
-            for id, character in self._after.characters.items()
-            if character.role != "pc" and id not in entry.command.characters_named
-        }
 
 
 def _summarised(

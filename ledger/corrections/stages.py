@@ -22,15 +22,18 @@ from ledger.domain.table_dice import Ask, PendingRoll, TableDice, Thrower
 
 
 class Proposal(NamedTuple):
-    """What to store, and what to tell the table. It has no events while a roll is pending.
+    """What to store, and what to tell the table. It has no events while a roll is `pending`.
 
     state: after the events.
+    stopped: why the new command stopped the clock early.
     questions: why it needs confirmation, if it does.
     """
 
     events: list[Event]
     state: CampaignState
-    result: Recomputation
+    stopped: str | None
+    unused_dice: list[Dice]
+    pending: PendingRoll | None
     changes: Changes
     questions: list[str]
     notices: list[str]
@@ -55,8 +58,16 @@ def run_stages(
         events += state.compensation(result.new_state, window.entry)
         state = result.new_state
     changes = changes_of(window, edit, result, unedited, names)
-    questions = questions_of(window, edit, result, changes)
-    return Proposal(events, state, result, changes, questions, notices_of(edit, result))
+    return Proposal(
+        events,
+        state,
+        result.live.stopped if result.live else None,
+        result.unused_dice,
+        result.pending,
+        changes,
+        questions_of(window, edit, result, changes),
+        notices_of(edit, result),
+    )
 
 
 def _decide(

@@ -285,13 +285,13 @@ class Store(Application[str], Generic[E]):
         return rows[0][0], hash_in(rows[0][1])
 
     def version_at(self, id: str, position: int = 2**63 - 1) -> int:
-        """How many events an aggregate had at a position, or has now."""
+        """How many events an aggregate had at a position, or has now. A damaged row counts as 1."""
         rows = self.database.query(
             "SELECT originator_version FROM {schema}.stored_events WHERE originator_id = ? AND "
             f"{self.database.position_column} <= ? ORDER BY originator_version DESC LIMIT 1",
             [id, position],
         )
-        return rows[0][0] if rows and type(rows[0][0]) is int else 0
+        return rows[0][0] if rows and type(rows[0][0]) is int else len(rows)
 
     # The secrets of verifiable dice. They lie beside the record, so that no export holds them.
 

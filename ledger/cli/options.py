@@ -25,11 +25,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Choice(click.Choice[str]):
     """Matches in any letter case, with space, - or _."""
 
-    def __init__(self, choices: Iterable[str]) -> None:
-        super().__init__(list(choices))
-
     def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
         return hyphenated(str(choice))
+
+
+class _AgainChoice(Choice):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return AGAIN[super().convert(value, param, ctx)]
 
 
 def declare(*parameters: Parameter) -> Callable[[F], F]:
@@ -55,7 +57,7 @@ def parameter(source: Parameter, name: str = "", **settings: Any) -> Callable[[F
         case "armor":
             settings["type"] = Armor.read
         case "again":
-            settings |= {"type": Choice(AGAIN), "callback": lambda _, __, word: AGAIN.get(word)}
+            settings["type"] = _AgainChoice(AGAIN)
         case choices if not isinstance(choices, str):
             settings["type"] = Choice(choices)
     if source.flags:

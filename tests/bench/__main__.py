@@ -1,6 +1,8 @@
 import argparse
 import compileall
+import shlex
 import shutil
+import subprocess
 import sys
 import time
 from functools import cache
@@ -273,6 +275,16 @@ def serve(options):
     measure_server(campaign(100_000, "events"), FLOOR)
 
 
+def files(options):
+    book = Campaign(FOLDER / "files.woundbook").start(["add Bo", "add Ana", "injure Bo 3 lethal"])
+    print("\nThe source files whose functions one command calls:\n\n| Command | Files |\n|---|---|")
+    for how in ("--by Ana --successes 1", "--by Ana", "--by Ana --with field-kit"):
+        line = f"treat first-aid Bo {how}"
+        first, second = (book.copy(name).command(line)[1:] for name in ("first", "second"))
+        counter = [sys.executable, "-m", "tests.bench.files", *map(shlex.join, (first, second))]
+        print(f"| `{line}` | {int(subprocess.check_output(counter))} |")
+
+
 SECTIONS = {
     section.__name__: section
     for section in (
@@ -289,6 +301,7 @@ SECTIONS = {
         creatures,
         forecast,
         serve,
+        files,
     )
 }
 

@@ -49,4 +49,4 @@ class Procedure(NamedTuple):
     takes: Callable[[Character, Roller], int]
     land: Callable[[DecisionContext, int, Treatment, Roll], None]
     test: ExtendedTest | None = None
-    begin: Callable[[DecisionContext, int, Roller], None] = lambda context, id, medic: None
+    begin: Callable[[DecisionContext, int, Roller], None] | None = None

@@ -68,7 +68,8 @@ class Treat(MedicCommand, topic="treat.v1", verb="treat {kind}"):
         medic = None if self.medic.by is None else actions.actor(context.state, self.medic.by)
         _check_patient(context, character, self)
         _check_medic(context, medic, self)
-        PROCEDURES[kind].begin(context, character.id, self.medic.roller)
+        if begin := PROCEDURES[kind].begin:
+            begin(context, character.id, self.medic.roller)
         check = _make_check(context, character.id, medic, self)
         under_way = [
             t for other in context.state.characters.values() for t in other.treatments.values()

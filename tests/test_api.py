@@ -47,6 +47,7 @@ def book():
         lambda book: book.forecast("Bo", activity="napping"),
         lambda book: book.log(limit=-1),
         lambda book: book.export("out.csv", "xlsx"),
+        lambda book: book.import_files("party.csv", role="hero"),
         lambda book: book.create("other.woundbook", title=" "),
         lambda book: book.undo("5", reason="typo"),
         lambda book: book.status(at="3"),

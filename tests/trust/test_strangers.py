@@ -49,6 +49,13 @@ def test_an_unknown_command_is_never_imported(played, rows, trap):
     try_everything(played)
 
 
+@pytest.mark.parametrize("part", ["roll", "check", "throw"])
+def test_an_unknown_field_in_a_roll_is_never_dropped_unseen(played, rows, part):
+    start = f'"{part}":{{'
+    rewrite(played, resealed(edited(rows, "rolled", 6, start, start + '"luck":1,')))
+    assert (6, "schema") in checks(faults(played))
+
+
 def test_a_cache_of_an_unknown_kind_is_done_without_and_never_imported(played, trap):
     sql(played, f"UPDATE stored_snapshots SET topic = '{trap}'")
     sql(played, f"UPDATE checkpoints SET name = '{trap}' || name")

@@ -36,4 +36,4 @@ def test_a_command_from_two_files_works_everywhere(tmp_path):
     chart = Path("chart.html").read_text("utf-8")
     assert "takes 3 bashing" in chart
     assert "metres" not in chart
-    assert "How far the fall is." in shown
+    assert re.search(r"How far the fall is.\s+\[required\]", shown)

@@ -90,7 +90,12 @@ def records(
     more: any further options.
     fixed: the fields that its verb gives.
     """
-    declare = options.together(options.declare(*(typed_as or parameters(kind))), *more)
+    needed = {name for name, field in kind.model_fields.items() if field.is_required()}
+    own = (
+        options.parameter(each, required=each.field in needed)
+        for each in typed_as or parameters(kind)
+    )
+    declare = options.together(*own, *more)
     recorder(kind.verb.format_map(fixed), section, help)(declare(partial(build, kind, fixed)))
 
 

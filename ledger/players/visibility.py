@@ -160,7 +160,8 @@ class Visibility:
             case SetActivity():
                 return command.replace(characters=tuple(shown))
             case Several():
-                parts = tuple(part for part in command.commands if self.command(entry, part, then))
+                filtered = (self.command(entry, part, then) for part in command.commands)
+                parts = tuple(part for part in filtered if part)
                 return command.replace(commands=parts) if parts else None
             case CharacterCommand() if (condition := _condition_in(command)) and not self._knows(
                 then().characters.get(int(command.character)), condition

@@ -1,4 +1,11 @@
-"""A campaign stored by a release opens whole in every later one."""
+"""A campaign stored by a release opens whole in every later one.
+
+To freeze one, make a folder here with three files, and never change them:
+
+- campaign.woundbook, which uses each new command and event;
+- export.jsonl, from `woundbook export`;
+- expected.json, which maps "log --all" and other reading commands to their `--json` output.
+"""
 
 import json
 import shutil
@@ -12,8 +19,8 @@ from ledger.rules.model import table_of
 from ledger.store.rows import TableMapper
 from tests.table import Table
 
-NAMES = ("format-1", "release-1.1", "release-458789d", "release-2.0")
-FIRST, SECOND, THIRD, FOURTH = FOLDERS = [Path(__file__).with_name(name) for name in NAMES]
+HERE = Path(__file__).parent
+FOLDERS = sorted(path.parent for path in HERE.glob("*/expected.json"))
 LINES = [
     json.loads(line)
     for folder in FOLDERS
@@ -66,14 +73,14 @@ def test_its_receipt_is_still_genuine(table, results):
     assert table.json(["verify", "--receipt", receipt])["receipts"][0]["genuine"]
 
 
-@pytest.mark.parametrize("folder", [FIRST])
+@pytest.mark.parametrize("folder", [HERE / "format-1"])
 def test_play_and_corrections_go_on_from_it(table):
     table.play("undo\nadvance 1m --yes\namend 2 --reason later --yes -- add Bo --stamina 4")
     assert table.character("Bo")["health"] == 9
     assert table.json("verify")["ok"]
 
 
-@pytest.mark.parametrize("folder", [FIRST])
+@pytest.mark.parametrize("folder", [HERE / "format-1"])
 @pytest.mark.parametrize(
     "line",
     [
@@ -89,7 +96,7 @@ def test_version_1_0_takes_the_later_corrections(table, results, line):
     assert as_far_as(expected, table.json("status")["characters"]) == expected
 
 
-@pytest.mark.parametrize("folder", [SECOND])
+@pytest.mark.parametrize("folder", [HERE / "release-1.1"])
 def test_play_and_corrections_go_on_from_version_1_1(table, request):
     has_the_secret = "database" in request.node.name
     table.ok("dice reveal" if has_the_secret else "dice commit")
@@ -98,7 +105,7 @@ def test_play_and_corrections_go_on_from_version_1_1(table, request):
     assert table.json("verify")["ok"]
 
 
-@pytest.mark.parametrize("folder", [THIRD])
+@pytest.mark.parametrize("folder", [HERE / "release-458789d"])
 def test_format_1_plays_on_under_its_own_rules(table):
     """It has a Condition named Unconscious, a secret roll on the public count, and a long `run`."""
     table.play("verify --rules\nroll Ana 2\ninjure Ana 7b\nturn")
@@ -107,7 +114,7 @@ def test_format_1_plays_on_under_its_own_rules(table):
     table.play("verify --rules")
 
 
-@pytest.mark.parametrize("folder", [FOURTH])
+@pytest.mark.parametrize("folder", [HERE / "release-2.0"])
 def test_the_unfinished_wait_of_version_2_0_can_be_finished(table, request):
     if "export" in request.node.name:  # which lacks the dice's secret
         table.ok("dice commit")

@@ -33,8 +33,7 @@ from ledger.forecast.results import Forecast, Plan
 from ledger.players.data import Answered, Chart, Happening, OwedRoll, Recap, ReportRoll, View
 from ledger.players.players import Player, Players
 from ledger.rules.armor import Armor
-from ledger.rules.sheet import Sheet
-from ledger.rules.track import Track
+from ledger.rules.sheet import Sheet, Track
 from ledger.text.events import HistoryEvent
 from ledger.text.rolls import RollRecord
 from ledger.woundbook import Woundbook

@@ -17,7 +17,7 @@ from ledger.domain.events.record import (
 from ledger.domain.rolls import RollRef, entry_of
 from ledger.domain.text import casefolded
 from ledger.domain.waits import KeptRollsVoided, RollKept
-from ledger.rules.track import Track
+from ledger.rules.sheet import Track
 from projections.projection import Mutable, RecordProjection
 
 RECENT_ROLLS = 100

@@ -23,11 +23,9 @@ class Projection(Mutable):
     checkpoint: the name that it is saved under, such as "damage-taken.v1". Raise the version when
         the fields or `apply` change, so that the old checkpoint is ignored.
     reads: the types of event that `apply` is given. Naming only those it needs makes it faster.
-    waits_for: an aggregate. While that has no event, the projection is empty, and nothing is read.
     """
 
     checkpoint: ClassVar[str]
-    waits_for: ClassVar[str | None] = None
     reads: ClassVar[frozenset[type[Event]]] = frozenset(
         kind for kind in EVENTS.values() if issubclass(kind, GameEvent)
     )

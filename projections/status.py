@@ -18,9 +18,9 @@ from ledger.domain.state import CampaignState, evolve
 from ledger.domain.table_dice import PendingRoll
 from ledger.rules.armor import Armor
 from ledger.rules.model import Frozen
+from ledger.rules.sheet import Track
 from ledger.rules.tables import Settings, Severity
 from ledger.rules.time import MINUTE
-from ledger.rules.track import Track
 from projections.deaths import Death
 from projections.projection import Projection, RecordProjection
 

@@ -3,7 +3,6 @@
 from ledger.domain.events.base import Event
 from ledger.domain.rolls import Check, entry_of
 from ledger.domain.verifiable_dice import (
-    DICE,
     DiceCommitted,
     DiceEvent,
     DiceRevealed,
@@ -39,7 +38,6 @@ class DiceCommitments(RecordProjection):
     """
 
     checkpoint = "dice.v2"
-    waits_for = DICE
     reads = frozenset({DiceEvent})
 
     open: Commitment | None = None

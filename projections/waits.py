@@ -8,7 +8,6 @@ from ledger.domain.events.character import ConditionResolved, Healed, WoundsConv
 from ledger.domain.events.record import EntryRedone, EntryUndone
 from ledger.domain.rolls import Roll
 from ledger.domain.waits import (
-    WAITS,
     KeptRollsUsed,
     KeptRollsVoided,
     RollKept,
@@ -16,8 +15,8 @@ from ledger.domain.waits import (
     WaitEnded,
     WaitEvent,
 )
+from ledger.rules.sheet import Damage, Track
 from ledger.rules.tables import POISONED
-from ledger.rules.track import Damage, Track
 from projections.projection import Mutable, RecordProjection
 
 
@@ -58,7 +57,6 @@ class Waits(RecordProjection):
     """
 
     checkpoint = "waits.v1"
-    waits_for = WAITS
     reads = frozenset(
         {WaitEvent, Healed, WoundsConverted, ConditionResolved, EntryUndone, EntryRedone}
     )

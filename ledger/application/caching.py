@@ -58,7 +58,7 @@ class Projector:
                 self.projection.apply(event)
         return self.projection
 
-    def cache(self, seal: EventRow, history: CorrectedHistory = tuple) -> NewCache:
+    def cache(self, seal: EventRow, history: CorrectedHistory = lambda: ()) -> NewCache:
         json = self.result(history).model_dump_json()
         return NewCache.of(self.projection.checkpoint, seal, json)
 
@@ -70,8 +70,6 @@ def readers_in(projectors: Sequence[Projector]) -> dict[str, list[Projector]]:
 
 def project(store: Store[Event], kind: type[P], entry: int, history: CorrectedHistory) -> P:
     """A projection after an entry. It is saved if that took long, or if its cache was damaged."""
-    if kind.waits_for and not store.version_at(kind.waits_for):
-        return kind.model_construct()
     projector = _from_cache(store, kind, entry)
     catch_up, is_due = _CatchUp(store, [projector]), projector.outdated or projector.damaged
     catch_up.read(entry)
@@ -94,7 +92,7 @@ def save_what_is_due(
         catch_up = _CatchUp(store, [each for each in projectors if not each.outdated])
         catch_up.read(events[0].entry - 1)
         catch_up.feed(zip(rows, events, strict=True))
-        catch_up.save(events[-1].entry, tuple)
+        catch_up.save(events[-1].entry, history=lambda: ())
 
 
 def rebuild(store: Store[Event], last: int, history: CorrectedHistory) -> int:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import partial, wraps
 from types import NoneType, UnionType
-from typing import TypedDict, TypeVar, get_args
+from typing import TypeVar, get_args
 
 from pydantic import ValidationError
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from ledger.domain.campaign import MOST_CHARACTERS
-from ledger.domain.character import Character, Identify, Role, Who
+from ledger.domain.character import Character, HealingMode, Identify, Role, Who
 from ledger.domain.commands import CombinableCommand, Command, Dice, GameCommand
 from ledger.domain.procedures.conditions import AddCondition
 from ledger.domain.procedures.natural_healing import Recover, SetActivity
@@ -75,7 +76,7 @@ class ImportOptions(TypedDict, total=False):
     """`role` and `healing` are for the characters whose file does not say."""
 
     role: Role | None
-    healing: str | None
+    healing: HealingMode | None
     ignore_columns: Sequence[str]
     skip_existing: bool
     encoding: str | None

@@ -30,13 +30,15 @@ from ledger.domain.waits import (
 )
 from ledger.errors import NeedsConfirmation, Refused
 from ledger.rules.dice import in_typed_order
+from ledger.store.store import raced
 from ledger.text.commands import format_dice
 from projections.waits import Waits
 
 
 def begin(transaction: Transaction, order: Order, replacing: bool = False) -> Outcome:
     """If no player has a roll to make, the command is recorded at once."""
-    state, transaction.note = transaction.state, order.note or ""
+    state = transaction.state
+    transaction.note = order.note or ""
     if transaction.reader.waits.open and not replacing:
         raise still_waiting(transaction.repository)
     command, supplied = as_stored(order, state, names_in(state))
@@ -195,6 +197,8 @@ class _Step:
     decision: Decision
 
     def __init__(self, transaction: Transaction, wait: OpenWait) -> None:
+        if wait.head != transaction.head:
+            raise raced(f"Someone else recorded entry {wait.head.entry} meanwhile")
         self.transaction, self.wait = transaction, wait
         thrower = None if transaction.dry_run else transaction.faces
         self.table = WaitingDice(wait.entry, transaction.number, wait.supplied, wait.kept, thrower)

@@ -23,7 +23,7 @@ from ledger.cli.hints import HINTS
 from ledger.domain.table_dice import PendingRoll
 from ledger.domain.text import CONTROL
 from ledger.errors import Refused, Unavailable, WoundbookError
-from ledger.rules.track import Track
+from ledger.rules.sheet import Track
 
 if TYPE_CHECKING:  # rich is slow to import, so only what needs it loads it
     from rich.progress import Progress

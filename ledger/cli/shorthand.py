@@ -8,7 +8,7 @@ from typing import NamedTuple, cast, get_args
 from ledger.domain.procedures.several import MOST_COMMANDS
 from ledger.errors import Invalid
 from ledger.rules.armor import Attack
-from ledger.rules.track import LIGHTEST_FIRST, Damage
+from ledger.rules.sheet import LIGHTEST_FIRST, Damage
 
 _TYPES: dict[str, Damage] = {
     word: type for type in LIGHTEST_FIRST for word in (type, type[0], type[:3], type[:4])

@@ -17,7 +17,7 @@ from ledger.domain.events.record import SlotRetold, StoryPatched
 from ledger.domain.rolls import NameLookup, Roll, RollRef, entry_of
 from ledger.domain.slot import Slot
 from ledger.domain.state import CampaignState
-from ledger.rules.track import Track
+from ledger.rules.sheet import Track
 from ledger.text.commands import format_command
 from ledger.text.rolls import BriefRoll, brief_roll
 from projections.status import CharacterStatus, StatusProjection

@@ -13,8 +13,8 @@ from ledger.domain.events.base import GameEvent
 from ledger.domain.events.character import ConditionResolved, Died, PoisonTaken, Rolled, TrackEvent
 from ledger.domain.slot import Queue, QueuedDice, Slot
 from ledger.domain.state import CampaignState
+from ledger.rules.sheet import LIGHTEST_FIRST
 from ledger.rules.tables import POISONED
-from ledger.rules.track import LIGHTEST_FIRST
 from projections.story import Position, Positions
 
 EARLIER = 0  # in place of a slot's number: before the part of the story that has been read

@@ -15,7 +15,7 @@ from ledger.rules.armor import NO_ARMOR, Armor
 from ledger.rules.creatures import CREATURES
 from ledger.rules.creatures.creature import Creature
 from ledger.rules.model import Frozen, Input, added, between, input_rule, one_of
-from ledger.rules.sheet import Sheet
+from ledger.rules.sheet import Damage, Sheet, Track
 from ledger.rules.tables import (
     DYING,
     HEALTH_CRISIS,
@@ -28,7 +28,6 @@ from ledger.rules.tables import (
     Severity,
     Staff,
 )
-from ledger.rules.track import Damage, Track
 
 K = TypeVar("K")
 

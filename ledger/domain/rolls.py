@@ -10,9 +10,8 @@ from pydantic import Field
 from ledger.domain.text import casefolded, hyphenated
 from ledger.rules.dice import Again, Die, Pool, RollOutcome
 from ledger.rules.model import Frozen, Slotted, added
-from ledger.rules.sheet import TRAITS
+from ledger.rules.sheet import TRAITS, Damage
 from ledger.rules.tables import CARE, FRUSTRATED, GLOWING_HEALTH, TREATMENTS
-from ledger.rules.track import Damage
 
 Face = Annotated[int, Field(ge=1, le=10)]
 Faces = Annotated[tuple[Face, ...], Field(min_length=1)]  # of one die, its rethrows included

@@ -10,7 +10,7 @@ from ledger.domain.events.campaign import seconds_moved
 from ledger.domain.events.character import Rolled, TreatmentLanded
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.rules.model import Frozen, Slotted, added, tagged
-from ledger.rules.track import Damage
+from ledger.rules.sheet import Damage
 
 
 class Span(NamedTuple):

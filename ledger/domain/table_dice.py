@@ -11,7 +11,7 @@ from ledger.domain.state import CampaignState, DecisionContext
 from ledger.domain.text import counted
 from ledger.errors import Refused
 from ledger.rules.dice import NO_AGAIN, Die
-from ledger.rules.track import Track
+from ledger.rules.sheet import Track
 
 
 class DiceRefused(Refused):

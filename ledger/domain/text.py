@@ -10,11 +10,8 @@ from ledger.rules.model import input_rule
 from ledger.rules.time import DAY, HOUR, MINUTE
 
 LONGEST_NAME = 80
-
-LONGEST_LINE = 20_000
-
-
 LONGEST_TEXT = 2000
+LONGEST_LINE = 20_000
 
 # Control characters, line breaks, marks that reverse the text after them, and stray surrogates.
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from ledger.forecast.recovery import Node
 from ledger.forecast.rolls import NEGLIGIBLE
-from ledger.rules.track import NEXT_WORSE
+from ledger.rules.sheet import NEXT_WORSE
 
 MOST_WORK = 20_000_000  # terms added up for one plan: a few seconds
 HORIZON = 0.99  # no figure depends on the time after healing is this likely

@@ -12,7 +12,7 @@ from ledger.domain.state import CampaignState
 from ledger.forecast.rolls import Chances, base_pool, frustrated_stacks, result_chances
 from ledger.rules import tables
 from ledger.rules.dice import EXCEPTIONAL, Pool
-from ledger.rules.track import LIGHTEST_FIRST, Damage, Track
+from ledger.rules.sheet import LIGHTEST_FIRST, Damage, Track
 
 
 class NextRoll(NamedTuple):

@@ -13,8 +13,8 @@ from ledger.domain.state import CampaignState
 from ledger.forecast.results import Rescuer
 from ledger.forecast.rolls import NEGLIGIBLE, Chances, base_pool, frustrated_stacks, result_chances
 from ledger.rules.dice import EXCEPTIONAL, Again, Pool
+from ledger.rules.sheet import Track
 from ledger.rules.tables import FRUSTRATION, TREATMENTS
-from ledger.rules.track import Track
 
 AID = TREATMENTS["dying"]
 # Under a roll limit, a huge pool could prevent every bleeding and never reach the target.

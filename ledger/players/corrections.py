@@ -18,7 +18,7 @@ from ledger.players.rolls import Rolls
 from ledger.players.story import Story
 from ledger.players.visibility import subjects_of
 from ledger.players.wording import in_plain_words, when
-from ledger.rules.track import Track
+from ledger.rules.sheet import Track
 from ledger.text.commands import format_command
 
 GAP_BETWEEN_GAMES = timedelta(hours=6)

@@ -9,8 +9,8 @@ from ledger.application.queries.audit import RollAudit
 from ledger.domain.events.base import GameEvent
 from ledger.forecast.results import Forecast
 from ledger.rules.dice import Die
+from ledger.rules.sheet import Track
 from ledger.rules.tables import Activity
-from ledger.rules.track import Track
 from ledger.text.characters import Phrase, Summary
 from projections.status import CharacterStatus, Status
 from projections.verifiable_dice import Commitment

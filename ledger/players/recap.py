@@ -22,7 +22,7 @@ from ledger.domain.text import CONTROL, counted, format_time, titled
 from ledger.players.corrections import GAP_BETWEEN_GAMES
 from ledger.players.data import ReportData, ReportEntry, ReportRoll
 from ledger.players.wording import correction_in_words, isolated_text
-from ledger.rules.track import WORST_FIRST
+from ledger.rules.sheet import WORST_FIRST
 from ledger.text.characters import Summary
 from ledger.text.events import sentence
 from ledger.text.messages import packed
@@ -92,9 +92,8 @@ def _scenes(report: ReportData) -> Iterator[list[str]]:
 
 def _happened(name: str, entries: Sequence[ReportEntry]) -> list[str]:
     rolls = [roll for entry in entries for moment in entry.moments for roll in moment.rolls]
-    rolls = [
-        roll for roll in rolls if not (roll.as_medic and roll.has_tracks)
-    ]  # the patient has it
+    # A medic's roll is listed under the patient, if the patient is shown.
+    rolls = [roll for roll in rolls if not (roll.as_medic and roll.has_tracks)]
     events = [event for entry in entries for event in entry.events]
     more_rolls = sum(entry.rolls_left_out for entry in entries)
     return [*_hits_and_shapes(name, events), *_health(events), *_rolls(rolls, more_rolls)]

@@ -13,9 +13,9 @@ from typing import NamedTuple, TypeVar
 
 from ledger.domain.text import titled
 from ledger.players.data import CharacterReport, Moment, ReportEntry, ReportRoll, Vitals
+from ledger.rules.sheet import WORST_FIRST, Track
 from ledger.rules.tables import TREATMENTS, treatment_title
 from ledger.rules.time import MINUTE
-from ledger.rules.track import WORST_FIRST, Track
 from ledger.text.characters import TONES
 
 T = TypeVar("T", bound=Hashable)

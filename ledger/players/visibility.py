@@ -28,8 +28,8 @@ from ledger.domain.table_dice import PendingRoll
 from ledger.errors import Invalid, Refused
 from ledger.forecast.forecast import forecast_in, remarks_on_patient
 from ledger.forecast.results import Forecast
+from ledger.rules.sheet import Track
 from ledger.rules.tables import DYING, FIELD, HEALTH_CRISIS, POISONED, WARD
-from ledger.rules.track import Track
 from ledger.text.commands import parts_of
 from ledger.text.events import sentence
 from projections.status import CharacterStatus, character_status

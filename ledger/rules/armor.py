@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal, Self
 
 from ledger.rules.model import Frozen, between
-from ledger.rules.track import WORST_FIRST, Damage, Track
+from ledger.rules.sheet import WORST_FIRST, Damage, Track
 
 Attack = Literal["gun", "melee", "direct"]
 Rating = Annotated[int, between(0, 20)]

@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple, get_args
 
 from ledger.rules.dice import Again
 from ledger.rules.model import Frozen, added
-from ledger.rules.sheet import Sheet
+from ledger.rules.sheet import LIGHTEST_FIRST, NEXT_WORSE, WORST_FIRST, Damage, Sheet, Track
 from ledger.rules.time import DAY, HOUR, MINUTE, WEEK
-from ledger.rules.track import LIGHTEST_FIRST, NEXT_WORSE, WORST_FIRST, Damage, Track
 
 DYING = "dying"
 POISONED = "poisoned"

@@ -11,6 +11,7 @@ from ledger.domain.text import counted, format_duration, format_time, titled
 from ledger.rules.armor import NO_ARMOR
 from ledger.rules.creatures import CREATURES
 from ledger.rules.dice import format_pool
+from ledger.rules.sheet import Track
 from ledger.rules.tables import (
     DYING,
     GLOWING_HEALTH,
@@ -22,7 +23,6 @@ from ledger.rules.tables import (
     care_hours_needed,
     treatment_title,
 )
-from ledger.rules.track import Track
 from projections.status import CharacterStatus
 
 Tone = Literal["danger", "poison", "good", "aid", "plain"]

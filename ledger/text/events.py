@@ -11,6 +11,7 @@ from ledger.domain.events.character import CharacterEvent
 from ledger.domain.rolls import NameLookup, Roller
 from ledger.domain.text import counted, format_duration, format_time, titled
 from ledger.rules.creatures import CREATURES
+from ledger.rules.sheet import Track
 from ledger.rules.tables import (
     DYING,
     EMERGENCY_FASTER,
@@ -20,7 +21,6 @@ from ledger.rules.tables import (
     UNCONSCIOUS,
     treatment_title,
 )
-from ledger.rules.track import Track
 from ledger.text.characters import TONES
 from ledger.text.rolls import RollRecord, result
 

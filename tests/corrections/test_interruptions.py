@@ -54,3 +54,13 @@ def test_a_dry_run_stops_at_a_roll_in_the_rest_of_the_entry(table):
 def test_a_correction_makes_only_so_many_new_rolls(table, monkeypatch):
     monkeypatch.setattr(recorded_dice, "MOST_NEW_ROLLS", 3)
     assert "new rolls" in table.refused(f"insert --before 4 {WHY} -- poison Bo moderate")
+
+
+@pytest.mark.parametrize(("length", "is_earlier"), [("6h", False), ("5h", True)])
+def test_a_shorter_entry_says_when_what_was_inside_it_moves(table, length, is_earlier):
+    notices = table.json(f"amend 4 {WHY} -- advance {length}")["notices"]
+    assert any("Entry 6 happens earlier" in notice for notice in notices) == is_earlier
+
+
+def test_what_is_no_longer_in_the_middle_can_have_time_pass_before_it(table):
+    table.play(f"undo 4 {WHY}\ninsert --before 6 {WHY} -- advance 1h\n= clock 1h\nverify --rules")

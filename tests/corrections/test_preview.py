@@ -111,3 +111,11 @@ def test_undoing_a_rename_lists_the_patient_whose_carer_it_was(table):
     with Woundbook.open(table.location) as book:
         changed = book.undo().changes.characters
     assert [(was.name, now.name) for was, now in changed] == [("Anna", "Ana"), ("Bo", "Bo")]
+
+
+def test_a_later_injury_is_listed_with_its_track(table):
+    table.play("add Bo\ninjure Bo 1 lethal\ninjure Bo 1 bashing")
+    changes = table.json("amend 3 --reason typo --dry-run -- injure Bo 2 lethal")["changes"]
+    assert [(each["entry"], each["tracks"]) for each in changes["entries"]] == [
+        (4, [{"character": "Bo", "before": [7, 1, 1, 0], "after": [7, 1, 2, 0]}])
+    ]

@@ -215,3 +215,27 @@ def test_an_insert_in_the_middle_of_turns_keeps_every_knockout_roll(table, times
         table.play(f"insert --at {time} --reason test -- note a shout")
     assert table.play("verify --rules").json("rolls")["rolls"] == rolls
     assert set(story(table)[1:]) == {"turn 5", 'note "a shout"', "turn"}
+
+
+def test_amending_only_the_note_keeps_the_dice_of_the_last_amendment(table, ledger_dice):
+    ledger_dice(1, 2, 3)
+    table.play(f"roll Bo 3\namend 4 {WHY} -- roll Bo 3 --dice 8,8,8")
+    table.play(f"amend 4 {WHY} -- roll Bo 3 --note 'in the dark'")
+    assert standing(table) == [[8, 8, 8]]
+
+
+def test_a_treatments_roll_belongs_to_the_entry_that_began_it(table):
+    table.play(f"""
+        injure Bo 3 lethal
+        treat first-aid Bo --by Ana --begin --successes 0
+        advance 5m
+        amend 6.1 --successes 1 {WHY}
+        = Bo 1/2/0
+    """)
+    assert [each["entry"] for each in table.json("log")["entries"] if each["amended_by"]] == [5]
+
+
+def test_a_roll_is_not_amended_to_no_dice(table):
+    table.play("roll Bo 3 --dice 1,2,3")
+    with api.Woundbook.open(table.location) as book, pytest.raises(api.Invalid, match="new dice"):
+        book.amend_roll("4.1", api.Dice(), reason="test", yes=True)

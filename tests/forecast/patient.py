@@ -2,7 +2,7 @@
 
 from ledger.application.orders import identify, names_in
 from ledger.forecast.forecast import forecast_in
-from ledger.rules.track import WORST_FIRST
+from ledger.rules.sheet import WORST_FIRST
 from tests.rules.game import Game
 
 

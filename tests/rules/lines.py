@@ -12,7 +12,7 @@ from ledger.api import Command
 from ledger.domain.syntax import parameters
 from ledger.rules.dice import NO_AGAIN
 from ledger.rules.model import table_of
-from ledger.rules.track import LIGHTEST_FIRST
+from ledger.rules.sheet import LIGHTEST_FIRST
 from ledger.text.times import duration
 
 DECLARED = {kind.verb: kind for kind in table_of(Command).values()}

@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from ledger.domain.events.character import Died, Hit, Injured
 from ledger.rules.armor import Armor
-from ledger.rules.track import Track
+from ledger.rules.sheet import Track
 
 
 @pytest.mark.parametrize(

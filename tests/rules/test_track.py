@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger.rules.track import LIGHTEST_FIRST, Track
+from ledger.rules.sheet import LIGHTEST_FIRST, Track
 
 
 @pytest.mark.parametrize(

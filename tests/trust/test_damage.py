@@ -10,6 +10,8 @@ import pytest
 from ledger.api import Unavailable, Woundbook
 from ledger.application import caching
 from ledger.application.repository import CampaignRepository
+from ledger.domain.verifiable_dice import DICE
+from ledger.domain.waits import WAITS
 from ledger.errors import Damaged
 from ledger.store import store
 from tests.table import Table, unwrapped
@@ -168,3 +170,10 @@ def test_events_with_the_same_version_can_be_exported_but_not_backed_up(played):
     assert "same version" in unwrapped(played.run("backup copy").stderr)
     assert played.run("export -o copy.jsonl").exit_code == 3
     assert (10, "gap") in checks(faults(played, "copy.jsonl"))
+
+
+@pytest.mark.parametrize(("line", "stream"), [("dice commit", DICE), ("advance 1w --wait", WAITS)])
+def test_a_lost_row_never_ends_verifiable_dice_or_a_wait_unseen(table, line, stream):
+    table.play(f"add Bo\ninjure Bo 2 lethal\n{line}\nnote later\nrebuild")
+    sql(table, f"DELETE FROM stored_events WHERE originator_id = '{stream}'")
+    table.refused("advance 2d", 3)

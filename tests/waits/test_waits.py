@@ -6,6 +6,8 @@ import subprocess
 import pytest
 
 from ledger.api import Dice, Recover, Refused, Woundbook
+from ledger.application import wait_handlers
+from ledger.application.queries.owed import open_wait
 from tests.table import PROGRAM, Table
 
 
@@ -198,6 +200,20 @@ def test_an_answer_that_loses_a_race_never_makes_the_next_roll(party):
         with pytest.raises(Refused, match="made already"):
             book.answer("Tess", Dice(successes=0))
     assert ("Tess", "healing", 3) in owed(party)
+
+
+def test_a_wait_that_begins_while_an_answer_loads_is_decided_on_the_new_state(party, monkeypatch):
+    party.play("advance 1d --wait")
+    rival = ["answer --all\nadd Cy\ninjure Cy 1L\nrecover Cy --wait"]
+
+    def after_the_rival(repository):
+        if rival:
+            party.play(rival.pop())
+        return open_wait(repository)
+
+    monkeypatch.setattr(wait_handlers, "open_wait", after_the_rival)
+    with Woundbook.open(party.location) as book:
+        assert "Cy" in {roll.patient for roll in book.answer_all().rolls}
 
 
 def test_verifiable_dice_prove_each_answer(party):

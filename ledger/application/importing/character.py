@@ -20,9 +20,8 @@ from ledger.errors import Invalid, WoundbookError
 from ledger.rules.armor import NO_ARMOR, Armor
 from ledger.rules.creatures import CREATURES
 from ledger.rules.creatures.creature import Creature
-from ledger.rules.sheet import TRAITS, Sheet
+from ledger.rules.sheet import TRAITS, WORST_FIRST, Damage, Sheet, Track
 from ledger.rules.tables import FRUSTRATED, POISON_DAMAGE, Severity
-from ledger.rules.track import WORST_FIRST, Damage, Track
 
 _POISONED = re.compile(r"poisoned(?:-?[(\[:].*)?|\W*(?:(?:poisoned|poison|moderate|grave)\W*){2}")
 

@@ -18,8 +18,8 @@ from ledger.domain.procedures.poison import Poison
 from ledger.domain.procedures.traits import own_sheet
 from ledger.domain.text import counted
 from ledger.errors import Refused, Unavailable
+from ledger.rules.sheet import WORST_FIRST
 from ledger.rules.tables import POISONED, UNCONSCIOUS
-from ledger.rules.track import WORST_FIRST
 
 NOT_CARRIED = (
     "Not carried: the history, notes and dice, the house rules, the clock, activity, care, "

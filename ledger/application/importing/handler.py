@@ -6,6 +6,8 @@ from functools import partial
 from reprlib import repr as shown
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
 from ledger.application import handlers
 from ledger.application.importing import checks
 from ledger.application.importing.character import ImportedFile
@@ -17,7 +19,6 @@ from ledger.application.importing.values import label_key
 from ledger.application.orders import ImportOptions, Order
 from ledger.application.repository import CampaignRepository
 from ledger.application.results import Outcome
-from ledger.domain.procedures.sheet import Add
 from ledger.errors import Invalid, Refused
 from ledger.locations import as_path, without_password
 from ledger.text_files import read_text
@@ -34,6 +35,7 @@ class Imported(NamedTuple):
 def import_files(
     repository: CampaignRepository, paths: Sequence[str], options: ImportOptions
 ) -> Imported:
+    options = TypeAdapter(ImportOptions).validate_python(options)
     note, dry_run = options.get("note"), options.get("dry_run", False)
     _, state = repository.load()
     files = read_files(paths, [character.name for character in state.everyone()], options)
@@ -49,8 +51,6 @@ def read_files(
     paths: Sequence[str], existing: Sequence[str], options: ImportOptions
 ) -> list[ImportedFile]:
     """Raises `Problems` unless a campaign with the names `existing` accepts every character."""
-    # This refuses a role or a kind that there is not.
-    Add(name="?", role=options.get("role") or "pc", healing=options.get("healing") or "natural")
     files = [_read(path, options) for path in paths]
     for character in (each for file in files for each in file.characters if not each.errors):
         checks.fill_in(character, options.get("role"), options.get("healing"))

@@ -18,8 +18,7 @@ from ledger.domain.waits import WaitCommand
 from ledger.errors import Invalid
 from ledger.rules import odds, tables
 from ledger.rules.dice import RollOutcome
-from ledger.rules.sheet import TRAITS
-from ledger.rules.track import Track
+from ledger.rules.sheet import TRAITS, Track
 from ledger.text.events import History, HistoryEvent, sentence
 from ledger.text.rolls import PoolTerm, RollRecord
 

@@ -18,7 +18,7 @@ from ledger.domain.verifiable_dice import DICE, DiceThrown
 from ledger.domain.waits import WAITS, RollKept, Wait
 from ledger.errors import Invalid, Refused
 from ledger.rules.dice import in_typed_order
-from ledger.rules.track import Track
+from ledger.rules.sheet import Track
 from ledger.text.commands import format_entry
 from ledger.text.rolls import RollRecord, roll_record
 from projections.corrections import CorrectionIndex

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ledger.cli.screen import cell_width, say, width
 from ledger.domain.table_dice import PendingRoll
 from ledger.domain.text import counted, format_time, titled
+from ledger.rules.sheet import WORST_FIRST, Track
 from ledger.rules.tables import DYING
-from ledger.rules.track import WORST_FIRST, Track
 from ledger.text.characters import Summary, summarise
 from ledger.text.rolls import owed_for, owed_pool
 from projections.status import CharacterStatus, Status, is_on_board

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.rules.model import Stored
+from ledger.rules.sheet import Track
 from ledger.rules.time import END_OF_TIME
-from ledger.rules.track import Track
 
 
 class Event(Stored):

@@ -22,9 +22,8 @@ from ledger.domain.events.base import GameEvent
 from ledger.domain.rolls import Check, Roll, Roller, Throw
 from ledger.rules.armor import Armor, Attack
 from ledger.rules.model import added
-from ledger.rules.sheet import Sheet
+from ledger.rules.sheet import Damage, Sheet, Track
 from ledger.rules.tables import Activity, Boon, Severity
-from ledger.rules.track import Damage, Track
 
 
 class CharacterEvent(GameEvent):

@@ -12,8 +12,8 @@ from ledger.domain.syntax import number
 from ledger.errors import Refused
 from ledger.rules import tables
 from ledger.rules.model import between
+from ledger.rules.sheet import Damage
 from ledger.rules.time import HOUR
-from ledger.rules.track import Damage
 
 
 class BeginCare(MedicCommand, topic="care-begin.v1", verb="care begin"):

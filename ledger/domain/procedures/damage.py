@@ -13,8 +13,8 @@ from ledger.domain.syntax import Parameter, number
 from ledger.errors import Refused
 from ledger.rules.armor import Attack, Rating
 from ledger.rules.model import added
+from ledger.rules.sheet import WORST_FIRST, Damage, Track
 from ledger.rules.tables import DYING, UNCONSCIOUS
-from ledger.rules.track import WORST_FIRST, Damage, Track
 
 HITS = Parameter("hit", "HIT", many=True)  # several hits make a Several
 

@@ -22,9 +22,9 @@ from ledger.domain.state import ClockTarget, DecisionContext
 from ledger.domain.syntax import NAMES, Parameter, switch
 from ledger.errors import Refused
 from ledger.rules import tables
+from ledger.rules.sheet import LIGHTEST_FIRST, Damage, Track
 from ledger.rules.tables import Activity, Settings
 from ledger.rules.time import TURN
-from ledger.rules.track import LIGHTEST_FIRST, Damage, Track
 
 
 class SetActivity(GameCommand, topic="activity.v1", verb="activity"):

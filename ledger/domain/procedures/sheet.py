@@ -23,8 +23,7 @@ from ledger.errors import Refused
 from ledger.rules.armor import ARMOR, NO_ARMOR, Armor
 from ledger.rules.creatures import CREATURES
 from ledger.rules.model import added, between
-from ledger.rules.sheet import TRAITS, Dots, Sheet
-from ledger.rules.track import Track
+from ledger.rules.sheet import TRAITS, Dots, Sheet, Track
 
 TRAIT_OPTIONS = tuple(
     number(

@@ -15,9 +15,8 @@ from ledger.errors import Refused
 from ledger.rules.creatures import CREATURES
 from ledger.rules.creatures.creature import Creature
 from ledger.rules.model import one_of
-from ledger.rules.sheet import Sheet
+from ledger.rules.sheet import WORST_FIRST, Sheet
 from ledger.rules.tables import DYING, IRON_STAMINA_NEEDS, POISONED, QUICK_HEALER_STAMINA
-from ledger.rules.track import WORST_FIRST
 
 _SHAPES = [shape for creature in CREATURES.values() for shape in creature.shapes]
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from ledger.rules.sheet import Damage, Track
 from ledger.rules.tables import DYING, HEALING_INTERVALS
-from ledger.rules.track import Damage, Track
 
 
 class Creature(NamedTuple):

@@ -3,8 +3,8 @@
 from math import ceil
 
 from ledger.rules.creatures.creature import Creature
+from ledger.rules.sheet import Track
 from ledger.rules.tables import TORPOR
-from ledger.rules.track import Track
 
 
 def _vitae(healed: Track) -> str:

@@ -12,7 +12,7 @@ from ledger.application.importing.values import HEALING_WORDS, condition_key, la
 from ledger.domain.text import titled
 from ledger.errors import Invalid
 from ledger.rules.armor import Armor
-from ledger.rules.track import WORST_FIRST
+from ledger.rules.sheet import WORST_FIRST
 
 MERITS = {label_key(trait): trait for trait in ("quick_healer", "iron_stamina")}
 BOXES_LEFT = ("max", "aggravated", "lethal", "value")  # each is the one before, less one type

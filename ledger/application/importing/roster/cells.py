@@ -20,8 +20,7 @@ from ledger.domain.character import Role
 from ledger.domain.procedures.sheet import Add
 from ledger.rules.armor import Armor
 from ledger.rules.creatures import CREATURES
-from ledger.rules.sheet import TRAITS
-from ledger.rules.track import LIGHTEST_FIRST, Damage
+from ledger.rules.sheet import LIGHTEST_FIRST, TRAITS, Damage
 
 _YES = {"yes", "y", "true", "x", "✓", "✔", "✔\ufe0f", "☑", "✅", "[x]"}
 _NO = {"no", "n", "false", "☐", "❌", "[ ]"}

@@ -172,8 +172,16 @@ def test_events_with_the_same_version_can_be_exported_but_not_backed_up(played):
     assert (10, "gap") in checks(faults(played, "copy.jsonl"))
 
 
-@pytest.mark.parametrize(("line", "stream"), [("dice commit", DICE), ("advance 1w --wait", WAITS)])
-def test_a_lost_row_never_ends_verifiable_dice_or_a_wait_unseen(table, line, stream):
-    table.play(f"add Bo\ninjure Bo 2 lethal\n{line}\nnote later\nrebuild")
+def lose_behind_a_checkpoint(table, line, stream):
+    table.play(f"add Bo\ninjure Bo 2 lethal\n{line}").ok("run -", input="note later\n" * 120)
     sql(table, f"DELETE FROM stored_events WHERE originator_id = '{stream}'")
+
+
+def test_a_lost_row_never_ends_verifiable_dice_unseen(table):
+    lose_behind_a_checkpoint(table, "dice commit", DICE)
+    assert "dice-thrown.v1" in {row[2] for row in table.play("roll Bo 3").rows()}
+
+
+def test_a_lost_row_never_ends_a_wait_unseen(table):
+    lose_behind_a_checkpoint(table, "advance 1w --wait", WAITS)
     table.refused("advance 2d", 3)

@@ -1,5 +1,6 @@
 """The Python API, as a chat bot would use it. docs/api.md has the plain cases."""
 
+import gc
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,8 @@ from ledger.api import (
     Several,
     Woundbook,
 )
+from ledger.application.queries.reader import CampaignReader
+from ledger.domain.character import Character
 
 HIT = Injure(character="Bo", amount=2, type="lethal")
 
@@ -74,6 +77,21 @@ def test_a_bad_argument_is_invalid_and_leaves_nothing(book, call):
         call(book)
     assert book.status().entry == 3
     assert not [*Path().glob("out*"), *Path().glob("other*")]
+
+
+def test_a_reader_that_follows_another_writer_keeps_nothing_from_earlier_entries(book):
+    def held_after(entries):
+        for _ in range(entries):
+            book.record(Note(text="later"))
+            reader.players.player().view()
+        kinds = (Character, CampaignReader)
+        return sum(type(each) in kinds for each in gc.get_objects())
+
+    book.record(FreeRoll(character="Bo", pool=3))
+    gc.collect()
+    with Woundbook.open("bot.woundbook") as reader:
+        first = held_after(2)
+        assert held_after(5) <= first
 
 
 def test_a_copy_with_a_misspelt_field_fails():

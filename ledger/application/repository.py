@@ -107,6 +107,7 @@ class CampaignRepository:
         """The last seal, and the state after that entry."""
         head = self.head()
         if not self._states or self._states[-1][0] != head:
+            self._states.clear()  # a state that is read anew shares nothing with those
             self._states.append((head, _state_in(self.shared(StatusProjection, head))))
         return self._states[-1]
 

@@ -1,7 +1,7 @@
 """What every query needs: names, corrections and rolls, as of one entry."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from ledger.application.orders import identify
@@ -57,9 +57,10 @@ class CampaignReader:
     ) -> None:
         self.repository = repository
         self._head, self._current, self._short_names = head, current, short_names
+        # No cache refers to the reader, so its projections are freed as soon as it is dropped.
         self._seal = lru_cache(50)(repository.seal)
-        self.rolls_stored_in = lru_cache(50)(self._rolls_stored_in)
-        self._proofs_in = lru_cache(8)(self._read_proofs)
+        self.rolls_stored_in = lru_cache(50)(partial(_rolls_stored_in, repository))
+        self._throws_in = lru_cache(8)(partial(_throws_in, repository))
 
     @cached_property
     def head(self) -> Sealed:
@@ -188,29 +189,35 @@ class CampaignReader:
             raise Refused(f"There is no roll {id}.", "Look it up in the list of rolls.", "no-roll")
         return rolls[id].rolled
 
-    def _rolls_stored_in(self, entry: int) -> dict[str, RollResult]:
-        """By id. A correction also stores the unchanged rolls of each entry that it changed."""
-        groups = event_groups_in(self.repository.entry(entry).events)
-        return {id: result for events in groups for id, result in results_in(events).items()}
-
     def proofs(self, roll: Roll) -> list[str]:
         """The revealed texts whose hashes gave a roll's dice. Each correction may add one."""
         if not self.dice.earlier or roll.throw.source not in ("ledger", "mixed"):
             return []
-        own = [text] if (text := self._proofs_in(entry_of(roll.id)).get(roll.id)) else []
+        own = self._own_proof(roll.id)
         if not roll.source or entry_of(roll.source) >= min(entry_of(roll.id), self.head.entry + 1):
             return own
         earlier = self.find_roll(roll.source).roll
         was, now = (in_typed_order(each.throw.dice)[:1] for each in (earlier, roll))
         return [*self.proofs(earlier), *own] if was == now else own  # else it has new dice
 
-    def _read_proofs(self, entry: int) -> dict[str, str]:
+    def _own_proof(self, id: str) -> list[str]:
+        entry = entry_of(id)
         used = [each for each in self.dice.commitments if each.entry < entry <= self.head.entry]
         if not used or used[-1].secret is None:
-            return {}
-        secret, seed = used[-1].secret, used[-1].seed_at(entry)
-        events = self.repository.events_on(DICE, entry)
-        return {each.roll: each.text(secret, seed) for each in events if type(each) is DiceThrown}
+            return []
+        throw = self._throws_in(entry).get(id)
+        return [throw.text(used[-1].secret, used[-1].seed_at(entry))] if throw else []
+
+
+def _rolls_stored_in(repository: CampaignRepository, entry: int) -> dict[str, RollResult]:
+    """By id. A correction also stores the unchanged rolls of each entry that it changed."""
+    groups = event_groups_in(repository.entry(entry).events)
+    return {id: result for events in groups for id, result in results_in(events).items()}
+
+
+def _throws_in(repository: CampaignRepository, entry: int) -> dict[str, DiceThrown]:
+    events = repository.events_on(DICE, entry)
+    return {each.roll: each for each in events if type(each) is DiceThrown}
 
 
 def checked_number(number: int, what: str, least: int = -LARGEST_NUMBER) -> int:

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from ledger.application import handlers
 from ledger.store import sqlite
 
-pytest.register_assert_rewrite("tests.table")
+pytest.register_assert_rewrite("tests.script", "tests.table")
 from tests.table import Table  # noqa: E402
 
 # Seeded and quick. For a longer hunt: pytest --hypothesis-profile thorough

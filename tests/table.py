@@ -12,11 +12,12 @@ from click.testing import CliRunner
 from ledger.application.repository import CampaignRepository
 from ledger.cli.main import woundbook
 from ledger.text.times import duration
+from tests.script import ScriptPlayer
 
 PROGRAM = [sys.executable, "-m", "ledger"]  # for tests that need a process of its own
 
 
-class Table:
+class Table(ScriptPlayer):
     def __init__(self, location):
         self.location = str(location)
         self.last = None  # the JSON of the last command that `play` ran
@@ -58,26 +59,8 @@ class Table:
         with closing(CampaignRepository.open(self.location)) as repository:
             return list(repository.record().rows)
 
-    def play(self, script):
-        """Runs a script, in which a line is one of these.
-
-        injure Bo 2 lethal    a command that must succeed
-        ! recover Bo          a command that must be refused, and record nothing
-        = Bo 0/2/0 dying      the bashing/lethal/aggravated, and all Conditions (or "dead")
-        = clock 1d            the clock
-        = next Bo 2d          when the next healing roll is due (or "none")
-        = willpower Bo 3      the Willpower; `= penalty Bo -1` is the wound penalty
-        = pool 4              the pool of the last command's last roll
-        """
-        for line in filter(None, map(str.strip, script.splitlines())):
-            if line.startswith("!"):
-                self.refused(line[1:])
-            elif line.startswith("="):
-                found, expected = self._look_up(line[1:].split())
-                assert found == expected, f"{line}, but found {found}"
-            else:
-                self.last = self.json(line)
-        return self
+    def _perform(self, line):
+        self.last = self.json(line)
 
     def _look_up(self, words):
         match words:

@@ -18,6 +18,7 @@ from ledger.domain.table_dice import TableDice
 from ledger.errors import NeedsConfirmation, Refused
 from ledger.text.times import duration
 from tests.rules.lines import read
+from tests.script import ScriptPlayer
 
 NO_TIME = Span()
 # The events that the rules page speaks of, and the fields that matter. The rest set timers.
@@ -38,7 +39,7 @@ EFFECTS = {
 }
 
 
-class Game:
+class Game(ScriptPlayer):
     """`last` is the last Decision. `faces` gives the dice that the ledger throws."""
 
     def __init__(self, format=FORMAT, seed=1):
@@ -66,18 +67,9 @@ class Game:
         """The line's command and dice, with ids for names."""
         return as_stored(read(line), self.state, names_in(self.state))
 
-    def play(self, script):
-        """Runs a script. Its lines are as for Table.play, in tests/table.py."""
-        for line in filter(None, map(str.strip, script.splitlines())):
-            if line.startswith("!"):
-                self.refused(line[1:])
-            elif line.startswith("="):
-                found, expected = self._look_up(line[1:].split())
-                assert found == expected, f"{line}, but found {found}"
-            else:
-                command, dice = self.stored(line)
-                self.do(command, *dice, yes=read(line).yes)
-        return self
+    def _perform(self, line):
+        command, dice = self.stored(line)
+        self.do(command, *dice, yes=read(line).yes)
 
     def when(self, line):
         """The effects of one command, in order."""

@@ -109,7 +109,8 @@ class Transaction:
 
     @cached_property
     def commitments(self) -> DiceCommitments:
-        return self.repository.project(DiceCommitments, self.head)
+        """A copy, to which this transaction's own events are applied."""
+        return self.reader.dice.model_copy(deep=True)
 
     @cached_property
     def secret(self) -> str:

@@ -1,7 +1,7 @@
 """The lines that a player may type in a chat. They are given a Player, and never the campaign."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import click
@@ -14,7 +14,7 @@ from ledger.cli.screen import say
 from ledger.cli.views.status import show_summary
 from ledger.domain.text import format_time
 from ledger.errors import Invalid, NeedsConfirmation, Refused, WoundbookError, as_invalid
-from ledger.players.data import OwedRoll, ReportRoll
+from ledger.players.data import OwedRoll, ReportRoll, View
 from ledger.players.players import Player
 from ledger.text.commands import split
 from ledger.text.rolls import format_faces
@@ -68,6 +68,15 @@ def _fail(error: WoundbookError) -> tuple[int, None, bool]:
     return exit_code(error), None, False
 
 
+def _view_of(line: _Line, name: str | None) -> View:
+    """The player's view, with only the named character and that character's owed rolls."""
+    view = line.player.view()
+    ids = view.characters if name is None else [line.player.identify(name)]
+    characters = {id: summary for id, summary in view.characters.items() if id in ids}
+    owed = [roll for roll in view.owed if roll.character in ids]
+    return replace(view, characters=characters, owed=owed)
+
+
 _COMMANDS = click.Group()
 
 
@@ -75,21 +84,18 @@ _COMMANDS = click.Group()
 @click.argument("name", required=False)
 @click.pass_obj
 def status(line: _Line, name: str | None) -> None:
-    view = line.player.view()
-    ids = view.characters if name is None else [line.player.identify(name)]
+    view = _view_of(line, name)
     say(f"Clock {format_time(view.clock, view.start)}, entry {view.entry}")
-    for summary in (each for id, each in view.characters.items() if id in ids):
+    for summary in view.characters.values():
         show_summary(summary)
-    _show_owed([roll for roll in view.owed if roll.character in ids])
+    _show_owed(view.owed)
 
 
 @_COMMANDS.command()
 @click.argument("name", required=False)
 @click.pass_obj
 def owed(line: _Line, name: str | None) -> None:
-    view = line.player.view()
-    ids = view.characters if name is None else [line.player.identify(name)]
-    _show_owed(rolls := [roll for roll in view.owed if roll.character in ids])
+    _show_owed(rolls := _view_of(line, name).owed)
     if not rolls:
         say("No roll is owed now.")
 

@@ -64,7 +64,7 @@ def decide(
     stopped = warning = pending = None
     try:
         target = command.decide(context)
-        damage.say_costs(context)
+        damage.report_healing_costs(context)
         due = _fire_due_timers(context)
         warning = _warning(context, target) if target else None
         if target and (confirmed or not warning):

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from hashlib import sha256
 
 from ledger.domain.character import Character
 from ledger.domain.commands import Dice
@@ -12,6 +11,7 @@ from ledger.domain.events.character import Rolled
 from ledger.domain.rolls import Check, Roll, Throw
 from ledger.domain.state import DecisionContext
 from ledger.domain.table_dice import DiceNeeded, PendingRoll, TableDice, Thrower, is_players_roll
+from ledger.domain.verifiable_dice import hex_digest
 from ledger.rules.tables import Settings
 
 Answers = Callable[[PendingRoll], Dice | None]  # None leaves the roll owed; Dice() has it thrown
@@ -82,7 +82,7 @@ class WaitingDice(TableDice):
             self.to_throw |= self.thrower is None and throw.lacks(check.pool) > 0
             return throw
         name = (self.wait, check.subject, self._counts[check.subject], check.pool)
-        id = sha256(repr(name).encode()).hexdigest()[:8]
+        id = hex_digest(repr(name))[:8]
         roll = replace(self.pending(check, throw, context), id=id)
         if (dice := self.answers(roll)) is None:
             self.owed.append(roll)

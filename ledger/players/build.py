@@ -32,9 +32,9 @@ from ledger.players.data import (
 )
 from ledger.players.rolls import Rolls
 from ledger.players.story import SeenEntry, SeenEvent, Story
-from ledger.players.wording import NEW_SCENE
 from ledger.text.characters import summarise
 from ledger.text.commands import format_command
+from ledger.text.events import NEW_SCENE
 
 # Of one entry, for one character. Past that, only moments with more than a roll are kept: one
 # advance can hold 2,000 doses of a poison, nearly all of them resisted.

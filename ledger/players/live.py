@@ -12,8 +12,9 @@ from ledger.players.corrections import Corrections
 from ledger.players.data import Happening, View
 from ledger.players.rolls import Rolls
 from ledger.players.story import SeenEntry, SeenEvent, Story
-from ledger.players.wording import NEW_SCENE, correction_in_words
+from ledger.players.wording import correction_in_words
 from ledger.text.characters import summarise
+from ledger.text.events import NEW_SCENE
 
 MOST_HAPPENINGS = 12
 MOST_ENTRIES, MOST_EVENTS = 100, 1000  # how far back it looks for them

@@ -11,7 +11,6 @@ from ledger.rules.time import DAY, HOUR, MINUTE
 from ledger.text.commands import parts_of
 
 MOST_LISTED = 4  # changes of a correction, or rolls that it withdrew
-NEW_SCENE = "A new scene"
 
 
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"

@@ -41,6 +41,7 @@ _BECAUSE = {
     "used": ": its dice are used",
 }
 _ROLES = {"pc": "is a player character", "npc": "is an NPC", "retired": "retires"}
+NEW_SCENE = "A new scene"  # for one with no title
 _GAINED = {
     DYING: "is Dying",
     HEALTH_CRISIS: "enters a Health Crisis",
@@ -127,7 +128,7 @@ def _campaign(event: GameEvent) -> str | None:
         case campaign.CampaignStarted():
             return f"{event.title or 'The campaign'} begins"
         case campaign.SceneBegun():
-            return event.title or "A new scene"
+            return event.title or NEW_SCENE
         case campaign.DateSet():
             return f"The story's date is now {format_time(0, event.date)}"
         case campaign.SettingChanged():

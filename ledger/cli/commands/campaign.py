@@ -1,4 +1,4 @@
-"""Commands about the whole campaign: init, note and rules. Also the free roll.."""
+"""Commands about the whole campaign: init, note and rules. Also the free roll."""
 
 import re
 from typing import Any, cast

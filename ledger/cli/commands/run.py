@@ -6,12 +6,11 @@ from typing import Any
 import click
 from pydantic import ValidationError
 
-from ledger.application.orders import Order
+from ledger.application.orders import Order, checked_note
 from ledger.cli import options, screen
 from ledger.cli.main import command
 from ledger.cli.recorder import parse_order
 from ledger.cli.session import Session
-from ledger.domain.commands import Command
 from ledger.errors import Invalid, as_invalid
 from ledger.text.commands import split
 from ledger.text_files import read_text
@@ -41,7 +40,7 @@ def run(
     """
     source, label = (sys.stdin.buffer, "The input") if file == "-" else (file, file)
     text = read_text(source, label, encoding)
-    note = Order(command=Command(), note=note).note  # checked once for all lines
+    note = checked_note(note)  # once for all lines
     orders = [order.replace(note=order.note or note) for order in orders_in(text)]
     if not orders:
         raise Invalid("That file holds no command.", "Write one on each line: injure Bo 2 lethal")

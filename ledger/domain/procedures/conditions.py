@@ -172,8 +172,8 @@ def _retag(context: DecisionContext, id: int, condition: str, tags: Set[Conditio
         context.emit(ConditionTagged(**context.on(id), condition=condition, tags=ordered))
 
 
-def give_rules(context: DecisionContext, id: int, condition: str) -> None:
-    """Makes a Condition that the character has a disabling one."""
+def make_disabling(context: DecisionContext, id: int, condition: str) -> None:
+    """From now on, a Condition that the character has stops them from acting."""
     _retag(context, id, condition, context[id].tags_of(condition) | {"disabling"})
 
 

@@ -145,7 +145,7 @@ def wake_if_cleared(context: DecisionContext, id: int, was_full: bool) -> None:
         conditions.resolve(context, id, UNCONSCIOUS, "last-box")
 
 
-def say_costs(context: DecisionContext) -> None:
+def report_healing_costs(context: DecisionContext) -> None:
     """Of all that the command has healed without a roll, once for each character."""
     healed: dict[int, Track] = defaultdict(lambda: Track(0))
     for event in context.events:

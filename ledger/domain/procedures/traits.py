@@ -116,7 +116,7 @@ def review_edit(context: DecisionContext, before: Character) -> None:
     if before.creature.living or not before.track.mortal:
         damage.collapse_if_full(context, now.id)
     if (condition := now.creature.full_track) and condition in now.conditions:
-        conditions.give_rules(context, now.id, condition)  # until now it may have been a label
+        conditions.make_disabling(context, now.id, condition)  # until now it may have been a label
 
 
 def check_shape(character: Character, creature: Creature) -> None:
